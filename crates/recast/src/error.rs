@@ -1,0 +1,73 @@
+//! The one error type of this crate.
+
+use std::path::PathBuf;
+
+/// Why a level could not be read, a bake could not run or a world could not be edited.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        cause: std::io::Error,
+    },
+    /// The contents of a file were refused.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// A line of a text format is wrong.
+    #[error("line {line}: {problem}")]
+    #[non_exhaustive]
+    Syntax {
+        /// The line, counted from 1.
+        line: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// Data is damaged, or in a format that this build cannot read.
+    #[error("{0}")]
+    Format(String),
+    /// Triangles, a shape or a transform make no sense.
+    #[error("{0}")]
+    Geometry(String),
+    /// A setting has a value that cannot work.
+    #[error("{name}: {problem}")]
+    #[non_exhaustive]
+    Setting {
+        /// The field's name.
+        name: &'static str,
+        /// What is wrong with its value.
+        problem: String,
+    },
+    /// The input is past a documented limit.
+    #[error("too many {what}: the limit is {limit}")]
+    #[non_exhaustive]
+    Limit {
+        /// What was counted.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: u64,
+    },
+}
+
+impl Error {
+    pub(crate) fn setting(name: &'static str, problem: impl Into<String>) -> Self {
+        Self::Setting { name, problem: problem.into() }
+    }
+
+    pub(crate) fn check_limit(what: &'static str, count: usize, limit: usize) -> Result<()> {
+        if count > limit { Err(Self::Limit { what, limit: limit as u64 }) } else { Ok(()) }
+    }
+}
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;

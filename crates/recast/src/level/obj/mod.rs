@@ -1,0 +1,198 @@
+//! Reads Wavefront OBJ: positions, faces, and the names of objects, groups and materials.
+//!
+//! Each object is a node and each group a node below it. Faces are cut into triangles only once
+//! the file has been read, because one may use vertices that come after it.
+
+mod face;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec3};
+
+use super::text::{self, quoted};
+use super::{Level, Part, Scene};
+use crate::{Error, Result};
+
+/// The statements of the format that hold nothing for a navigation mesh.
+const SKIPPED: &str = "vt vn vp s l p mtllib maplib usemap cstype deg bmat step curv curv2 surf parm \
+    trim hole scrv sp end con mg bevel c_interp d_interp lod shadow_obj trace_obj ctech stech";
+
+impl Scene {
+    /// Reads the contents of an OBJ file. Material libraries are not needed.
+    ///
+    /// ```
+    /// let scene = recast::Scene::from_obj(b"o Floor\nv 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4")?;
+    /// let level = scene.flatten(&Default::default())?;
+    /// assert_eq!((level.triangles().len(), level.parts()[0].name()), (2, Some("Floor")));
+    /// # Ok::<(), recast::Error>(())
+    /// ```
+    pub fn from_obj(bytes: &[u8]) -> Result<Self> {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        text::check_is_text(&text)?;
+        let mut reader = Reader::default();
+        let mut lines = text::lines(text.trim_end_matches(['\0', '\u{1a}']));
+        let mut joined = String::new();
+        while let Some((number, mut line)) = lines.next() {
+            if is_continued(line) {
+                joined.clear();
+                while is_continued(line) {
+                    joined.extend([&line[..line.len() - 1], " "]);
+                    line = lines.next().map_or("", |(_, next)| next);
+                }
+                joined.push_str(line);
+                line = joined.trim();
+            }
+            reader.statement(line, number).map_err(|problem| Error::Syntax { line: number, problem })?;
+        }
+        reader.finish()
+    }
+}
+
+/// Comments and names do not continue: exporters end them with the backslash of a folder.
+fn is_continued(line: &str) -> bool {
+    line.ends_with('\\') && !line.contains('#') && !line.starts_with("mtllib")
+}
+
+struct Face {
+    /// Where its corners end in the reader's list.
+    end: usize,
+    line: usize,
+}
+
+/// Consecutive faces with one node and one material.
+struct Run {
+    first_face: usize,
+    node: usize,
+    material: Option<Arc<str>>,
+}
+
+#[derive(Default)]
+struct Reader {
+    scene: Scene,
+    vertices: Vec<Vec3>,
+    corners: Vec<u32>,
+    faces: Vec<Face>,
+    runs: Vec<Run>,
+    /// Nodes by parent and name, since a file may return to a group.
+    nodes: BTreeMap<(Option<usize>, String), usize>,
+    object: Option<usize>,
+    group: Option<usize>,
+    material: Option<Arc<str>>,
+    /// The complaint about the first unknown statement, in case the file is no OBJ at all.
+    unknown: Option<Error>,
+}
+
+impl Reader {
+    fn statement(&mut self, line: &str, number: usize) -> Result<(), String> {
+        let (keyword, rest) = text::split_keyword(line.trim_start_matches('\u{feff}'));
+        match keyword {
+            "v" | "V" => self.vertex(rest)?,
+            "f" | "F" | "fo" => self.face(rest, number)?,
+            "o" | "O" => (self.object, self.group) = (Some(self.node(None, name(rest))), None),
+            "g" | "G" => self.group = Some(self.node(self.object, name(rest))),
+            "usemtl" | "USEMTL" => self.material = (!rest.is_empty()).then(|| name(rest).into()),
+            "" | "vt" | "vn" => {}
+            _ if keyword.starts_with('#') => {}
+            _ if is_misspelt_geometry(keyword) => {
+                return Err(format!("{} is not an OBJ statement; put spaces between the words", quoted(keyword)));
+            }
+            _ if self.unknown.is_some() || SKIPPED.split(' ').any(|known| known == keyword) => {}
+            _ => {
+                let problem = format!("{} is not an OBJ statement, and the file has no vertices", quoted(keyword));
+                self.unknown = Some(Error::Syntax { line: number, problem });
+            }
+        }
+        Ok(())
+    }
+
+    fn vertex(&mut self, rest: &str) -> Result<(), String> {
+        let mut words = text::without_comment(rest).split_whitespace();
+        let mut next = || text::number(words.next().ok_or("a vertex needs three numbers")?);
+        self.vertices.push(Vec3::new(next()?, next()?, next()?));
+        Ok(())
+    }
+
+    fn face(&mut self, rest: &str, line: usize) -> Result<(), String> {
+        let start = self.corners.len();
+        for word in text::without_comment(rest).split_whitespace() {
+            let index = self.vertex_index(word)?;
+            self.corners.push(index);
+        }
+        // Some exporters write loose edges as faces of two corners.
+        if self.corners.len() - start < 3 {
+            self.corners.truncate(start);
+            return Ok(());
+        }
+        let node = self.group.or(self.object).unwrap_or_else(|| self.node(None, ""));
+        self.group = Some(node);
+        if !self.runs.last().is_some_and(|run| run.node == node && run.material == self.material) {
+            self.runs.push(Run { first_face: self.faces.len(), node, material: self.material.clone() });
+        }
+        self.faces.push(Face { end: self.corners.len(), line });
+        Ok(())
+    }
+
+    fn vertex_index(&self, word: &str) -> Result<u32, String> {
+        let digits = &word[..word.bytes().position(|byte| byte == b'/').unwrap_or(word.len())];
+        let written: i32 = digits.parse().map_err(|_| format!("{} is not a vertex number", quoted(word)))?;
+        let count = self.vertices.len();
+        match written {
+            0 => Err("a face uses vertex 0, but vertices are counted from 1".into()),
+            1.. => Ok(written as u32 - 1),
+            _ => u32::try_from(count as i64 + i64::from(written))
+                .map_err(|_| format!("a face uses vertex {written}, but only {count} vertices come before it")),
+        }
+    }
+
+    fn node(&mut self, parent: Option<usize>, name: &str) -> usize {
+        let entry = self.nodes.entry((parent, name.to_owned()));
+        *entry.or_insert_with(|| self.scene.push_node(parent, name, DAffine3::IDENTITY))
+    }
+
+    fn finish(mut self) -> Result<Scene> {
+        if let Some(error) = self.unknown.take().filter(|_| self.vertices.is_empty()) {
+            return Err(error);
+        }
+        Level::check_size(self.vertices.len(), self.corners.len() - 2 * self.faces.len(), self.runs.len())?;
+        let mut renumbered = vec![(usize::MAX, 0); self.vertices.len()];
+        for (index, run) in self.runs.iter().enumerate() {
+            let mut mesh = Level { triangles: self.triangles_of(index)?, ..Level::default() };
+            for corner in mesh.triangles.as_flattened_mut() {
+                let (last_run, number) = &mut renumbered[*corner as usize];
+                if *last_run != index {
+                    (*last_run, *number) = (index, mesh.vertices.len() as u32);
+                    mesh.vertices.push(self.vertices[*corner as usize]);
+                }
+                *corner = *number;
+            }
+            mesh.parts.push(Part { material: run.material.clone(), ..Part::plain(0..mesh.triangles.len()) });
+            let mesh = self.scene.add_mesh(mesh);
+            self.scene.nodes[run.node].meshes.push(mesh.0);
+        }
+        Ok(self.scene)
+    }
+
+    fn triangles_of(&self, run: usize) -> Result<Vec<[u32; 3]>> {
+        let first = self.runs[run].first_face;
+        let last = self.runs.get(run + 1).map_or(self.faces.len(), |next| next.first_face);
+        let mut start = first.checked_sub(1).map_or(0, |before| self.faces[before].end);
+        let mut triangles = Vec::with_capacity(last - first);
+        for &Face { end, line } in &self.faces[first..last] {
+            face::triangulate(&self.corners[start..end], &self.vertices, &mut triangles)
+                .map_err(|problem| Error::Syntax { line, problem })?;
+            start = end;
+        }
+        Ok(triangles)
+    }
+}
+
+/// A name may hold a `#`, as in `Material #25`, so only one that stands alone starts a comment.
+fn name(rest: &str) -> &str {
+    rest.split_once(" # ").map_or(rest, |(before, _)| before.trim_end())
+}
+
+/// Skipping a line such as `v,1,2,3` would renumber every later vertex.
+fn is_misspelt_geometry(keyword: &str) -> bool {
+    keyword.strip_prefix(['v', 'f']).is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphabetic() || c == '_'))
+}

@@ -2,4 +2,9 @@
 
 #![forbid(unsafe_code)]
 
+mod error;
+mod level;
+
 pub use detour::{self, Vec3, glam};
+pub use error::{Error, Result};
+pub use level::{ChunkTree, Level, LevelHit, LevelSettings, MeshId, NodeId, Part, Scene, Selector};

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// Which nodes of a scene make up the level, and how its axes and units convert.
 ///
 /// In a pattern, `*` stands for any text and `?` for one character.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LevelSettings {
@@ -30,12 +30,6 @@ pub struct LevelSettings {
     pub root: Option<String>,
 }
 
-impl Default for LevelSettings {
-    fn default() -> Self {
-        Self { only: Vec::new(), exclude: Vec::new(), root: None }
-    }
-}
-
 /// A node that is neither excluded nor outside the root.
 struct Placed<'a> {
     node: &'a Node,
@@ -48,7 +42,11 @@ struct Placed<'a> {
 
 impl Placed<'_> {
     fn instances(&self) -> &[DAffine3] {
-        if self.shown { self.node.instances.as_deref().unwrap_or(&[DAffine3::IDENTITY]) } else { &[] }
+        if self.shown {
+            self.node.instances.as_deref().unwrap_or(&[DAffine3::IDENTITY])
+        } else {
+            &[]
+        }
     }
 }
 
@@ -85,7 +83,12 @@ impl Scene {
         Ok(level)
     }
 
-    fn place(&self, root: Option<NodeId>, only: &[WildMatch], exclude: &[WildMatch]) -> Vec<Placed<'_>> {
+    fn place(
+        &self,
+        root: Option<NodeId>,
+        only: &[WildMatch],
+        exclude: &[WildMatch],
+    ) -> Vec<Placed<'_>> {
         let mut placed: Vec<Placed> = Vec::new();
         let mut places = vec![None; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate() {
@@ -96,7 +99,8 @@ impl Scene {
             }
             let above = parent.map(|parent| &placed[parent]);
             let transform = above.map_or(node.transform, |above| above.transform * node.transform);
-            let shown = above.map_or(only.is_empty(), |above| above.shown) || matches_any(only, node);
+            let shown =
+                above.map_or(only.is_empty(), |above| above.shown) || matches_any(only, node);
             places[index] = Some(placed.len());
             placed.push(Placed { node, parent, transform, shown });
         }
@@ -155,7 +159,9 @@ fn add_instance(level: &mut Level, mesh: &Level, transform: DAffine3, node: usiz
     level.vertices.extend(moved.map(|vertex| vertex.as_vec3()));
     if !level.vertices[first_vertex..].iter().all(|vertex| vertex.is_finite()) {
         let name = name.as_deref().unwrap_or_default();
-        return Err(Error::Geometry(format!("the transform of node \"{name}\" gives vertices that are not finite")));
+        return Err(Error::Geometry(format!(
+            "the transform of node \"{name}\" gives vertices that are not finite"
+        )));
     }
     let mirrored = transform.matrix3.determinant() < 0.0;
     level.triangles.extend(mesh.triangles.iter().map(|triangle| {

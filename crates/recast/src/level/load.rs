@@ -13,7 +13,10 @@ impl Level {
     }
 
     /// Reads several files as one scene, and takes from it what `settings` choose.
-    pub fn load_all(paths: impl IntoIterator<Item = impl AsRef<Path>>, settings: &LevelSettings) -> Result<Self> {
+    pub fn load_all(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        settings: &LevelSettings,
+    ) -> Result<Self> {
         let mut scene = Scene::new();
         for path in paths {
             scene.append(None, Scene::load(path)?)?;

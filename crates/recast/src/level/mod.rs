@@ -1,5 +1,7 @@
 //! Input geometry: triangles in named parts, the scenes they are flattened from, and file readers.
 
+mod cast;
+mod chunk_tree;
 mod flatten;
 mod geometry;
 mod load;
@@ -10,6 +12,8 @@ mod scene;
 #[cfg(feature = "obj")]
 mod text;
 
+pub use cast::LevelHit;
+pub use chunk_tree::ChunkTree;
 pub use flatten::LevelSettings;
 pub use geometry::Level;
 pub use part::{Part, Selector};

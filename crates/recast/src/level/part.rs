@@ -19,7 +19,15 @@ pub struct Part {
 impl Part {
     /// Nameless, hollow, walkable ground.
     pub(super) fn plain(triangles: Range<usize>) -> Self {
-        Self { triangles, node: None, name: None, material: None, area: 0, walkable: true, solid: false }
+        Self {
+            triangles,
+            node: None,
+            name: None,
+            material: None,
+            area: 0,
+            walkable: true,
+            solid: false,
+        }
     }
 
     /// The part's range in [`Level::triangles`](crate::Level::triangles), never empty.

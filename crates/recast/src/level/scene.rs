@@ -69,7 +69,12 @@ impl Scene {
     }
 
     /// Adds a node, placed relative to its parent. Names need not be unique, and may be empty.
-    pub fn add_node(&mut self, parent: Option<NodeId>, name: &str, transform: Affine3A) -> Result<NodeId> {
+    pub fn add_node(
+        &mut self,
+        parent: Option<NodeId>,
+        name: &str,
+        transform: Affine3A,
+    ) -> Result<NodeId> {
         let parent = parent.map(|parent| self.index_of(parent)).transpose()?;
         Ok(NodeId(self.push_node(parent, name, transform.as_daffine3())))
     }
@@ -133,7 +138,12 @@ impl Scene {
         Some(Affine3A::from_cols_array(&transform.to_cols_array().map(|value| value as f32)))
     }
 
-    pub(super) fn push_node(&mut self, parent: Option<usize>, name: &str, transform: DAffine3) -> usize {
+    pub(super) fn push_node(
+        &mut self,
+        parent: Option<usize>,
+        name: &str,
+        transform: DAffine3,
+    ) -> usize {
         let name = (!name.is_empty()).then(|| name.into());
         self.nodes.push(Node { name, parent, transform, meshes: Vec::new(), instances: None });
         self.nodes.len() - 1

@@ -11,7 +11,8 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// Refuses what would otherwise read as a file full of unknown records.
 pub(super) fn check_is_text(text: &str) -> Result<()> {
     if text.trim_end_matches('\0').contains('\0') {
-        let problem = "this is binary data, or UTF-16 without a byte-order mark; save it as UTF-8 text";
+        let problem =
+            "this is binary data, or UTF-16 without a byte-order mark; save it as UTF-8 text";
         return Err(Error::Format(problem.into()));
     }
     Ok(())

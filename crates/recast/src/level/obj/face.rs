@@ -8,7 +8,11 @@ use glam::{DVec2, DVec3, Vec3};
 /// Ear clipping takes quadratic time, so a concave face has a limit. A convex one has none.
 const MAX_CONCAVE_CORNERS: usize = 16_384;
 
-pub(super) fn triangulate(corners: &[u32], vertices: &[Vec3], triangles: &mut Vec<[u32; 3]>) -> Result<(), String> {
+pub(super) fn triangulate(
+    corners: &[u32],
+    vertices: &[Vec3],
+    triangles: &mut Vec<[u32; 3]>,
+) -> Result<(), String> {
     if let Some(index) = corners.iter().find(|&&index| index as usize >= vertices.len()) {
         let (number, count) = (index + 1, vertices.len());
         return Err(format!("a face uses vertex {number}, but the file has only {count} vertices"));
@@ -27,7 +31,10 @@ pub(super) fn triangulate(corners: &[u32], vertices: &[Vec3], triangles: &mut Ve
         return Ok(());
     }
     if corners.len() > MAX_CONCAVE_CORNERS {
-        return Err(format!("a concave face has {} corners; the limit is {MAX_CONCAVE_CORNERS}", corners.len()));
+        return Err(format!(
+            "a concave face has {} corners; the limit is {MAX_CONCAVE_CORNERS}",
+            corners.len()
+        ));
     }
     let ring = Ring::new(points.map(|point| flatten(point, normal)).collect());
     ring.clip_ears(|ear| triangles.push(ear.map(|corner| corners[corner])));
@@ -73,7 +80,9 @@ impl Ring {
     }
 
     fn round_from(&self, start: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(start), move |&corner| Some(self.next[corner]).filter(|&next| next != start))
+        std::iter::successors(Some(start), move |&corner| {
+            Some(self.next[corner]).filter(|&next| next != start)
+        })
     }
 
     fn triangle_at(&self, corner: usize) -> [usize; 3] {
@@ -91,6 +100,8 @@ impl Ring {
                 && ![a, b, c].contains(&point)
         };
         let is_spike = a == b || b == c || c == a;
-        is_spike || (turn(a, b, c) > 0.0 && !self.round_from(corner).any(|other| intrudes(self.points[other])))
+        is_spike
+            || (turn(a, b, c) > 0.0
+                && !self.round_from(corner).any(|other| intrudes(self.points[other])))
     }
 }

@@ -43,7 +43,9 @@ impl Scene {
                 joined.push_str(line);
                 line = joined.trim();
             }
-            reader.statement(line, number).map_err(|problem| Error::Syntax { line: number, problem })?;
+            reader
+                .statement(line, number)
+                .map_err(|problem| Error::Syntax { line: number, problem })?;
         }
         reader.finish()
     }
@@ -95,11 +97,17 @@ impl Reader {
             "" | "vt" | "vn" => {}
             _ if keyword.starts_with('#') => {}
             _ if is_misspelt_geometry(keyword) => {
-                return Err(format!("{} is not an OBJ statement; put spaces between the words", quoted(keyword)));
+                return Err(format!(
+                    "{} is not an OBJ statement; put spaces between the words",
+                    quoted(keyword)
+                ));
             }
             _ if self.unknown.is_some() || SKIPPED.split(' ').any(|known| known == keyword) => {}
             _ => {
-                let problem = format!("{} is not an OBJ statement, and the file has no vertices", quoted(keyword));
+                let problem = format!(
+                    "{} is not an OBJ statement, and the file has no vertices",
+                    quoted(keyword)
+                );
                 self.unknown = Some(Error::Syntax { line: number, problem });
             }
         }
@@ -127,7 +135,11 @@ impl Reader {
         let node = self.group.or(self.object).unwrap_or_else(|| self.node(None, ""));
         self.group = Some(node);
         if !self.runs.last().is_some_and(|run| run.node == node && run.material == self.material) {
-            self.runs.push(Run { first_face: self.faces.len(), node, material: self.material.clone() });
+            self.runs.push(Run {
+                first_face: self.faces.len(),
+                node,
+                material: self.material.clone(),
+            });
         }
         self.faces.push(Face { end: self.corners.len(), line });
         Ok(())
@@ -135,13 +147,15 @@ impl Reader {
 
     fn vertex_index(&self, word: &str) -> Result<u32, String> {
         let digits = &word[..word.bytes().position(|byte| byte == b'/').unwrap_or(word.len())];
-        let written: i32 = digits.parse().map_err(|_| format!("{} is not a vertex number", quoted(word)))?;
+        let written: i32 =
+            digits.parse().map_err(|_| format!("{} is not a vertex number", quoted(word)))?;
         let count = self.vertices.len();
         match written {
             0 => Err("a face uses vertex 0, but vertices are counted from 1".into()),
             1.. => Ok(written as u32 - 1),
-            _ => u32::try_from(count as i64 + i64::from(written))
-                .map_err(|_| format!("a face uses vertex {written}, but only {count} vertices come before it")),
+            _ => u32::try_from(count as i64 + i64::from(written)).map_err(|_| {
+                format!("a face uses vertex {written}, but only {count} vertices come before it")
+            }),
         }
     }
 
@@ -154,7 +168,11 @@ impl Reader {
         if let Some(error) = self.unknown.take().filter(|_| self.vertices.is_empty()) {
             return Err(error);
         }
-        Level::check_size(self.vertices.len(), self.corners.len() - 2 * self.faces.len(), self.runs.len())?;
+        Level::check_size(
+            self.vertices.len(),
+            self.corners.len() - 2 * self.faces.len(),
+            self.runs.len(),
+        )?;
         let mut renumbered = vec![(usize::MAX, 0); self.vertices.len()];
         for (index, run) in self.runs.iter().enumerate() {
             let mut mesh = Level { triangles: self.triangles_of(index)?, ..Level::default() };
@@ -166,7 +184,10 @@ impl Reader {
                 }
                 *corner = *number;
             }
-            mesh.parts.push(Part { material: run.material.clone(), ..Part::plain(0..mesh.triangles.len()) });
+            mesh.parts.push(Part {
+                material: run.material.clone(),
+                ..Part::plain(0..mesh.triangles.len())
+            });
             let mesh = self.scene.add_mesh(mesh);
             self.scene.nodes[run.node].meshes.push(mesh.0);
         }
@@ -194,5 +215,7 @@ fn name(rest: &str) -> &str {
 
 /// Skipping a line such as `v,1,2,3` would renumber every later vertex.
 fn is_misspelt_geometry(keyword: &str) -> bool {
-    keyword.strip_prefix(['v', 'f']).is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphabetic() || c == '_'))
+    keyword
+        .strip_prefix(['v', 'f'])
+        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphabetic() || c == '_'))
 }

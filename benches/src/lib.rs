@@ -1,0 +1,10 @@
+//! What the benchmarks and the `xtask` commands share: levels, and seeded work to do on them.
+
+#![forbid(unsafe_code)]
+
+pub mod levels;
+#[cfg(doctest)]
+mod manual;
+mod random;
+
+pub use random::Random;

@@ -1,0 +1,40 @@
+//! Arguments that several subcommands take.
+
+mod level;
+
+use std::fmt;
+
+use detour::Vec3;
+
+pub(crate) use level::LevelArguments;
+
+/// Arguments that parse but make no sense together. The command exits with status 2.
+#[derive(Debug)]
+pub(crate) struct UsageError(String);
+
+impl fmt::Display for UsageError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for UsageError {}
+
+/// An error that says how the command was misused.
+pub(crate) fn usage(message: impl Into<String>) -> anyhow::Error {
+    UsageError(message.into()).into()
+}
+
+/// Parses a finite number.
+pub(crate) fn number(text: &str) -> Result<f32, String> {
+    let value = text.trim().parse::<f32>().ok().filter(|value| value.is_finite());
+    value.ok_or_else(|| format!("`{text}` is not a finite number"))
+}
+
+/// Parses `x,y,z`. The argument needs `allow_hyphen_values`, so that x may be negative.
+pub(crate) fn point(text: &str) -> Result<Vec3, String> {
+    match text.split(',').collect::<Vec<_>>()[..] {
+        [x, y, z] => Ok(Vec3::new(number(x)?, number(y)?, number(z)?)),
+        _ => Err("a point is three numbers with commas between them, such as 1.5,0,-4".into()),
+    }
+}

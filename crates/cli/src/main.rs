@@ -1,0 +1,47 @@
+//! The `navmesh` command: a thin front to the `recast`, `detour` and `crowd` libraries.
+
+#![forbid(unsafe_code)]
+#![allow(dead_code)]
+
+mod arguments;
+mod commands;
+mod files;
+mod output;
+mod picture;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::UsageError;
+use commands::Command;
+use output::Output;
+
+const EXAMPLES: &str = "\
+Examples:
+  navmesh bake level.glb -o level.nav
+  navmesh path level.nav --from 1,0,2 --to -30,4,12
+  navmesh render level.nav --level level.glb -o level.png
+
+Exit status: 0 on success, 1 when the work failed or `check` found a fault, 2 for wrong usage.";
+
+/// Bake, inspect, query, convert and draw navigation meshes
+#[derive(Debug, Parser)]
+#[command(name = "navmesh", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: Output,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.command.run(cli.output) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+        }
+    }
+}

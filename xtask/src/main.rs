@@ -1,0 +1,36 @@
+//! `cargo xtask`: the tasks that keep this repository's generated files true.
+
+mod assets;
+
+use std::io::Write;
+
+use anyhow::Result;
+use benches::levels::Generator;
+use clap::Parser;
+
+/// Tasks for working on this repository
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Write the reference levels in assets/ again from the code that models them
+    Assets,
+    /// Print a seeded level as OBJ
+    Level {
+        /// terrain, city, maze, plaza or doorway
+        kind: Generator,
+        /// The side of the level, in metres
+        #[arg(value_parser = clap::value_parser!(u32).range(20..=10_000))]
+        size: u32,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Assets => assets::write(),
+        Task::Level { kind, size, seed } => {
+            Ok(std::io::stdout().write_all(kind.obj(size, seed).as_bytes())?)
+        }
+    }
+}

@@ -1,5 +1,19 @@
 //! Navigation meshes at run time: storage, files, path finding and surface queries.
+//!
+//! A [`NavMesh`] is a set of immutable [`Tile`]s of convex polygons. Questions about one place,
+//! such as [`NavMesh::nearest`], are asked of the mesh. Searches need working memory, which a
+//! [`Query`] keeps from call to call. Y is up; "plan" means seen from above.
 
 #![forbid(unsafe_code)]
+#![allow(dead_code)]
 
+pub mod debug;
+mod error;
+mod mesh;
+mod plan;
+mod query;
+
+pub use error::Error;
 pub use glam::{self, Vec3};
+pub use mesh::*;
+pub use query::*;

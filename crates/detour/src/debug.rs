@@ -1,0 +1,91 @@
+//! Plain coloured lines and triangles, for any renderer to draw.
+
+use glam::Vec3;
+
+use crate::NavMesh;
+
+/// Red, green, blue and opacity, in sRGB.
+pub type Colour = [u8; 4];
+
+/// A coloured segment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// Its two ends.
+    pub points: [Vec3; 2],
+    /// Its colour.
+    pub colour: Colour,
+}
+
+/// A filled triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Triangle {
+    /// Its corners.
+    pub points: [Vec3; 3],
+    /// Its colour.
+    pub colour: Colour,
+}
+
+/// Geometry in world space. The lines are meant to be drawn over the triangles.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// The segments.
+    pub lines: Vec<Line>,
+    /// The filled triangles.
+    pub triangles: Vec<Triangle>,
+}
+
+impl Drawing {
+    /// Adds a segment.
+    pub fn line(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, colour: Colour) {
+        self.lines.push(Line { points: [from.into(), to.into()], colour });
+    }
+
+    /// Adds a triangle.
+    pub fn triangle(&mut self, points: [Vec3; 3], colour: Colour) {
+        self.triangles.push(Triangle { points, colour });
+    }
+
+    /// Adds everything in another drawing.
+    pub fn append(&mut self, other: &Self) {
+        self.lines.extend(&other.lines);
+        self.triangles.extend(&other.triangles);
+    }
+}
+
+/// A colour for an area, a region or an island. Close numbers look different, and 0 is blue.
+pub fn palette(number: u32) -> Colour {
+    // Steps of the golden angle round the colour wheel.
+    let hue = (number.wrapping_mul(0x9E37_79B9).wrapping_add(0x8C00_0000) >> 16) as f32 / 65536.0;
+    let channel = |shift: f32| {
+        let strength = (((hue + shift).fract() * 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
+        (70.0 + 160.0 * strength) as u8
+    };
+    [channel(0.0), channel(2.0 / 3.0), channel(1.0 / 3.0), 255]
+}
+
+const WALL: Colour = [16, 42, 66, 255];
+const PORTAL: Colour = [16, 42, 66, 70];
+const CLOSED: Colour = [120, 120, 120, 255];
+const LINK: Colour = [250, 200, 40, 255];
+const LOOSE_LINK: Colour = [230, 40, 40, 255];
+
+/// The ground coloured by area (grey where closed), with walls, portals and links as lines.
+pub fn mesh(mesh: &NavMesh) -> Drawing {
+    let mut drawing = Drawing::default();
+    for polygon in mesh.polygons() {
+        let colour = if polygon.is_open() { palette(polygon.area().into()) } else { CLOSED };
+        polygon.triangles().for_each(|points| drawing.triangle(points, colour));
+        polygon.for_each_wall(|start, end| drawing.line(start, end, WALL));
+        for portal in polygon.portals().filter(|portal| portal.neighbour > polygon.id()) {
+            drawing.line(portal.start, portal.end, PORTAL);
+        }
+    }
+    for (id, link) in mesh.links() {
+        let attached = matches!(mesh.link_ends(id), Some([Some(_), Some(_)]));
+        drawing.line(link.start, link.end, if attached { LINK } else { LOOSE_LINK });
+    }
+    drawing
+}

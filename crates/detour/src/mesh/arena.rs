@@ -1,0 +1,96 @@
+//! Generational storage whose clones share memory, which is what an ordinary slot map lacks.
+
+use super::paged::Paged;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Key {
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+#[derive(Clone, Debug)]
+enum Entry<T> {
+    Full { generation: u32, value: T },
+    Free { generation: u32, next: Option<u32> },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Arena<T> {
+    entries: Paged<Entry<T>>,
+    first_free: Option<u32>,
+    len: usize,
+}
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self { entries: Paged::default(), first_free: None, len: 0 }
+    }
+}
+
+impl<T: Clone> Arena<T> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Every index in use is below this.
+    pub(crate) fn index_limit(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Stores a value, which may want to know its own key.
+    pub(crate) fn insert(&mut self, make: impl FnOnce(Key) -> T) -> Key {
+        self.len += 1;
+        if let Some(index) = self.first_free
+            && let Entry::Free { generation, next } = self.entries[index as usize]
+        {
+            let key = Key { index, generation };
+            self.entries[index as usize] = Entry::Full { generation, value: make(key) };
+            self.first_free = next;
+            return key;
+        }
+        let key = Key { index: self.entries.len() as u32, generation: 1 };
+        self.entries.push(Entry::Full { generation: key.generation, value: make(key) });
+        key
+    }
+
+    pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
+        let value = self.get(key)?.clone();
+        let generation = key.generation.wrapping_add(1);
+        self.entries[key.index as usize] = Entry::Free { generation, next: self.first_free };
+        self.first_free = Some(key.index);
+        self.len -= 1;
+        Some(value)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: Key) -> Option<&T> {
+        match self.entries.get(key.index as usize)? {
+            Entry::Full { generation, value } if *generation == key.generation => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The value at an index that the mesh itself keeps up to date.
+    #[inline]
+    pub(crate) fn at(&self, index: u32) -> &T {
+        match &self.entries[index as usize] {
+            Entry::Full { value, .. } => value,
+            Entry::Free { .. } => unreachable!("the mesh refers only to entries in use"),
+        }
+    }
+
+    pub(crate) fn at_mut(&mut self, index: u32) -> &mut T {
+        match &mut self.entries[index as usize] {
+            Entry::Full { value, .. } => value,
+            Entry::Free { .. } => unreachable!("the mesh refers only to entries in use"),
+        }
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &T> + Clone {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Full { value, .. } => Some(value),
+            Entry::Free { .. } => None,
+        })
+    }
+}

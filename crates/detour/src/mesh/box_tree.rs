@@ -1,0 +1,144 @@
+//! A tile's spatial index: boxes rounded outward to 15 bits and packed eight to a block, so that
+//! a few vector instructions test them all. Small tiles scan their blocks. Large ones sort the
+//! boxes along a Morton curve and box each eight in turn, as in a packed R-tree.
+
+use glam::Vec3;
+
+const WIDTH: usize = 8;
+/// This many blocks are scanned rather than given a level above them.
+const TOP_BLOCKS: usize = 8;
+const STEPS: f32 = 32_000.0;
+
+/// The low corner and the negated high corner, so that all six comparisons run the same way.
+type Packed = [i16; 6];
+
+#[derive(Clone, Copy, Debug)]
+struct Block([[i16; WIDTH]; 6]);
+
+impl Block {
+    const EMPTY: Self = Self([[i16::MAX; WIDTH]; 6]);
+
+    fn set(&mut self, lane: usize, packed: Packed) {
+        for (row, value) in self.0.iter_mut().zip(packed) {
+            row[lane] = value;
+        }
+    }
+
+    fn bounds(&self) -> Packed {
+        self.0.map(|row| row.into_iter().fold(i16::MAX, i16::min))
+    }
+
+    /// One bit in each byte whose box meets the limits.
+    #[inline]
+    fn hits(&self, limits: &[[i16; WIDTH]; 6]) -> u64 {
+        let mut excess = [i16::MIN; WIDTH];
+        for (row, limit) in self.0.iter().zip(limits) {
+            for lane in 0..WIDTH {
+                excess[lane] = excess[lane].max(row[lane].saturating_sub(limit[lane]));
+            }
+        }
+        u64::from_le_bytes(excess.map(|excess| u8::from(excess <= 0)))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct BoxTree {
+    origin: Vec3,
+    scale: Vec3,
+    /// Level by level, leaves first.
+    blocks: Box<[Block]>,
+    /// Where each level above the leaves begins.
+    levels: Box<[u32]>,
+    /// The item in each leaf lane; empty when they are in their own order.
+    order: Box<[u32]>,
+}
+
+impl BoxTree {
+    pub(crate) fn new([low, high]: [Vec3; 2], boxes: &[[Vec3; 2]]) -> Self {
+        let scale = STEPS / (high - low).max(Vec3::splat(1e-6));
+        let mut tree =
+            Self { origin: low, scale, blocks: [].into(), levels: [].into(), order: [].into() };
+        if boxes.len() > WIDTH * TOP_BLOCKS {
+            let mut order: Vec<u32> = (0..boxes.len() as u32).collect();
+            order.sort_by_cached_key(|&item| tree.morton_code(boxes[item as usize]));
+            tree.order = order.into();
+        }
+        let mut blocks = vec![Block::EMPTY; boxes.len().div_ceil(WIDTH)];
+        for place in 0..boxes.len() {
+            let [low, high] = boxes[tree.item(place) as usize].map(|corner| tree.round(corner));
+            blocks[place / WIDTH]
+                .set(place % WIDTH, [low[0], low[1], low[2], -high[0], -high[1], -high[2]]);
+        }
+        let (mut levels, mut first) = (Vec::new(), 0);
+        while blocks.len() - first > TOP_BLOCKS {
+            let (count, next) = (blocks.len() - first, blocks.len());
+            blocks.resize(next + count.div_ceil(WIDTH), Block::EMPTY);
+            for place in 0..count {
+                let bounds = blocks[first + place].bounds();
+                blocks[next + place / WIDTH].set(place % WIDTH, bounds);
+            }
+            levels.push(next as u32);
+            first = next;
+        }
+        Self { blocks: blocks.into(), levels: levels.into(), ..tree }
+    }
+
+    /// Never decreases as the point grows, so boxes that meet still meet once rounded.
+    #[inline]
+    fn round(&self, point: Vec3) -> [i16; 3] {
+        let scaled = (point - self.origin) * self.scale;
+        scaled.to_array().map(|value| (value as i16).clamp(-1, STEPS as i16 + 1))
+    }
+
+    fn morton_code(&self, [low, high]: [Vec3; 2]) -> u32 {
+        let [x, _, z] = self.round(low * 0.5 + high * 0.5);
+        let spread = |value: i16| {
+            let steps = [(8, 0x00FF_00FF), (4, 0x0F0F_0F0F), (2, 0x3333_3333), (1, 0x5555_5555)];
+            steps
+                .iter()
+                .fold(value.max(0) as u32, |bits, (shift, mask)| (bits | bits << shift) & mask)
+        };
+        spread(x) | spread(z) << 1
+    }
+
+    #[inline]
+    fn item(&self, place: usize) -> u32 {
+        self.order.get(place).copied().unwrap_or(place as u32)
+    }
+
+    #[inline]
+    fn first_block(&self, level: usize) -> usize {
+        level.checked_sub(1).map_or(0, |above| self.levels[above] as usize)
+    }
+
+    /// Visits every item whose box meets the given one, and perhaps some that nearly do.
+    #[inline]
+    pub(crate) fn for_each_near(&self, low: Vec3, high: Vec3, mut visit: impl FnMut(u32)) {
+        let (low, high) = (self.round(low), self.round(high));
+        let limits =
+            [high[0], high[1], high[2], -low[0], -low[1], -low[2]].map(|limit| [limit; WIDTH]);
+        let top = self.levels.len();
+        self.descend(top, 0..self.blocks.len() - self.first_block(top), &limits, &mut visit);
+    }
+
+    fn descend(
+        &self,
+        level: usize,
+        blocks: std::ops::Range<usize>,
+        limits: &[[i16; WIDTH]; 6],
+        visit: &mut impl FnMut(u32),
+    ) {
+        let first = self.first_block(level);
+        for block in blocks {
+            let mut hits = self.blocks[first + block].hits(limits);
+            while hits != 0 {
+                let place = block * WIDTH + hits.trailing_zeros() as usize / 8;
+                hits &= hits - 1;
+                match level {
+                    0 => visit(self.item(place)),
+                    _ => self.descend(level - 1, place..place + 1, limits, visit),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Adding, replacing and removing tiles. An edit rejoins only the columns that it touches and
+//! the four beside each.
+
+use glam::Vec3;
+
+use super::seams::{Found, Joiner};
+use super::slot::Slot;
+use crate::{Error, MeshSettings, NavMesh, Side, Tile, TileKey, plan};
+
+impl NavMesh {
+    /// A mesh of the given tiles, joined.
+    ///
+    /// # Errors
+    /// Names a setting that is out of range, or a key that is given twice.
+    pub fn from_tiles(
+        settings: MeshSettings,
+        tiles: impl IntoIterator<Item = Tile>,
+    ) -> Result<Self, Error> {
+        let mut mesh = Self::new(settings)?;
+        let mut columns = Vec::new();
+        for tile in tiles {
+            if mesh.tile(tile.key()).is_some() {
+                return Err(Error::DuplicateTile(tile.key()));
+            }
+            columns.push(tile.key().column());
+            mesh.place(tile);
+        }
+        mesh.rejoin(columns);
+        Ok(mesh)
+    }
+
+    /// Adds a tile, and returns the one that it replaces, whose polygons' handles go stale.
+    pub fn insert_tile(&mut self, tile: Tile) -> Option<Tile> {
+        let old = self.tile(tile.key()).cloned();
+        self.update_tiles([], [tile]);
+        old
+    }
+
+    /// Removes a tile. Its links and overrides stay, and apply again when it returns.
+    pub fn remove_tile(&mut self, key: TileKey) -> Option<Tile> {
+        let old = self.tile(key).cloned();
+        self.update_tiles([key], []);
+        old
+    }
+
+    /// Removes some tiles and then adds or replaces others, as one edit.
+    pub fn update_tiles(
+        &mut self,
+        remove: impl IntoIterator<Item = TileKey>,
+        insert: impl IntoIterator<Item = Tile>,
+    ) {
+        let mut touched: Vec<Tile> =
+            remove.into_iter().filter_map(|key| self.take_out(key)).collect();
+        let mut insert = insert.into_iter().peekable();
+        if touched.is_empty() && insert.peek().is_none() {
+            return;
+        }
+        self.begin_edit();
+        for tile in insert {
+            touched.extend(self.take_out(tile.key()));
+            touched.push(tile.clone());
+            let slot = self.place(tile);
+            self.apply_overrides_to_new(slot);
+        }
+        let with_neighbours =
+            |column| Side::ALL.map(|side| side.beyond(column)).into_iter().chain([column]);
+        self.rejoin(touched.iter().flat_map(|tile| with_neighbours(tile.key().column())).collect());
+        self.reattach_links_near(touched.iter().map(Tile::bounds));
+    }
+
+    /// Every edit begins here, so that nothing derived from the mesh outlives it.
+    pub(super) fn begin_edit(&mut self) {
+        self.revision += 1;
+    }
+
+    fn take_out(&mut self, key: TileKey) -> Option<Tile> {
+        let slot = self.slots.remove(self.slot_of(key)?.key)?;
+        self.columns.remove(key.column(), key.layer, slot.key.index);
+        Some(slot.tile)
+    }
+
+    fn place(&mut self, tile: Tile) -> u32 {
+        let (key, revision) = (tile.key(), self.revision);
+        if tile.polygon_count() > 0 {
+            self.overhang = self.overhang.max(overhang(self.settings(), &tile));
+        }
+        let slot = self.slots.insert(|slot| Slot::new(slot, tile, revision)).index;
+        self.columns.insert(key.column(), key.layer, slot);
+        slot
+    }
+
+    /// Finds the seams of every tile in some columns afresh.
+    fn rejoin(&mut self, mut columns: Vec<[i32; 2]>) {
+        columns.sort_unstable();
+        columns.dedup();
+        let (mut joiner, mut found, mut slots) = (Joiner::default(), Vec::new(), Vec::new());
+        for column in columns {
+            found.clear();
+            for side in Side::ALL {
+                joiner.join(self, column, side, &mut found);
+            }
+            found.sort_unstable_by(|a, b| {
+                (a.slot, a.border).cmp(&(b.slot, b.border)).then(a.order.total_cmp(&b.order))
+            });
+            slots.extend(self.columns.at(column));
+            for index in slots.drain(..) {
+                let own = &found[found.partition_point(|found| found.slot < index)..];
+                self.set_seams(index, &own[..own.partition_point(|found| found.slot == index)]);
+            }
+        }
+    }
+
+    fn set_seams(&mut self, index: u32, found: &[Found]) {
+        let slot = self.slots.at_mut(index);
+        let mut passed = 0;
+        let first_seam = |border: u32| {
+            passed += found[passed..].iter().take_while(|found| found.border < border).count();
+            passed as u32
+        };
+        slot.first_seams = (0..slot.tile.0.borders.len() as u32 + 1).map(first_seam).collect();
+        slot.seams = found.iter().map(|found| found.seam).collect();
+        slot.revision = self.revision;
+    }
+}
+
+/// How far a tile reaches out of its column, with room for the rounding in finding columns.
+fn overhang(settings: &MeshSettings, tile: &Tile) -> f32 {
+    let (key, [low, high]) = (tile.key(), tile.bounds());
+    let size = Vec3::new(settings.tile_width, 0.0, settings.tile_depth);
+    let corner = settings.origin + Vec3::new(key.x as f32, 0.0, key.z as f32) * size;
+    let excess = (corner - low).max(high - (corner + size));
+    let rounding = plan::rounding(low.abs().max(high.abs()) + settings.origin.abs());
+    excess.x.max(excess.z).max(0.0) + 2.0 * rounding
+}

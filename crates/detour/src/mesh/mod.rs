@@ -1,0 +1,29 @@
+//! The mesh: immutable tiles, the portals between them, and what is laid over them at run time.
+
+mod arena;
+mod box_tree;
+mod builder;
+mod columns;
+mod edit;
+mod ids;
+mod links;
+mod navmesh;
+mod nearest;
+mod overrides;
+mod paged;
+mod polygon;
+mod seams;
+mod settings;
+mod shape;
+mod slot;
+mod tile;
+
+pub use builder::TileBuilder;
+pub use ids::{LinkId, OverrideId, PolygonId, Position, TileKey};
+pub use links::Link;
+pub use navmesh::NavMesh;
+pub use overrides::{Override, SavedChanges};
+pub use polygon::{Polygon, Portal};
+pub use settings::{AreaKind, Conversion, MeshSettings, Up};
+pub use shape::TilePolygon;
+pub use tile::{Edge, Side, Tile};

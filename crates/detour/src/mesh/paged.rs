@@ -1,0 +1,66 @@
+//! A vector in shared pages: a clone copies one pointer, and a write after it copies one page
+//! and the short list of pages.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+const PAGE: usize = 128;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Paged<T> {
+    pages: Arc<Vec<Arc<Vec<T>>>>,
+    len: usize,
+}
+
+impl<T> Default for Paged<T> {
+    fn default() -> Self {
+        Self { pages: Arc::default(), len: 0 }
+    }
+}
+
+impl<T: Clone> Paged<T> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Option<&T> {
+        self.pages.get(index / PAGE)?.get(index % PAGE)
+    }
+
+    pub(crate) fn push(&mut self, value: T) {
+        let pages = Arc::make_mut(&mut self.pages);
+        if pages.len() * PAGE == self.len {
+            pages.push(Arc::default());
+        }
+        Arc::make_mut(&mut pages[self.len / PAGE]).push(value);
+        self.len += 1;
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
+        self.pages.iter().flat_map(|page| page.iter())
+    }
+}
+
+impl<T: Clone> From<Vec<T>> for Paged<T> {
+    fn from(values: Vec<T>) -> Self {
+        let pages = values.chunks(PAGE).map(|page| Arc::new(page.to_vec())).collect();
+        Self { pages: Arc::new(pages), len: values.len() }
+    }
+}
+
+impl<T> Index<usize> for Paged<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: usize) -> &T {
+        &self.pages[index / PAGE][index % PAGE]
+    }
+}
+
+impl<T: Clone> IndexMut<usize> for Paged<T> {
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        let page = &mut Arc::make_mut(&mut self.pages)[index / PAGE];
+        &mut Arc::make_mut(page)[index % PAGE]
+    }
+}

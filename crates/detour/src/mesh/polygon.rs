@@ -1,0 +1,237 @@
+//! A polygon in its mesh: its shape, its present flags and its portals.
+
+use glam::Vec3;
+
+use super::slot::Slot;
+use super::tile::{Corner, Traits};
+use crate::{Filter, PolygonId, Position, TileKey, TilePolygon, plan};
+
+/// The stretch of a polygon's edge that leads to a neighbour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Portal {
+    /// The end nearer to the edge's first corner, on the right of one who leaves through it.
+    pub start: Vec3,
+    /// The other end, on the left.
+    pub end: Vec3,
+    /// The polygon beyond, which may be closed or hidden.
+    pub neighbour: PolygonId,
+    /// The edge that it is on. Only an edge on a tile's border can have several, or a partial one.
+    pub edge: usize,
+}
+
+/// A view of a polygon in a [`NavMesh`](crate::NavMesh).
+#[derive(Clone, Copy)]
+pub struct Polygon<'a> {
+    pub(crate) slot: &'a Slot,
+    pub(crate) index: u32,
+}
+
+impl std::fmt::Debug for Polygon<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.shape().fmt(formatter)
+    }
+}
+
+impl<'a> Polygon<'a> {
+    /// Its handle.
+    #[inline]
+    pub fn id(self) -> PolygonId {
+        self.slot.id(self.index)
+    }
+
+    /// The key of its tile.
+    pub fn tile_key(self) -> TileKey {
+        self.slot.tile.key()
+    }
+
+    /// The polygon as its tile stores it.
+    #[inline]
+    pub fn shape(self) -> TilePolygon<'a> {
+        self.slot.tile.0.polygon(self.index)
+    }
+
+    #[inline]
+    pub(crate) fn traits(self) -> Traits {
+        self.slot.traits[self.index as usize]
+    }
+
+    /// Its area, with run-time changes.
+    #[inline]
+    pub fn area(self) -> u8 {
+        self.traits().area
+    }
+
+    /// Its flags, with run-time changes.
+    #[inline]
+    pub fn flags(self) -> u32 {
+        self.traits().flags
+    }
+
+    /// Whether [`NavMesh::set_hidden`](crate::NavMesh::set_hidden) has masked it.
+    #[inline]
+    pub fn is_hidden(self) -> bool {
+        self.traits().hidden
+    }
+
+    /// Whether it has some flag and is not hidden. No query enters a polygon that is not open.
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.traits().is_open()
+    }
+
+    /// Whether it is open and the filter allows it.
+    #[inline]
+    pub fn passes(self, filter: &(impl Filter + ?Sized)) -> bool {
+        self.is_open() && filter.allows(self)
+    }
+
+    /// Its corners, anticlockwise seen from above.
+    #[inline]
+    pub fn corners(self) -> impl ExactSizeIterator<Item = Vec3> + DoubleEndedIterator + Clone + 'a {
+        self.shape().corners()
+    }
+
+    /// The triangles of its ground.
+    pub fn triangles(self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + Clone + 'a {
+        self.shape().triangles()
+    }
+
+    /// Its size seen from above, in square units.
+    pub fn surface_area(self) -> f32 {
+        self.shape().surface_area()
+    }
+
+    /// The mean of its corners, on the ground.
+    pub fn centre(self) -> Position {
+        Position { point: self.shape().centre(), polygon: self.id() }
+    }
+
+    /// Whether a point is inside or on the outline, seen from above.
+    #[inline]
+    pub fn contains(self, point: impl Into<Vec3>) -> bool {
+        self.shape().contains(point.into())
+    }
+
+    /// The height of the ground under or over a point, unless the point is beside the polygon by
+    /// more than a rounding error.
+    pub fn height_at(self, point: impl Into<Vec3>) -> Option<f32> {
+        let (point, shape) = (point.into(), self.shape());
+        let is_inside = shape.contains(point) || {
+            let slack = 2.0 * shape.corners().map(plan::rounding).fold(0.0, f32::max);
+            plan::distance(shape.closest_on_outline(point), point) <= slack
+        };
+        is_inside.then(|| shape.on_ground(point).y)
+    }
+
+    /// The place on its ground that is closest to a point, seen from above.
+    #[inline]
+    pub fn closest_point(self, point: impl Into<Vec3>) -> Position {
+        let shape = self.shape();
+        Position { point: shape.on_ground(shape.clamp(point.into())), polygon: self.id() }
+    }
+
+    /// The place on its outline that is closest to a point inside or outside, seen from above.
+    pub fn closest_boundary_point(self, point: impl Into<Vec3>) -> Position {
+        let shape = self.shape();
+        Position {
+            point: shape.on_ground(shape.closest_on_outline(point.into())),
+            polygon: self.id(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ring(self) -> &'a [Corner] {
+        self.shape().ring()
+    }
+
+    /// Its portals, in order round the outline.
+    #[inline]
+    pub fn portals(self) -> impl Iterator<Item = Portal> + Clone + 'a {
+        (0..self.ring().len()).flat_map(move |edge| self.portals_on(edge))
+    }
+
+    /// The portals on one edge, in order along it.
+    #[inline]
+    pub fn portals_on(self, edge: usize) -> impl Iterator<Item = Portal> + Clone + 'a {
+        let corner = self.ring().get(edge);
+        let inner = corner.and_then(|corner| corner.neighbour()).map(|neighbour| {
+            let [start, end] = self.shape().edge_ends(edge);
+            Portal { start, end, neighbour: self.slot.id(neighbour), edge }
+        });
+        let seams = corner
+            .and_then(|corner| corner.border())
+            .map_or(0..0, |border| self.slot.seam_range(border));
+        let seams = self.slot.seams[seams].iter();
+        let across = seams.map(move |seam| Portal {
+            start: seam.start,
+            end: seam.end,
+            neighbour: seam.neighbour,
+            edge,
+        });
+        inner.into_iter().chain(across)
+    }
+
+    /// Visits the portals in the order of [`portals`](Self::portals), faster. Each comes with a
+    /// number that is unique in the tile and below [`portal_limit`](Self::portal_limit).
+    #[inline(always)]
+    pub(crate) fn for_each_portal(self, mut visit: impl FnMut(u32, Portal)) {
+        let (ring, first) = (self.ring(), self.shape().first_corner());
+        for (edge, corner) in ring.iter().enumerate() {
+            if let Some(neighbour) = corner.neighbour() {
+                let (start, end) = (corner.point, ring.get(edge + 1).unwrap_or(&ring[0]).point);
+                visit(
+                    first + edge as u32,
+                    Portal { start, end, neighbour: self.slot.id(neighbour), edge },
+                );
+            } else if let Some(border) = corner.border() {
+                for index in self.slot.seam_range(border) {
+                    let seam = self.slot.seams[index];
+                    let number = (self.slot.tile.0.corners.len() + index) as u32;
+                    visit(
+                        number,
+                        Portal {
+                            start: seam.start,
+                            end: seam.end,
+                            neighbour: seam.neighbour,
+                            edge,
+                        },
+                    );
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn portal_limit(self) -> usize {
+        self.slot.tile.0.corners.len() + self.slot.seams.len()
+    }
+
+    /// The first portal that leads to a neighbour.
+    #[inline]
+    pub fn portal_to(self, neighbour: PolygonId) -> Option<Portal> {
+        let mut found = None;
+        self.for_each_portal(|_, portal| {
+            if portal.neighbour == neighbour && found.is_none() {
+                found = Some(portal);
+            }
+        });
+        found
+    }
+
+    /// Visits the stretches of the outline that have no portal.
+    pub(crate) fn for_each_wall(self, mut visit: impl FnMut(Vec3, Vec3)) {
+        for edge in 0..self.ring().len() {
+            let [mut from, end] = self.shape().edge_ends(edge);
+            for portal in self.portals_on(edge) {
+                if portal.start != from {
+                    visit(from, portal.start);
+                }
+                from = portal.end;
+            }
+            if from != end {
+                visit(from, end);
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! What a mesh knows about itself: its grid of tiles, its agent and its areas.
+
+use glam::Vec3;
+
+use crate::Error;
+
+/// The axis that points up in a source level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+pub enum Up {
+    /// As in the mesh.
+    #[default]
+    Y,
+    /// The source's (x, y, z) is the mesh's (x, z, -y).
+    Z,
+}
+
+/// How a source level's coordinates became the mesh's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The source's up axis.
+    pub up: Up,
+    /// Mesh units for one source unit.
+    pub scale: f32,
+}
+
+impl Default for Conversion {
+    fn default() -> Self {
+        Self::new(Up::Y, 1.0)
+    }
+}
+
+impl Conversion {
+    /// A conversion that turns `up` to Y and multiplies by `scale`.
+    pub const fn new(up: Up, scale: f32) -> Self {
+        Self { up, scale }
+    }
+
+    /// A source point in the mesh's coordinates.
+    pub fn to_mesh(&self, point: impl Into<Vec3>) -> Vec3 {
+        let point = point.into() * self.scale;
+        match self.up {
+            Up::Y => point,
+            Up::Z => Vec3::new(point.x, point.z, 0.0 - point.y),
+        }
+    }
+
+    /// A mesh point in the source's coordinates.
+    pub fn to_source(&self, point: impl Into<Vec3>) -> Vec3 {
+        let point = point.into() / self.scale;
+        match self.up {
+            Up::Y => point,
+            Up::Z => Vec3::new(point.x, 0.0 - point.z, point.y),
+        }
+    }
+}
+
+/// A named kind of ground.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[non_exhaustive]
+pub struct AreaKind {
+    /// The area number that its polygons carry; 0 is plain ground.
+    pub id: u8,
+    /// Its name, such as "water".
+    pub name: String,
+    /// What a unit of distance costs under [`NavMesh::filter`](crate::NavMesh::filter).
+    pub cost: f32,
+    /// The flags that its polygons are baked with.
+    pub flags: u32,
+}
+
+impl Default for AreaKind {
+    fn default() -> Self {
+        Self::new(0, "ground")
+    }
+}
+
+impl AreaKind {
+    /// A kind with cost 1 and flags 1.
+    pub fn new(id: u8, name: impl Into<String>) -> Self {
+        Self { id, name: name.into(), cost: 1.0, flags: 1 }
+    }
+}
+
+/// The fixed facts of a [`NavMesh`](crate::NavMesh), in world units.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[non_exhaustive]
+pub struct MeshSettings {
+    /// The low corner of the tile at x = 0, z = 0.
+    pub origin: Vec3,
+    /// A tile's size along x.
+    pub tile_width: f32,
+    /// A tile's size along z.
+    pub tile_depth: f32,
+    /// The radius of the agent that the mesh was made for.
+    pub agent_radius: f32,
+    /// The height of that agent.
+    pub agent_height: f32,
+    /// The highest step. Tiles join where their borders are no further apart in height.
+    pub max_climb: f32,
+    /// The width of the voxels that the mesh was baked from, or 0 if it was not baked.
+    pub cell_size: f32,
+    /// The height of those voxels, or 0.
+    pub cell_height: f32,
+    /// How the source level's coordinates were converted.
+    pub conversion: Conversion,
+    /// The named areas.
+    pub areas: Vec<AreaKind>,
+}
+
+impl Default for MeshSettings {
+    fn default() -> Self {
+        Self {
+            origin: Vec3::ZERO,
+            tile_width: 19.2,
+            tile_depth: 19.2,
+            agent_radius: 0.6,
+            agent_height: 2.0,
+            max_climb: 0.9,
+            cell_size: 0.0,
+            cell_height: 0.0,
+            conversion: Conversion::default(),
+            areas: Vec::new(),
+        }
+    }
+}
+
+impl MeshSettings {
+    /// The x and z of the column of tiles over a point.
+    #[inline]
+    pub fn column_at(&self, point: impl Into<Vec3>) -> [i32; 2] {
+        let offset = point.into() - self.origin;
+        [floor(offset.x / self.tile_width), floor(offset.z / self.tile_depth)]
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        Error::require(self.origin.is_finite(), "origin", "finite")?;
+        let positive = [
+            ("tile_width", self.tile_width),
+            ("tile_depth", self.tile_depth),
+            ("conversion.scale", self.conversion.scale),
+        ];
+        let costs = self.areas.iter().map(|kind| ("an area's cost", kind.cost));
+        for (name, value) in positive.into_iter().chain(costs) {
+            Error::require(value.is_finite() && value > 0.0, name, "finite and above 0")?;
+        }
+        for (name, value) in [
+            ("agent_radius", self.agent_radius),
+            ("agent_height", self.agent_height),
+            ("max_climb", self.max_climb),
+            ("cell_size", self.cell_size),
+            ("cell_height", self.cell_height),
+        ] {
+            Error::require(value.is_finite() && value >= 0.0, name, "finite and not negative")?;
+        }
+        Ok(())
+    }
+}
+
+/// `f32::floor` is a library call on baseline x86-64.
+#[inline]
+fn floor(value: f32) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub(i32::from(truncated as f32 > value))
+}

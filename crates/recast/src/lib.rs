@@ -7,4 +7,7 @@ mod level;
 
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};
-pub use level::{ChunkTree, Level, LevelHit, LevelSettings, MeshId, NodeId, Part, Scene, Selector};
+pub use level::{
+    ChunkTree, Level, LevelHit, LevelSettings, LevelWarning, MeshId, NodeId, Part, Scene, Selector,
+    Shape,
+};

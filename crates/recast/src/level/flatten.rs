@@ -28,6 +28,8 @@ pub struct LevelSettings {
     /// Takes the first node of this name and the nodes below it, with its own transform but none of
     /// its ancestors'.
     pub root: Option<String>,
+    /// Which of a glTF file's scenes [`Level::load_all`] reads, by name or index, if not its default.
+    pub scene: Option<String>,
 }
 
 /// A node that is neither excluded nor outside the root.

@@ -19,7 +19,7 @@ impl Level {
     ) -> Result<Self> {
         let mut scene = Scene::new();
         for path in paths {
-            scene.append(None, Scene::load(path)?)?;
+            scene.append(None, Scene::load_scene(path.as_ref(), settings.scene.as_deref())?)?;
         }
         scene.flatten(settings)
     }
@@ -28,13 +28,21 @@ impl Level {
 impl Scene {
     /// Reads an `.obj`, `.gltf` or `.glb` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::load_scene(path.as_ref(), None)
+    }
+
+    #[cfg_attr(not(feature = "gltf"), expect(unused_variables))]
+    fn load_scene(path: &Path, scene: Option<&str>) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let scene = match extension.as_str() {
             #[cfg(feature = "obj")]
             "obj" => Self::from_obj(&read(path)?),
             #[cfg(not(feature = "obj"))]
             "obj" => Err(Error::Format("reading OBJ needs the feature `obj`".into())),
+            #[cfg(feature = "gltf")]
+            "gltf" | "glb" => Self::from_gltf(&read(path)?, scene, |name| read_beside(path, name)),
+            #[cfg(not(feature = "gltf"))]
+            "gltf" | "glb" => Err(Error::Format("reading glTF needs the feature `gltf`".into())),
             _ => Err(Error::Format("a level's name must end in .obj, .gltf or .glb".into())),
         };
         scene.map_err(in_file(path))
@@ -44,6 +52,16 @@ impl Scene {
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
+}
+
+/// Reads a file that a level names, unless it is a device or a pipe, which might never end.
+#[cfg(feature = "gltf")]
+fn read_beside(level: &Path, name: &str) -> std::io::Result<Vec<u8>> {
+    let path = level.with_file_name("").join(name.replace('\\', "/"));
+    if !std::fs::metadata(&path)?.is_file() {
+        return Err(std::io::Error::other("not a regular file"));
+    }
+    std::fs::read(path)
 }
 
 pub(super) fn in_file(path: &Path) -> impl Fn(Error) -> Error {

@@ -4,13 +4,18 @@ mod cast;
 mod chunk_tree;
 mod flatten;
 mod geometry;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod load;
 #[cfg(feature = "obj")]
 mod obj;
 mod part;
+mod renumber;
 mod scene;
+mod shape;
 #[cfg(feature = "obj")]
 mod text;
+mod warning;
 
 pub use cast::LevelHit;
 pub use chunk_tree::ChunkTree;
@@ -18,3 +23,5 @@ pub use flatten::LevelSettings;
 pub use geometry::Level;
 pub use part::{Part, Selector};
 pub use scene::{MeshId, NodeId, Scene};
+pub use shape::Shape;
+pub use warning::LevelWarning;

@@ -10,8 +10,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
 
+use super::renumber::Renumbering;
 use super::text::{self, quoted};
-use super::{Level, Part, Scene};
+use super::{Level, Scene};
 use crate::{Error, Result};
 
 /// The statements of the format that hold nothing for a navigation mesh.
@@ -173,21 +174,12 @@ impl Reader {
             self.corners.len() - 2 * self.faces.len(),
             self.runs.len(),
         )?;
-        let mut renumbered = vec![(usize::MAX, 0); self.vertices.len()];
+        let mut renumbering = Renumbering::default();
         for (index, run) in self.runs.iter().enumerate() {
-            let mut mesh = Level { triangles: self.triangles_of(index)?, ..Level::default() };
-            for corner in mesh.triangles.as_flattened_mut() {
-                let (last_run, number) = &mut renumbered[*corner as usize];
-                if *last_run != index {
-                    (*last_run, *number) = (index, mesh.vertices.len() as u32);
-                    mesh.vertices.push(self.vertices[*corner as usize]);
-                }
-                *corner = *number;
-            }
-            mesh.parts.push(Part {
-                material: run.material.clone(),
-                ..Part::plain(0..mesh.triangles.len())
-            });
+            let mut triangles = self.triangles_of(index)?;
+            let mut mesh =
+                Level::new(renumbering.extract(&self.vertices, &mut triangles), triangles)?;
+            mesh.parts[0].material = run.material.clone();
             let mesh = self.scene.add_mesh(mesh);
             self.scene.nodes[run.node].meshes.push(mesh.0);
         }

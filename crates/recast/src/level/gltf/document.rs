@@ -1,0 +1,247 @@
+//! The part of glTF's JSON that describes geometry.
+//!
+//! Everything else is skipped unread, so a flaw in a texture or an animation never stops a bake.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::malformed;
+use crate::Result;
+
+const SUPPORTED_EXTENSIONS: [&str; 6] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_accessor_float64",
+    "KHR_draco_mesh_compression",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+];
+
+/// An extension whose name holds one of these words cannot move a triangle.
+const COSMETIC_WORDS: &str = "animation audio blend collision environment image interactivity light lights \
+    lod material materials metadata physics selectability hoverability technique techniques texture visibility xmp";
+
+/// Parses the JSON, once it is known to be a version and to need extensions that we can read.
+pub(super) fn parse(bytes: &[u8]) -> Result<Document> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.trim_end_matches('\0');
+    let header: Header = from_json(text)?;
+    if header.asset.version.split('.').next() != Some("2") {
+        return Err(malformed(format!(
+            "this is glTF {}; export it as glTF 2.0",
+            header.asset.version
+        )));
+    }
+    let is_cosmetic = |name: &str| {
+        name.split('_').any(|word| COSMETIC_WORDS.split(' ').any(|known| known == word))
+    };
+    let lacking =
+        |name: &&String| !SUPPORTED_EXTENSIONS.contains(&name.as_str()) && !is_cosmetic(name);
+    if let Some(name) = header.extensions_required.iter().find(lacking) {
+        return Err(malformed(format!(
+            "the file requires the extension {name}, which is not supported"
+        )));
+    }
+    from_json(text)
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| malformed(format!("not valid glTF: {error}")))
+}
+
+/// An index, a count or a size. The format allows writing one as `3.0` or `3e0`.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(try_from = "f64")]
+pub(super) struct Whole(pub usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let whole = (value >= 0.0 && value.fract() == 0.0).then_some(Self(value as usize));
+        whole.ok_or_else(|| format!("expected a whole number, found {value}"))
+    }
+}
+
+impl Whole {
+    /// The entry of a list that this index names.
+    pub(super) fn of<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T> {
+        list.get(self.0).ok_or_else(|| {
+            malformed(format!("{what} {} is used, but the file has {}", self.0, list.len()))
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    asset: Asset,
+    #[serde(default)]
+    extensions_required: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Asset {
+    version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Document {
+    pub scene: Option<Whole>,
+    pub scenes: Vec<Scene>,
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    pub accessors: Vec<Accessor>,
+    pub buffer_views: Vec<View>,
+    pub buffers: Vec<Buffer>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Scene {
+    pub name: Option<String>,
+    pub nodes: Vec<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Node {
+    pub name: Option<String>,
+    pub children: Vec<Whole>,
+    pub mesh: Option<Whole>,
+    pub matrix: Option<[f64; 16]>,
+    pub translation: Option<[f64; 3]>,
+    pub rotation: Option<[f64; 4]>,
+    pub scale: Option<[f64; 3]>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Instancing>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Instancing {
+    pub attributes: InstanceAttributes,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) struct InstanceAttributes {
+    pub translation: Option<Whole>,
+    pub rotation: Option<Whole>,
+    pub scale: Option<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Mesh {
+    pub primitives: Vec<Primitive>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Primitive {
+    pub attributes: Attributes,
+    pub indices: Option<Whole>,
+    pub material: Option<Whole>,
+    pub mode: Option<Whole>,
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Attributes {
+    #[serde(rename = "POSITION")]
+    pub position: Option<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub buffer_view: Whole,
+    pub attributes: Attributes,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Material {
+    pub name: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Accessor {
+    pub buffer_view: Option<Whole>,
+    #[serde(default)]
+    pub byte_offset: Whole,
+    pub component_type: Whole,
+    #[serde(default)]
+    pub normalized: bool,
+    pub count: Whole,
+    #[serde(rename = "type")]
+    pub shape: String,
+    pub sparse: Option<Sparse>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sparse {
+    pub count: Whole,
+    pub indices: SparseList,
+    pub values: SparseList,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SparseList {
+    pub buffer_view: Whole,
+    #[serde(default)]
+    pub byte_offset: Whole,
+    #[serde(default)]
+    pub component_type: Whole,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct View {
+    pub buffer: Whole,
+    #[serde(default)]
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    #[serde(default)]
+    pub byte_stride: Whole,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Meshopt {
+    pub buffer: Whole,
+    #[serde(default)]
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    pub byte_stride: Whole,
+    pub count: Whole,
+    pub mode: String,
+    pub filter: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Buffer {
+    pub uri: Option<String>,
+}

@@ -1,0 +1,137 @@
+//! Turns primitives into triangles: lists, strips, fans and Draco streams.
+
+use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
+use glam::{DVec3, Vec3};
+
+use super::accessor::Component;
+use super::buffer::Buffers;
+use super::document::{Draco, Primitive, Whole};
+use super::malformed;
+use crate::level::renumber::Renumbering;
+use crate::{Level, Result};
+
+#[derive(Clone, Copy)]
+enum Topology {
+    List,
+    Strip,
+    Fan,
+}
+
+impl Topology {
+    fn triangle_count(self, indices: usize) -> usize {
+        match self {
+            Self::List => indices / 3,
+            Self::Strip | Self::Fan => indices.saturating_sub(2),
+        }
+    }
+
+    /// The places in the index list of a triangle's corners.
+    fn corners(self, triangle: usize) -> [usize; 3] {
+        match self {
+            Self::List => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
+            Self::Strip => [triangle, triangle + 1 + triangle % 2, triangle + 2 - triangle % 2],
+            Self::Fan => [0, triangle + 1, triangle + 2],
+        }
+    }
+}
+
+/// How a primitive's triangles connect, and the accessor of their positions. Points and lines have none.
+fn surface_of(primitive: &Primitive) -> Result<Option<(Topology, Whole)>> {
+    let topology = match primitive.mode.map_or(4, |mode| mode.0) {
+        0..=3 => return Ok(None),
+        4 => Topology::List,
+        5 => Topology::Strip,
+        6 => Topology::Fan,
+        mode => return Err(malformed(format!("{mode} is not a primitive mode"))),
+    };
+    Ok(primitive.attributes.position.map(|position| (topology, position)))
+}
+
+/// How many triangles the JSON says that a primitive has.
+pub(super) fn declared_triangles(buffers: &Buffers, primitive: &Primitive) -> Result<usize> {
+    let Some((topology, position)) = surface_of(primitive)? else { return Ok(0) };
+    Ok(topology.triangle_count(buffers.accessor(primitive.indices.unwrap_or(position))?.count.0))
+}
+
+pub(super) struct PrimitiveReader<'a, 'b> {
+    buffers: &'a Buffers<'b>,
+    /// The accessor that `positions` came from. Primitives in a row often share one.
+    cached: Option<Whole>,
+    positions: Vec<Vec3>,
+    renumbering: Renumbering,
+}
+
+impl<'a, 'b> PrimitiveReader<'a, 'b> {
+    pub(super) fn new(buffers: &'a Buffers<'b>) -> Self {
+        Self { buffers, cached: None, positions: Vec::new(), renumbering: Renumbering::default() }
+    }
+
+    pub(super) fn read(&mut self, primitive: &Primitive) -> Result<Level> {
+        let Some((topology, position)) = surface_of(primitive)? else {
+            return Ok(Level::default());
+        };
+        let mut triangles = match &primitive.extensions.draco {
+            Some(draco) => self.decode_draco(draco, position)?,
+            None => self.read_plain(topology, position, primitive.indices)?,
+        };
+        let count = self.positions.len();
+        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count)
+        {
+            return Err(malformed(format!(
+                "a triangle uses vertex {index}, but there are only {count} vertices"
+            )));
+        }
+        let mut level =
+            Level::new(self.renumbering.extract(&self.positions, &mut triangles), triangles)?;
+        // A material is only a name to us, so one that is missing is no reason to stop.
+        let material =
+            primitive.material.and_then(|index| self.buffers.document.materials.get(index.0));
+        for part in &mut level.parts {
+            part.material = material.and_then(|material| material.name.as_deref()).map(Into::into);
+        }
+        Ok(level)
+    }
+
+    fn read_plain(
+        &mut self,
+        topology: Topology,
+        position: Whole,
+        indices: Option<Whole>,
+    ) -> Result<Vec<[u32; 3]>> {
+        if self.cached != Some(position) {
+            let positions = self.buffers.read(position)?;
+            self.positions = positions.iter().map(|&point| DVec3::from(point).as_vec3()).collect();
+            self.cached = Some(position);
+        }
+        let indices = indices.map(|accessor| self.buffers.read::<1>(accessor)).transpose()?;
+        let count =
+            topology.triangle_count(indices.as_ref().map_or(self.positions.len(), Vec::len));
+        let index_at = |place: usize| {
+            indices.as_ref().map_or(place as u32, |indices| indices[place][0] as u32)
+        };
+        Ok((0..count).map(|triangle| topology.corners(triangle).map(index_at)).collect())
+    }
+
+    fn decode_draco(&mut self, draco: &Draco, position: Whole) -> Result<Vec<[u32; 3]>> {
+        let (bytes, _) = self.buffers.view(draco.buffer_view)?;
+        let limits = DecodeLimits::default().with_max_faces(Level::MAX_TRIANGLES as u64);
+        let mut mesh = draco_core::Mesh::new();
+        MeshDecoder::new()
+            .decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)
+            .map_err(|error| malformed(format!("cannot decode Draco data: {error}")))?;
+        let id = draco.attributes.position.and_then(|id| u32::try_from(id.0).ok());
+        let attribute = id.and_then(|id| mesh.attribute_by_unique_id(id));
+        let attribute = attribute.ok_or_else(|| malformed("the Draco data has no positions"))?;
+        let mut values = attribute.read_f32s(mesh.num_points(), 3);
+        let accessor = self.buffers.accessor(position)?;
+        if accessor.normalized {
+            let component = Component::new(accessor.component_type)?;
+            values
+                .iter_mut()
+                .for_each(|value| *value = component.normalise((*value).into()) as f32);
+        }
+        self.positions = values.chunks_exact(3).map(Vec3::from_slice).collect();
+        self.cached = None;
+        Ok(mesh.faces().iter().map(|face| face.map(|point| point.0)).collect())
+    }
+}

@@ -1,0 +1,128 @@
+//! The OBJ reader.
+
+use proptest::prelude::*;
+use recast::{Level, LevelSettings, Scene, Selector, Vec3};
+
+use crate::{areas, assert_refused, bounds, seeded};
+
+const SQUARE: &str = "v 0 0 0\nv 0 0 2\nv 2 0 2\nv 2 0 0\n";
+
+fn read(bytes: impl AsRef<[u8]>) -> recast::Result<Level> {
+    Scene::from_obj(bytes.as_ref())?.flatten(&LevelSettings::default())
+}
+
+fn face(plan: &[(f32, f32)]) -> Level {
+    let vertices: String = plan.iter().map(|(x, z)| format!("v {x} 0 {z}\n")).collect();
+    let corners: String = (1..=plan.len()).map(|number| format!(" {number}")).collect();
+    read(format!("{vertices}f{corners}")).unwrap()
+}
+
+#[test]
+fn every_spelling_of_a_face_reads_alike() {
+    let plain = read(format!("{SQUARE}f 1 2 3 4")).unwrap();
+    assert_eq!(areas(&plain), [Vec3::Y * 2.0; 2]);
+    for face in ["f -4 -3 -2 -1", "f 1/1 2//7 3/1/1 4/", "f 1 2 \\\n 3\\\n4", "\tf\t1  2 3 4 # floor", "f 1 2\nl 1 2\nf 1 2 3 4"] {
+        assert_eq!(read(format!("{SQUARE}{face}")).unwrap(), plain, "{face}");
+    }
+    assert_eq!(read(format!("f 1 2 3 4\n{SQUARE}")).unwrap(), plain);
+    assert_eq!(read(format!("# from C:\\levels\\\n{SQUARE}f 1 2 3 4")).unwrap(), plain);
+}
+
+#[test]
+fn encodings_and_line_endings_do_not_matter() {
+    let text = format!("o Café\n{SQUARE}f 1 2 \\\n3 4\n");
+    let marked = format!("\u{feff}{text}");
+    let forms = [
+        text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        text.replace('\n', " \t\n").into_bytes(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.into_bytes(),
+    ];
+    for form in forms {
+        assert_eq!(read(form).unwrap(), read(&text).unwrap());
+    }
+}
+
+#[test]
+fn errors_give_the_line() {
+    for (line, cause) in [
+        ("f 1 2 9", "line 5: a face uses vertex 9, but the file has only 4"),
+        ("f 0 1 2", "line 5: a face uses vertex 0"),
+        ("f -5 1 2", "line 5: a face uses vertex -5"),
+        ("f 1 2 x", "line 5: \"x\" is not a vertex number"),
+        ("v 1 2", "line 5: a vertex needs three numbers"),
+        ("v 1 nan 2", "line 5: \"nan\" is not a finite number"),
+        ("v 1,5 0 2", "decimals with a point"),
+        ("v,1,0,2", "line 5"),
+    ] {
+        assert_refused(read(format!("{SQUARE}{line}")), cause);
+    }
+    assert_refused(read("<html>\n</html>"), "line 1");
+    assert_refused(read(b"v\0 \x001\0"), "UTF-16");
+    assert_refused(Level::load("no-such-level.obj"), "no-such-level.obj");
+    assert_refused(Level::load("level.fbx"), ".glb");
+}
+
+#[test]
+fn a_file_without_faces_is_an_empty_level() {
+    assert_eq!(read("").unwrap().bounds(), None);
+    assert_eq!(read(format!("{SQUARE}l 1 2")).unwrap().bounds(), None);
+}
+
+#[test]
+fn objects_and_groups_are_nodes() {
+    let text = format!(
+        "{SQUARE}v 9 0 0\no House\ng Ground floor\nusemtl Material #25\nf 1 2 3\ng Roof\nf 1 3 4\n\
+         o Pond\nusemtl Water\nf 1 3 5"
+    );
+    let scene = Scene::from_obj(text.as_bytes()).unwrap();
+    let mut settings = LevelSettings::default();
+    let mut level = scene.flatten(&settings).unwrap();
+    assert_eq!(level.set_area(Selector::Node("House"), 3), 2);
+    assert_eq!(level.set_walkable(Selector::Material("Wat*"), false), 1);
+    let parts: Vec<_> =
+        level.parts().iter().map(|p| (p.name().unwrap(), p.material().unwrap(), p.area(), p.is_walkable())).collect();
+    assert_eq!(
+        parts,
+        [("Ground floor", "Material #25", 3, true), ("Roof", "Material #25", 3, true), ("Pond", "Water", 0, false)]
+    );
+    (settings.only, settings.exclude) = (vec!["House".into()], vec!["Roof".into()]);
+    let level = scene.flatten(&settings).unwrap();
+    assert_eq!((level.triangles().len(), bounds(&level)), (1, [[0.0; 3], [2.0, 0.0, 2.0]]));
+}
+
+#[test]
+fn concave_faces_are_covered_exactly_from_any_first_corner() {
+    let dart = vec![(0., 0.), (2., 4.), (4., 0.), (2., 1.)];
+    let comb = vec![(0., 0.), (0., 3.), (1., 3.), (1., 1.), (2., 1.), (2., 3.), (3., 3.), (3., 1.), (3., 0.), (1., 0.)];
+    let frame = vec![(0., 0.), (0., 3.), (3., 3.), (3., 0.), (0., 0.), (1., 1.), (2., 1.), (2., 2.), (1., 2.), (1., 1.)];
+    for (mut plan, area) in [(dart, 6.0), (comb, 7.0), (frame, 8.0)] {
+        for _ in 0..plan.len() {
+            plan.rotate_left(1);
+            let areas = areas(&face(&plan));
+            assert_eq!(areas.len(), plan.len() - 2);
+            assert!(areas.iter().all(|area| area.y >= 0.0), "{plan:?}");
+            assert_eq!(areas.iter().sum::<Vec3>().y, area);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn no_triangle_of_a_jagged_face_is_turned_over(depths in prop::collection::vec((1u8..6, 1u8..6), 2..20)) {
+        let near = (0u8..).zip(&depths).map(|(x, depth)| (f32::from(x), f32::from(depth.0)));
+        let far: Vec<_> = (0u8..).zip(&depths).map(|(x, depth)| (f32::from(x), -f32::from(depth.1))).collect();
+        let plan: Vec<_> = near.chain(far.into_iter().rev()).collect();
+        prop_assert!(areas(&face(&plan)).iter().all(|area| area.y >= 0.0));
+    }
+
+    #[test]
+    fn any_face_gives_two_triangles_fewer_than_its_corners(plan in prop::collection::vec((0u8..4, 0u8..4), 3..30)) {
+        let plan: Vec<_> = plan.into_iter().map(|(x, z)| (f32::from(x), f32::from(z))).collect();
+        prop_assert_eq!(face(&plan).triangles().len(), plan.len() - 2);
+    }
+}

@@ -3,10 +3,12 @@
 //! Transforms are multiplied in double precision, so a vertex is rounded once however deep it lies.
 //! The result is counted before it is made, which refuses runaway instancing at no cost.
 
-use glam::DAffine3;
+use detour::{Conversion, Up};
+use glam::{DAffine3, DMat3, Vec3};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
+use super::chunk_tree::bounds_of;
 use super::geometry::{NodeName, matches};
 use super::scene::Node;
 use super::{Level, NodeId, Part, Scene};
@@ -15,10 +17,14 @@ use crate::{Error, Result};
 /// Which nodes of a scene make up the level, and how its axes and units convert.
 ///
 /// In a pattern, `*` stands for any text and `?` for one character.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LevelSettings {
+    /// The axis that points up in the scene. The level is turned so that it becomes Y.
+    pub up: Up,
+    /// Level units for one unit of the scene: 0.01 turns centimetres into metres.
+    pub scale: f32,
     /// Unless empty, takes only the nodes that match one of these patterns and the nodes below
     /// them, where they stand in the world.
     pub only: Vec<String>,
@@ -30,6 +36,19 @@ pub struct LevelSettings {
     pub root: Option<String>,
     /// Which of a glTF file's scenes [`Level::load_all`] reads, by name or index, if not its default.
     pub scene: Option<String>,
+}
+
+impl Default for LevelSettings {
+    fn default() -> Self {
+        Self {
+            up: Up::Y,
+            scale: 1.0,
+            only: Vec::new(),
+            exclude: Vec::new(),
+            root: None,
+            scene: None,
+        }
+    }
 }
 
 /// A node that is neither excluded nor outside the root.
@@ -68,17 +87,26 @@ impl Scene {
     }
 
     fn flatten_below(&self, root: Option<NodeId>, settings: &LevelSettings) -> Result<Level> {
+        if !(settings.scale.is_finite() && settings.scale > 0.0) {
+            return Err(Error::setting(
+                "scale",
+                format!("must be above 0, but is {}", settings.scale),
+            ));
+        }
         let only = compile(&settings.only);
         if !only.is_empty() && !self.nodes.iter().any(|node| matches_any(&only, node)) {
             return Err(self.no_such_node("only", &settings.only.join("\" or \"")));
         }
         let placed = self.place(root, &only, &compile(&settings.exclude));
         let mut level = self.reserve(&placed)?;
+        level.conversion = Conversion::new(settings.up, settings.scale);
+        let [x, y, z] = Vec3::AXES.map(|axis| level.conversion.to_mesh(axis).as_dvec3());
+        let conversion = DAffine3::from_mat3(DMat3::from_cols(x, y, z));
         for (index, entry) in placed.iter().enumerate() {
             level.nodes.push(NodeName { name: entry.node.name.clone(), parent: entry.parent });
             for mesh in self.meshes_of(entry.node) {
                 for &instance in entry.instances() {
-                    add_instance(&mut level, mesh, entry.transform * instance, index)?;
+                    add_instance(&mut level, mesh, conversion * entry.transform * instance, index)?;
                 }
             }
         }
@@ -176,5 +204,27 @@ fn add_instance(level: &mut Level, mesh: &Level, transform: DAffine3, node: usiz
         name: name.clone(),
         ..part.clone()
     }));
+    for part in mesh.parts.iter().filter(|part| part.double_sided) {
+        let triangles = &mut level.triangles[first_triangle..][part.triangles()];
+        face_up_if_inside_out(triangles, &level.vertices);
+    }
     Ok(())
+}
+
+/// A double-sided floor looks the same with its normals flipped, so artists ship such floors. They
+/// show as a negative volume between the surface and a plane just below it.
+fn face_up_if_inside_out(triangles: &mut [[u32; 3]], vertices: &[Vec3]) {
+    let corners = |triangle: [u32; 3]| triangle.map(|index| vertices[index as usize]);
+    let plan_area = |[a, b, c]: [Vec3; 3]| f64::from((b - a).cross(c - a).y);
+    let [low, high] = bounds_of(triangles.iter().flat_map(|&triangle| corners(triangle)));
+    let base = f64::from(low.y) - 1e-3 * f64::from((high - low).max_element());
+    let column = |corners: [Vec3; 3]| {
+        plan_area(corners) * corners.iter().map(|corner| f64::from(corner.y) - base).sum::<f64>()
+    };
+    if triangles.iter().map(|&triangle| column(corners(triangle))).sum::<f64>() < 0.0 {
+        for triangle in triangles.iter_mut().filter(|triangle| plan_area(corners(**triangle)) < 0.0)
+        {
+            triangle.swap(1, 2);
+        }
+    }
 }

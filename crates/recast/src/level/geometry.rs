@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use detour::Conversion;
 use glam::Vec3;
 use wildmatch::WildMatch;
 
@@ -26,6 +27,7 @@ pub struct Level {
     pub(super) parts: Vec<Part>,
     /// What is left of the scene graph, parents first, so that parts can be picked by ancestor.
     pub(super) nodes: Vec<NodeName>,
+    pub(super) conversion: Conversion,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,13 +96,22 @@ impl Level {
         Some(points.fold([first; 2], |[low, high], point| [low.min(point), high.max(point)]))
     }
 
-    /// Adds another level's parts after this one's. Fails if the sum is past a limit.
+    /// How the source's coordinates became the level's. A baked mesh records it.
+    pub fn conversion(&self) -> Conversion {
+        self.conversion
+    }
+
+    /// Adds another level's parts after this one's, as they stand. An empty level also takes the
+    /// other's conversion. Fails if the sum is past a limit.
     pub fn append(&mut self, other: &Level) -> Result<()> {
         Self::check_size(
             self.vertices.len() + other.vertices.len(),
             self.triangles.len() + other.triangles.len(),
             self.parts.len() + other.parts.len(),
         )?;
+        if self.triangles.is_empty() {
+            self.conversion = other.conversion;
+        }
         let first_vertex = self.vertices.len() as u32;
         let (first_triangle, first_node) = (self.triangles.len(), self.nodes.len());
         self.vertices.extend(&other.vertices);

@@ -21,6 +21,8 @@ pub use cast::LevelHit;
 pub use chunk_tree::ChunkTree;
 pub use flatten::LevelSettings;
 pub use geometry::Level;
+#[cfg(feature = "obj")]
+pub use obj::ObjFaces;
 pub use part::{Part, Selector};
 pub use scene::{MeshId, NodeId, Scene};
 pub use shape::Shape;

@@ -14,6 +14,8 @@ pub struct Part {
     pub(super) area: u8,
     pub(super) walkable: bool,
     pub(super) solid: bool,
+    /// Whether its material shows both sides, which hides flipped normals from the artist.
+    pub(super) double_sided: bool,
 }
 
 impl Part {
@@ -27,6 +29,7 @@ impl Part {
             area: 0,
             walkable: true,
             solid: false,
+            double_sided: false,
         }
     }
 

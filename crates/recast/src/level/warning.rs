@@ -45,7 +45,8 @@ impl Level {
         let (up, down, forward) = (survey.positive.y, survey.negative.y, survey.positive.z);
         // Walls face every way about equally. Floors outweigh them, or have no undersides.
         let thinness = size.z / size.x.min(size.y);
-        let lies_flat_in_z = thinness < 0.3 || (thinness < 0.75 && forward > 1.25 * up.max(survey.positive.x));
+        let lies_flat_in_z =
+            thinness < 0.3 || (thinness < 0.75 && forward > 1.25 * up.max(survey.positive.x));
         let open_towards_z =
             forward - survey.negative.z > 0.5 * forward.max(up) && size.y > 0.25 * size.z;
         if size.y > 2.0 * agent_height && (lies_flat_in_z || open_towards_z) {

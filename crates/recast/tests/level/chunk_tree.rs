@@ -13,7 +13,8 @@ fn point(reach: f32) -> impl Strategy<Value = Vec3> {
 fn soup() -> impl Strategy<Value = Level> {
     let triangle = (point(20.0), point(8.0), point(8.0)).prop_map(|(a, b, c)| [a, a + b, a + c]);
     prop::collection::vec(triangle, 0..300).prop_map(|triangles| {
-        let indices = (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]);
+        let indices =
+            (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]);
         Level::new(triangles.concat(), indices).unwrap()
     })
 }
@@ -23,7 +24,8 @@ fn plain_crossing([a, b, c]: [Vec3; 3], from: Vec3, to: Vec3) -> Option<f32> {
     let normal = (b - a).cross(c - a);
     let fraction = normal.dot(a - from) / normal.dot(to - from);
     let point = from.lerp(to, fraction);
-    let inside = [(a, b), (b, c), (c, a)].iter().all(|&(p, q)| (q - p).cross(point - p).dot(normal) >= 0.0);
+    let inside =
+        [(a, b), (b, c), (c, a)].iter().all(|&(p, q)| (q - p).cross(point - p).dot(normal) >= 0.0);
     (inside && (0.0..=1.0).contains(&fraction)).then_some(fraction)
 }
 
@@ -77,8 +79,15 @@ fn flat_grid() -> Level {
 fn no_segment_slips_between_triangles() {
     let level = flat_grid();
     let tree = ChunkTree::new(&level);
-    for [a, b, _] in corners(&level).take(2 * 40 * 40).filter(|t| t.iter().all(|p| p.x.min(p.z) > 0.1 && p.x.max(p.z) < 11.9)) {
-        for (target, slant) in [(a, Vec3::Y), (a, Vec3::new(0.3, 0.7, 0.1)), (a.midpoint(b), Vec3::new(-0.2, 0.5, 0.9))] {
+    for [a, b, _] in corners(&level)
+        .take(2 * 40 * 40)
+        .filter(|t| t.iter().all(|p| p.x.min(p.z) > 0.1 && p.x.max(p.z) < 11.9))
+    {
+        for (target, slant) in [
+            (a, Vec3::Y),
+            (a, Vec3::new(0.3, 0.7, 0.1)),
+            (a.midpoint(b), Vec3::new(-0.2, 0.5, 0.9)),
+        ] {
             let hit = tree.cast(&level, target + slant, target - slant).unwrap();
             assert_eq!((hit.point.y, hit.normal), (1.0, Vec3::Y));
         }

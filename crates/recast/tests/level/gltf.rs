@@ -40,7 +40,8 @@ impl File {
 
     fn view(&mut self, bytes: &[u8]) -> usize {
         let views = self.json["bufferViews"].as_array_mut().unwrap();
-        views.push(json!({"buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len()}));
+        views
+            .push(json!({"buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len()}));
         self.binary.extend(bytes);
         views.len() - 1
     }
@@ -60,7 +61,8 @@ impl File {
         let word = |value: usize| (value as u32).to_le_bytes();
         let json = [&word(text.len()), b"JSON".as_slice(), text.as_bytes()].concat();
         let binary = [&word(self.binary.len()), b"BIN\0".as_slice(), &self.binary].concat();
-        [b"glTF".as_slice(), &word(2), &word(12 + json.len() + binary.len()), &json, &binary].concat()
+        [b"glTF".as_slice(), &word(2), &word(12 + json.len() + binary.len()), &json, &binary]
+            .concat()
     }
 
     fn read(&self) -> recast::Result<Level> {
@@ -69,7 +71,8 @@ impl File {
 }
 
 fn read(bytes: &[u8], scene: Option<&str>) -> recast::Result<Level> {
-    Scene::from_gltf(bytes, scene, |_| Err(std::io::ErrorKind::NotFound.into()))?.flatten(&LevelSettings::default())
+    Scene::from_gltf(bytes, scene, |_| Err(std::io::ErrorKind::NotFound.into()))?
+        .flatten(&LevelSettings::default())
 }
 
 fn floats(values: &[f32]) -> Vec<u8> {
@@ -79,8 +82,14 @@ fn floats(values: &[f32]) -> Vec<u8> {
 #[track_caller]
 fn assert_square(level: recast::Result<Level>) {
     let level = level.unwrap();
-    assert_eq!((areas(&level), bounds(&level)), (vec![Vec3::Y * 2.0; 2], [[0.0; 3], [2.0, 0.0, 2.0]]));
-    assert_eq!((level.parts()[0].name(), level.parts()[0].material()), (Some("Floor"), Some("Grass")));
+    assert_eq!(
+        (areas(&level), bounds(&level)),
+        (vec![Vec3::Y * 2.0; 2], [[0.0; 3], [2.0, 0.0, 2.0]])
+    );
+    assert_eq!(
+        (level.parts()[0].name(), level.parts()[0].material()),
+        (Some("Floor"), Some("Grass"))
+    );
 }
 
 #[test]
@@ -113,13 +122,25 @@ fn strips_and_fans_keep_their_winding() {
 }
 
 #[test]
+fn a_flipped_floor_faces_up_only_if_its_material_is_double_sided() {
+    let mut file = File::square();
+    file.json["materials"][0]["doubleSided"] = json!(true);
+    assert_square(file.read());
+    file.json["accessors"][1]["bufferView"] = file.view(&[0, 2, 1, 0, 3, 2]).into();
+    assert_square(file.read());
+    file.json["materials"][0]["doubleSided"] = json!(false);
+    assert_eq!(areas(&file.read().unwrap()), [Vec3::Y * -2.0; 2]);
+}
+
+#[test]
 fn positions_may_be_quantised_and_interleaved() {
     let mut file = File::square();
-    let element = |point: &[f32]| [7, point[0] as i16 / 2 * i16::MAX, 0, point[2] as i16 / 2 * i16::MAX];
-    let view = file.view(&SQUARE.chunks(3).flat_map(element).flat_map(i16::to_le_bytes).collect::<Vec<u8>>());
+    let element =
+        |point: &[f32]| [7, point[0] as i16 / 2 * i16::MAX, 0, point[2] as i16 / 2 * i16::MAX];
+    let view = file
+        .view(&SQUARE.chunks(3).flat_map(element).flat_map(i16::to_le_bytes).collect::<Vec<u8>>());
     file.json["bufferViews"][view]["byteStride"] = json!(8);
-    file.json["accessors"][0] =
-        json!({"bufferView": view, "byteOffset": 2, "componentType": 5122, "normalized": true, "count": 4, "type": "VEC3"});
+    file.json["accessors"][0] = json!({"bufferView": view, "byteOffset": 2, "componentType": 5122, "normalized": true, "count": 4, "type": "VEC3"});
     file.json["nodes"][0]["scale"] = json!([2, 2, 2]);
     assert_square(file.read());
 }
@@ -128,8 +149,10 @@ fn positions_may_be_quantised_and_interleaved() {
 fn sparse_values_replace_zeros() {
     let mut file = File::square();
     let indices = json!({"bufferView": file.view(&[1, 2, 3]), "componentType": 5121});
-    let sparse = json!({"count": 3, "indices": indices, "values": {"bufferView": 0, "byteOffset": 12}});
-    file.json["accessors"][0] = json!({"componentType": 5126, "count": 4, "type": "VEC3", "sparse": sparse});
+    let sparse =
+        json!({"count": 3, "indices": indices, "values": {"bufferView": 0, "byteOffset": 12}});
+    file.json["accessors"][0] =
+        json!({"componentType": 5126, "count": 4, "type": "VEC3", "sparse": sparse});
     assert_square(file.read());
 }
 
@@ -137,19 +160,24 @@ fn sparse_values_replace_zeros() {
 fn both_versions_of_meshopt_compression_decode() {
     let workspace = &mut Workspace::new(Limits::default());
     for (version, extension) in [(0, "EXT_meshopt_compression"), (1, "KHR_meshopt_compression")] {
-        let filtered = codec::encode_filter_exp(4, 12, 15, &SQUARE, ExpMode::Separate, workspace).unwrap();
+        let filtered =
+            codec::encode_filter_exp(4, 12, 15, &SQUARE, ExpMode::Separate, workspace).unwrap();
         let encoding = VertexEncoding::new(version, 2).unwrap();
         let vertices = codec::encode_vertex_buffer(&filtered, 4, 12, encoding, workspace).unwrap();
-        let indices = codec::encode_index_buffer(&[0, 1, 2, 0, 2, 3], IndexEncoding::DEFAULT, workspace).unwrap();
+        let indices =
+            codec::encode_index_buffer(&[0, 1, 2, 0, 2, 3], IndexEncoding::DEFAULT, workspace)
+                .unwrap();
         let mut file = File::square();
-        let streams = [(vertices, 4, 12, "ATTRIBUTES", "EXPONENTIAL"), (indices, 6, 2, "TRIANGLES", "NONE")];
+        let streams =
+            [(vertices, 4, 12, "ATTRIBUTES", "EXPONENTIAL"), (indices, 6, 2, "TRIANGLES", "NONE")];
         for (view, (bytes, count, stride, mode, filter)) in streams.into_iter().enumerate() {
             let stream = json!({
                 "buffer": 0, "byteOffset": file.binary.len(), "byteLength": bytes.len(),
                 "count": count, "byteStride": stride, "mode": mode, "filter": filter,
             });
             file.binary.extend(bytes);
-            file.json["bufferViews"][view] = json!({"buffer": 1, "byteLength": 48, "extensions": {extension: stream}});
+            file.json["bufferViews"][view] =
+                json!({"buffer": 1, "byteLength": 48, "extensions": {extension: stream}});
         }
         file.json["accessors"][1]["componentType"] = json!(5123);
         file.json["extensionsRequired"] = json!([extension]);
@@ -159,7 +187,10 @@ fn both_versions_of_meshopt_compression_decode() {
 
 #[test]
 fn draco_compression_decodes() {
-    use draco_core::{DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType, MeshEncoder, PointAttribute, PointIndex};
+    use draco_core::{
+        DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType, MeshEncoder,
+        PointAttribute, PointIndex,
+    };
     let mut positions = PointAttribute::new();
     positions.init(GeometryAttributeType::Position, 3, DataType::Float32, false, 4);
     positions.buffer_mut().write(0, &floats(&SQUARE));
@@ -186,8 +217,10 @@ fn draco_compression_decodes() {
 fn instances_stand_within_their_node() {
     let mut file = File::square();
     let view = file.view(&floats(&[0.0, 0.0, 0.0, 10.0, 1.0, 0.0]));
-    let translations = file.accessor(json!({"bufferView": view, "componentType": 5126, "count": 2, "type": "VEC3"}));
-    file.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": translations}}});
+    let translations = file
+        .accessor(json!({"bufferView": view, "componentType": 5126, "count": 2, "type": "VEC3"}));
+    file.json["nodes"][0]["extensions"] =
+        json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": translations}}});
     // A quarter turn about Y, which takes X to -Z.
     file.json["nodes"][0]["rotation"] = json!([0, 0.707, 0, 0.707]);
     assert_eq!(bounds(&file.read().unwrap()), [[0.0, 0.0, -12.0], [2.0, 1.0, 0.0]]);
@@ -198,17 +231,22 @@ fn a_scene_is_picked_by_default_by_name_or_by_index() {
     let mut file = File::square();
     let raised = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 5, 0, 1];
     file.json["nodes"] = json!([{"mesh": 0}, {"matrix": raised, "children": [0]}]);
-    file.json["scenes"] = json!([{"name": "Cellar", "nodes": [0]}, {"nodes": [1]}, {"name": "Empty"}]);
+    file.json["scenes"] =
+        json!([{"name": "Cellar", "nodes": [0]}, {"nodes": [1]}, {"name": "Empty"}]);
     file.json["scene"] = json!(1);
     let height = |scene| read(&file.glb(), scene).unwrap().bounds().map(|[low, _]| low.y);
-    assert_eq!([None, Some("Cellar"), Some("1"), Some("Empty")].map(height), [Some(5.0), Some(0.0), Some(5.0), None]);
+    assert_eq!(
+        [None, Some("Cellar"), Some("1"), Some("Empty")].map(height),
+        [Some(5.0), Some(0.0), Some(5.0), None]
+    );
     assert_refused(read(&file.glb(), Some("Attic")), "Cellar");
 }
 
 #[test]
 fn only_a_required_extension_that_may_affect_geometry_is_refused() {
     let mut file = File::square();
-    file.json["extensionsRequired"] = json!(["KHR_texture_basisu", "KHR_materials_unlit", "KHR_lights_punctual"]);
+    file.json["extensionsRequired"] =
+        json!(["KHR_texture_basisu", "KHR_materials_unlit", "KHR_lights_punctual"]);
     assert_square(file.read());
     file.json["extensionsRequired"] = json!(["ACME_curved_patches"]);
     assert_refused(file.read(), "ACME_curved_patches");

@@ -21,7 +21,13 @@ fn face(plan: &[(f32, f32)]) -> Level {
 fn every_spelling_of_a_face_reads_alike() {
     let plain = read(format!("{SQUARE}f 1 2 3 4")).unwrap();
     assert_eq!(areas(&plain), [Vec3::Y * 2.0; 2]);
-    for face in ["f -4 -3 -2 -1", "f 1/1 2//7 3/1/1 4/", "f 1 2 \\\n 3\\\n4", "\tf\t1  2 3 4 # floor", "f 1 2\nl 1 2\nf 1 2 3 4"] {
+    for face in [
+        "f -4 -3 -2 -1",
+        "f 1/1 2//7 3/1/1 4/",
+        "f 1 2 \\\n 3\\\n4",
+        "\tf\t1  2 3 4 # floor",
+        "f 1 2\nl 1 2\nf 1 2 3 4",
+    ] {
         assert_eq!(read(format!("{SQUARE}{face}")).unwrap(), plain, "{face}");
     }
     assert_eq!(read(format!("f 1 2 3 4\n{SQUARE}")).unwrap(), plain);
@@ -72,6 +78,13 @@ fn a_file_without_faces_is_an_empty_level() {
 }
 
 #[test]
+fn faces_can_be_had_whole() {
+    let file =
+        recast::ObjFaces::from_bytes(format!("{SQUARE}f 1 2 3 4\n\nf -1 1 2").as_bytes()).unwrap();
+    assert_eq!(file.faces().collect::<Vec<_>>(), [(5, &[0, 1, 2, 3][..]), (7, &[3, 0, 1])]);
+}
+
+#[test]
 fn objects_and_groups_are_nodes() {
     let text = format!(
         "{SQUARE}v 9 0 0\no House\ng Ground floor\nusemtl Material #25\nf 1 2 3\ng Roof\nf 1 3 4\n\
@@ -82,11 +95,18 @@ fn objects_and_groups_are_nodes() {
     let mut level = scene.flatten(&settings).unwrap();
     assert_eq!(level.set_area(Selector::Node("House"), 3), 2);
     assert_eq!(level.set_walkable(Selector::Material("Wat*"), false), 1);
-    let parts: Vec<_> =
-        level.parts().iter().map(|p| (p.name().unwrap(), p.material().unwrap(), p.area(), p.is_walkable())).collect();
+    let parts: Vec<_> = level
+        .parts()
+        .iter()
+        .map(|p| (p.name().unwrap(), p.material().unwrap(), p.area(), p.is_walkable()))
+        .collect();
     assert_eq!(
         parts,
-        [("Ground floor", "Material #25", 3, true), ("Roof", "Material #25", 3, true), ("Pond", "Water", 0, false)]
+        [
+            ("Ground floor", "Material #25", 3, true),
+            ("Roof", "Material #25", 3, true),
+            ("Pond", "Water", 0, false)
+        ]
     );
     (settings.only, settings.exclude) = (vec!["House".into()], vec!["Roof".into()]);
     let level = scene.flatten(&settings).unwrap();
@@ -96,8 +116,30 @@ fn objects_and_groups_are_nodes() {
 #[test]
 fn concave_faces_are_covered_exactly_from_any_first_corner() {
     let dart = vec![(0., 0.), (2., 4.), (4., 0.), (2., 1.)];
-    let comb = vec![(0., 0.), (0., 3.), (1., 3.), (1., 1.), (2., 1.), (2., 3.), (3., 3.), (3., 1.), (3., 0.), (1., 0.)];
-    let frame = vec![(0., 0.), (0., 3.), (3., 3.), (3., 0.), (0., 0.), (1., 1.), (2., 1.), (2., 2.), (1., 2.), (1., 1.)];
+    let comb = vec![
+        (0., 0.),
+        (0., 3.),
+        (1., 3.),
+        (1., 1.),
+        (2., 1.),
+        (2., 3.),
+        (3., 3.),
+        (3., 1.),
+        (3., 0.),
+        (1., 0.),
+    ];
+    let frame = vec![
+        (0., 0.),
+        (0., 3.),
+        (3., 3.),
+        (3., 0.),
+        (0., 0.),
+        (1., 1.),
+        (2., 1.),
+        (2., 2.),
+        (1., 2.),
+        (1., 1.),
+    ];
     for (mut plan, area) in [(dart, 6.0), (comb, 7.0), (frame, 8.0)] {
         for _ in 0..plan.len() {
             plan.rotate_left(1);

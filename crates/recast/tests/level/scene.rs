@@ -1,5 +1,6 @@
 //! Scenes built in code, and levels from memory.
 
+use recast::detour::Up;
 use recast::glam::Affine3A;
 use recast::{Level, LevelSettings, Scene, Selector, Vec3};
 
@@ -16,9 +17,15 @@ fn bike() -> Scene {
     let shift = |x, y, z| Affine3A::from_translation(Vec3::new(x, y, z));
     let root = scene.add_node(None, "Root", Affine3A::IDENTITY).unwrap();
     let position = scene.add_node(Some(root), "Position", shift(100.0, 0.0, 0.0)).unwrap();
-    let bike = scene.add_node(Some(position), "Bike", shift(0.0, 1.0, 0.0) * Affine3A::from_scale(Vec3::splat(2.0)));
+    let bike = scene.add_node(
+        Some(position),
+        "Bike",
+        shift(0.0, 1.0, 0.0) * Affine3A::from_scale(Vec3::splat(2.0)),
+    );
     let bike = bike.unwrap();
-    for (parent, name, z) in [(bike, "FrontWheel", 3.0), (bike, "RearWheel", -3.0), (root, "Ground", 0.0)] {
+    for (parent, name, z) in
+        [(bike, "FrontWheel", 3.0), (bike, "RearWheel", -3.0), (root, "Ground", 0.0)]
+    {
         let node = scene.add_node(Some(parent), name, shift(0.0, 0.0, z)).unwrap();
         scene.attach(node, mesh).unwrap();
     }
@@ -36,7 +43,10 @@ fn a_root_keeps_its_own_transform_and_loses_its_ancestors() {
     let scene = bike();
     let level = flatten(&scene, |settings| settings.root = Some("Bike".into())).unwrap();
     assert_eq!(bounds(&level), [[0.0, 1.0, -6.0], [2.0, 1.0, 8.0]]);
-    assert_eq!(scene.flatten_subtree(scene.find("Bike").unwrap(), &LevelSettings::default()).unwrap(), level);
+    assert_eq!(
+        scene.flatten_subtree(scene.find("Bike").unwrap(), &LevelSettings::default()).unwrap(),
+        level
+    );
 }
 
 #[test]
@@ -54,22 +64,53 @@ fn exclude_takes_the_children_too_and_beats_only() {
         settings.only = vec!["*Wheel".into(), "Ground".into()];
         settings.exclude = vec!["Pos*".into()];
     });
-    assert_eq!(level.unwrap().parts().iter().map(|part| part.name()).collect::<Vec<_>>(), [Some("Ground")]);
+    assert_eq!(
+        level.unwrap().parts().iter().map(|part| part.name()).collect::<Vec<_>>(),
+        [Some("Ground")]
+    );
 }
 
 #[test]
 fn a_name_that_picks_nothing_is_refused_with_the_names_there_are() {
-    assert_refused(flatten(&bike(), |settings| settings.root = Some("Car".into())), "Position, Bike");
-    assert_refused(flatten(&bike(), |settings| settings.only = vec!["Car*".into()]), "only: no node is named \"Car*\"");
+    assert_refused(
+        flatten(&bike(), |settings| settings.root = Some("Car".into())),
+        "Position, Bike",
+    );
+    assert_refused(
+        flatten(&bike(), |settings| settings.only = vec!["Car*".into()]),
+        "only: no node is named \"Car*\"",
+    );
 }
 
 #[test]
 fn mirrored_floors_still_face_up() {
     for scale in [[-1.0, 1.0, 1.0], [1.0, 1.0, -1.0], [-1.0, 1.0, -1.0]] {
         let mut scene = bike();
-        scene.set_transform(scene.find("Root").unwrap(), Affine3A::from_scale(scale.into())).unwrap();
+        scene
+            .set_transform(scene.find("Root").unwrap(), Affine3A::from_scale(scale.into()))
+            .unwrap();
         assert!(areas(&flatten(&scene, |_| {}).unwrap()).iter().all(|area| area.y > 0.0));
     }
+}
+
+#[test]
+fn a_z_up_scene_in_centimetres_converts_both_ways() {
+    let mut scene = Scene::new();
+    let floor =
+        Level::new([[0.0, 0.0, 300.0], [200.0, 0.0, 300.0], [0.0, 100.0, 300.0]], [[0, 1, 2]]);
+    let (mesh, node) =
+        (scene.add_mesh(floor.unwrap()), scene.add_node(None, "", Affine3A::IDENTITY).unwrap());
+    scene.attach(node, mesh).unwrap();
+    let level = flatten(&scene, |settings| (settings.up, settings.scale) = (Up::Z, 0.01)).unwrap();
+    assert_eq!(bounds(&level), [[0.0, 3.0, -1.0], [2.0, 3.0, 0.0]]);
+    assert!(areas(&level)[0].abs_diff_eq(Vec3::Y, 1e-6));
+    assert!(
+        level
+            .conversion()
+            .to_source(level.vertices()[2])
+            .abs_diff_eq(Vec3::new(0.0, 100.0, 300.0), 1e-4)
+    );
+    assert_refused(flatten(&scene, |settings| settings.scale = 0.0), "scale");
 }
 
 #[test]

@@ -17,7 +17,9 @@ fn volume(level: &Level) -> f32 {
 }
 
 fn lattice() -> Vec<Vec3> {
-    (0..64u8).map(|index| Vec3::from([index % 4, index / 4 % 4, index / 16].map(f32::from))).collect()
+    (0..64u8)
+        .map(|index| Vec3::from([index % 4, index / 4 % 4, index / 16].map(f32::from)))
+        .collect()
 }
 
 #[test]
@@ -28,15 +30,27 @@ fn shapes_have_their_volumes_wherever_they_stand() {
         (Shape::Cylinder { radius: 2.0, half_height: 1.5 }, PI * 12.0),
         (Shape::Capsule { radius: 1.0, half_height: 2.0 }, PI * (4.0 + 4.0 / 3.0)),
         (Shape::ConvexHull { points: lattice() }, 27.0),
-        (Shape::HeightMap { heights: vec![1.0, 2.0, 3.0, 1.0, 2.0, 3.0], columns: 3, spacing: [2.0, 5.0] }, 40.0),
+        (
+            Shape::HeightMap {
+                heights: vec![1.0, 2.0, 3.0, 1.0, 2.0, 3.0],
+                columns: 3,
+                spacing: [2.0, 5.0],
+            },
+            40.0,
+        ),
     ];
     // Away from the origin, a gap in the surface or a face turned inwards changes the sum.
-    let mirrored = Affine3A::from_translation(Vec3::new(9.0, 7.0, 5.0)) * Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
+    let mirrored = Affine3A::from_translation(Vec3::new(9.0, 7.0, 5.0))
+        * Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
     for (shape, expected) in shapes {
         for transform in [Affine3A::IDENTITY, mirrored] {
             let level = Level::solid(&shape, transform).unwrap();
             assert!(level.parts().len() == 1 && level.parts()[0].is_solid());
-            assert!((volume(&level) / expected - 1.0).abs() < 0.01, "{shape:?}: {}", volume(&level));
+            assert!(
+                (volume(&level) / expected - 1.0).abs() < 0.01,
+                "{shape:?}: {}",
+                volume(&level)
+            );
         }
     }
 }
@@ -53,8 +67,14 @@ fn senseless_shapes_are_refused() {
     assert_refused(solid(Shape::Box { half_extents: Vec3::NAN }), "half_extents");
     assert_refused(solid(Shape::ConvexHull { points: Vec::new() }), "four points");
     assert_refused(solid(Shape::ConvexHull { points: lattice()[..16].to_vec() }), "one plane");
-    assert_refused(solid(Shape::HeightMap { heights: vec![0.0; 7], columns: 3, spacing: [1.0; 2] }), "grid");
-    assert_refused(solid(Shape::HeightMap { heights: vec![0.0; 4], columns: 0, spacing: [1.0; 2] }), "grid");
+    assert_refused(
+        solid(Shape::HeightMap { heights: vec![0.0; 7], columns: 3, spacing: [1.0; 2] }),
+        "grid",
+    );
+    assert_refused(
+        solid(Shape::HeightMap { heights: vec![0.0; 4], columns: 0, spacing: [1.0; 2] }),
+        "grid",
+    );
 }
 
 proptest! {

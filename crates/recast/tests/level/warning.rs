@@ -9,14 +9,20 @@ fn yard() -> Level {
     let mut level = Level::new(corners, [[0, 1, 2], [0, 2, 3]]).unwrap();
     for z in [5.0, 10.0, 15.0] {
         let wall = Shape::Box { half_extents: Vec3::new(8.0, 1.5, 0.2) };
-        level.append(&Level::solid(&wall, Affine3A::from_translation(Vec3::new(15.0, 1.5, z))).unwrap()).unwrap();
+        level
+            .append(
+                &Level::solid(&wall, Affine3A::from_translation(Vec3::new(15.0, 1.5, z))).unwrap(),
+            )
+            .unwrap();
     }
     level
 }
 
 fn warnings(change: impl Fn(Vec3) -> Vec3) -> Vec<LevelWarning> {
     let level = yard();
-    Level::new(level.vertices().iter().copied().map(change), level.triangles().to_vec()).unwrap().warnings(2.0)
+    Level::new(level.vertices().iter().copied().map(change), level.triangles().to_vec())
+        .unwrap()
+        .warnings(2.0)
 }
 
 #[test]

@@ -107,7 +107,8 @@ impl<'a> Buffers<'a> {
 
     fn decompress(&self, view: &Meshopt) -> Result<Vec<u8>> {
         let source = self.slice(view.buffer, view.byte_offset, view.byte_length)?;
-        decode_meshopt(view, source).map_err(|error| malformed(format!("cannot decode meshopt data: {error}")))
+        decode_meshopt(view, source)
+            .map_err(|error| malformed(format!("cannot decode meshopt data: {error}")))
     }
 }
 

@@ -172,9 +172,11 @@ pub(super) struct Draco {
     pub attributes: Attributes,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Material {
     pub name: Option<String>,
+    pub double_sided: bool,
 }
 
 #[derive(Deserialize)]

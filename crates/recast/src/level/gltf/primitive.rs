@@ -86,8 +86,9 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
         // A material is only a name to us, so one that is missing is no reason to stop.
         let material =
             primitive.material.and_then(|index| self.buffers.document.materials.get(index.0));
-        for part in &mut level.parts {
-            part.material = material.and_then(|material| material.name.as_deref()).map(Into::into);
+        if let (Some(part), Some(material)) = (level.parts.first_mut(), material) {
+            part.material = material.name.as_deref().map(Into::into);
+            part.double_sided = material.double_sided;
         }
         Ok(level)
     }

@@ -13,10 +13,6 @@ pub(super) fn triangulate(
     vertices: &[Vec3],
     triangles: &mut Vec<[u32; 3]>,
 ) -> Result<(), String> {
-    if let Some(index) = corners.iter().find(|&&index| index as usize >= vertices.len()) {
-        let (number, count) = (index + 1, vertices.len());
-        return Err(format!("a face uses vertex {number}, but the file has only {count} vertices"));
-    }
     if let &[a, b, c] = corners {
         triangles.push([a, b, c]);
         return Ok(());

@@ -6,6 +6,7 @@
 mod face;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
@@ -29,26 +30,7 @@ impl Scene {
     /// # Ok::<(), recast::Error>(())
     /// ```
     pub fn from_obj(bytes: &[u8]) -> Result<Self> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        text::check_is_text(&text)?;
-        let mut reader = Reader::default();
-        let mut lines = text::lines(text.trim_end_matches(['\0', '\u{1a}']));
-        let mut joined = String::new();
-        while let Some((number, mut line)) = lines.next() {
-            if is_continued(line) {
-                joined.clear();
-                while is_continued(line) {
-                    joined.extend([&line[..line.len() - 1], " "]);
-                    line = lines.next().map_or("", |(_, next)| next);
-                }
-                joined.push_str(line);
-                line = joined.trim();
-            }
-            reader
-                .statement(line, number)
-                .map_err(|problem| Error::Syntax { line: number, problem })?;
-        }
-        reader.finish()
+        Reader::read(bytes)?.into_scene()
     }
 }
 
@@ -57,9 +39,37 @@ fn is_continued(line: &str) -> bool {
     line.ends_with('\\') && !line.contains('#') && !line.starts_with("mtllib")
 }
 
+/// The faces of an OBJ file as they are written, not cut into triangles. This suits a navigation
+/// mesh that was modelled by hand.
+#[derive(Clone, Debug)]
+pub struct ObjFaces {
+    vertices: Vec<Vec3>,
+    corners: Vec<u32>,
+    faces: Vec<Face>,
+}
+
+impl ObjFaces {
+    /// Reads the contents of an OBJ file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let Reader { vertices, corners, faces, .. } = Reader::read(bytes)?;
+        Ok(Self { vertices, corners, faces })
+    }
+
+    /// Every vertex, in the file's order and coordinates.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.vertices
+    }
+
+    /// Each face's line in the file, and its three or more corners as indices into the vertices.
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = (usize, &[u32])> {
+        self.faces.iter().map(|face| (face.line, &self.corners[face.corners.clone()]))
+    }
+}
+
+#[derive(Clone, Debug)]
 struct Face {
-    /// Where its corners end in the reader's list.
-    end: usize,
+    /// A range in the list of all corners.
+    corners: Range<usize>,
     line: usize,
 }
 
@@ -87,6 +97,46 @@ struct Reader {
 }
 
 impl Reader {
+    fn read(bytes: &[u8]) -> Result<Self> {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        text::check_is_text(&text)?;
+        let mut reader = Self::default();
+        let mut lines = text::lines(text.trim_end_matches(['\0', '\u{1a}']));
+        let mut joined = String::new();
+        while let Some((number, mut line)) = lines.next() {
+            if is_continued(line) {
+                joined.clear();
+                while is_continued(line) {
+                    joined.extend([&line[..line.len() - 1], " "]);
+                    line = lines.next().map_or("", |(_, next)| next);
+                }
+                joined.push_str(line);
+                line = joined.trim();
+            }
+            reader
+                .statement(line, number)
+                .map_err(|problem| Error::Syntax { line: number, problem })?;
+        }
+        if let Some(error) = reader.unknown.take().filter(|_| reader.vertices.is_empty()) {
+            return Err(error);
+        }
+        reader.check_indices()?;
+        Ok(reader)
+    }
+
+    fn check_indices(&self) -> Result<()> {
+        let count = self.vertices.len();
+        let Some(place) = self.corners.iter().position(|&index| index as usize >= count) else {
+            return Ok(());
+        };
+        let line = self.faces[self.faces.partition_point(|face| face.corners.end <= place)].line;
+        let problem = format!(
+            "a face uses vertex {}, but the file has only {count} vertices",
+            self.corners[place] + 1
+        );
+        Err(Error::Syntax { line, problem })
+    }
+
     fn statement(&mut self, line: &str, number: usize) -> Result<(), String> {
         let (keyword, rest) = text::split_keyword(line.trim_start_matches('\u{feff}'));
         match keyword {
@@ -142,7 +192,7 @@ impl Reader {
                 material: self.material.clone(),
             });
         }
-        self.faces.push(Face { end: self.corners.len(), line });
+        self.faces.push(Face { corners: start..self.corners.len(), line });
         Ok(())
     }
 
@@ -165,10 +215,7 @@ impl Reader {
         *entry.or_insert_with(|| self.scene.push_node(parent, name, DAffine3::IDENTITY))
     }
 
-    fn finish(mut self) -> Result<Scene> {
-        if let Some(error) = self.unknown.take().filter(|_| self.vertices.is_empty()) {
-            return Err(error);
-        }
+    fn into_scene(mut self) -> Result<Scene> {
         Level::check_size(
             self.vertices.len(),
             self.corners.len() - 2 * self.faces.len(),
@@ -189,12 +236,10 @@ impl Reader {
     fn triangles_of(&self, run: usize) -> Result<Vec<[u32; 3]>> {
         let first = self.runs[run].first_face;
         let last = self.runs.get(run + 1).map_or(self.faces.len(), |next| next.first_face);
-        let mut start = first.checked_sub(1).map_or(0, |before| self.faces[before].end);
         let mut triangles = Vec::with_capacity(last - first);
-        for &Face { end, line } in &self.faces[first..last] {
-            face::triangulate(&self.corners[start..end], &self.vertices, &mut triangles)
-                .map_err(|problem| Error::Syntax { line, problem })?;
-            start = end;
+        for face in &self.faces[first..last] {
+            face::triangulate(&self.corners[face.corners.clone()], &self.vertices, &mut triangles)
+                .map_err(|problem| Error::Syntax { line: face.line, problem })?;
         }
         Ok(triangles)
     }

@@ -71,6 +71,7 @@ impl NavMesh {
     /// Every edit begins here, so that nothing derived from the mesh outlives it.
     pub(super) fn begin_edit(&mut self) {
         self.revision += 1;
+        self.islands = Default::default();
     }
 
     fn take_out(&mut self, key: TileKey) -> Option<Tile> {

@@ -1,6 +1,6 @@
 //! The mesh itself, and the ways to look at it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
@@ -9,7 +9,7 @@ use super::columns::Columns;
 use super::links::Links;
 use super::overrides::Overrides;
 use super::slot::Slot;
-use crate::{AreaFilter, Error, MeshSettings, Polygon, PolygonId, Tile, TileKey};
+use crate::{AreaFilter, Error, Islands, MeshSettings, Polygon, PolygonId, Tile, TileKey};
 
 /// Walkable ground: tiles of convex polygons, joined by portals and off-mesh links.
 ///
@@ -25,6 +25,8 @@ pub struct NavMesh {
     pub(super) overhang: f32,
     pub(crate) links: Links,
     pub(super) overrides: Overrides,
+    /// Found when first needed, so that an edit does not pay for the whole world.
+    pub(super) islands: Arc<OnceLock<Islands>>,
     pub(super) revision: u64,
     pub(super) streamed: bool,
 }
@@ -55,6 +57,7 @@ impl NavMesh {
             overhang: 0.0,
             links: Links::default(),
             overrides: Overrides::default(),
+            islands: Arc::default(),
             revision: 0,
             streamed: false,
         })

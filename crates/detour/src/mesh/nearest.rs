@@ -130,13 +130,13 @@ impl NavMesh {
         loop {
             let margin = reach.min(Vec3::splat(radius));
             self.for_each_near(point - margin, point + margin, |polygon| {
+                if !accept(polygon) {
+                    return;
+                }
                 let shape = polygon.shape();
                 let [low, high] = shape.bounds();
                 let offset = (low - point).max(point - high).max(Vec3::ZERO);
-                if offset.cmple(reach).all()
-                    && offset.length_squared() <= best.score
-                    && accept(polygon)
-                {
+                if offset.cmple(reach).all() && offset.length_squared() <= best.score {
                     let closest = shape.clamp(point);
                     if plan::distance_squared(closest, point) <= best.score {
                         let ground = shape.on_ground(closest);

@@ -207,14 +207,20 @@ impl<'a> Polygon<'a> {
         self.slot.tile.0.corners.len() + self.slot.seams.len()
     }
 
-    /// The first portal that leads to a neighbour.
+    /// The portal that leads to a neighbour. Several in a row along one line count as one.
     #[inline]
     pub fn portal_to(self, neighbour: PolygonId) -> Option<Portal> {
-        let mut found = None;
-        self.for_each_portal(|_, portal| {
-            if portal.neighbour == neighbour && found.is_none() {
-                found = Some(portal);
+        let mut found: Option<Portal> = None;
+        self.for_each_portal(|_, portal| match &mut found {
+            _ if portal.neighbour != neighbour => {}
+            None => found = Some(portal),
+            Some(whole) if plan::dot(whole.end - whole.start, portal.end - whole.end) > 0.0 => {
+                whole.end = portal.end
             }
+            Some(whole) if plan::dot(whole.end - whole.start, portal.start - whole.start) < 0.0 => {
+                whole.start = portal.start;
+            }
+            Some(_) => {}
         });
         found
     }

@@ -1,15 +1,28 @@
 //! Searches, and the working memory that they share.
 
+mod astar;
+mod estimate;
 mod filter;
+mod find;
+pub(crate) mod funnel;
 mod marks;
+mod open;
+mod path;
+mod planner;
+mod sliced;
+mod straight;
 
 pub use filter::{AreaFilter, Filter};
+pub use path::{Path, PathLink, PathStatus, Waypoint, WaypointKind};
+pub use sliced::Search;
 
 /// Working memory for searches. Keep one for each thread: once warm, it allocates nothing.
 ///
 /// It borrows nothing and remembers no answers, so it can serve any number of meshes.
 #[derive(Clone, Debug, Default)]
-pub struct Query {}
+pub struct Query {
+    planner: planner::Planner,
+}
 
 impl Query {
     /// An empty one, which grows as needed.

@@ -1,0 +1,296 @@
+//! Islands: the connected sets of open ground, and the directed graph of links between them.
+//!
+//! Each tile already knows its own components, so finding the islands takes only a union-find
+//! over the seams. Islands joined by two-way links form a group, and one-way links join groups.
+
+use glam::Vec3;
+
+use super::slot::Slot;
+use crate::{NavMesh, Polygon, PolygonId, Position};
+
+/// An island of one revision of a mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct IslandId(u32);
+
+impl IslandId {
+    /// Its number, below [`Islands::count`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The sets of open polygons that can be walked between without a link.
+#[derive(Debug)]
+pub struct Islands {
+    /// By slot, where its components begin in `island_of`.
+    first_components: Vec<u32>,
+    island_of: Vec<u32>,
+    /// By island.
+    group_of: Vec<u32>,
+    /// Pairs of groups, sorted.
+    one_way: Vec<[u32; 2]>,
+    /// By group: whether its ground or its links lead into a column that has no tile.
+    leads_out: Vec<bool>,
+}
+
+/// The groups that can be reached from some others. Its memory is reused.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Flood {
+    seen: Vec<bool>,
+    groups: Vec<u32>,
+}
+
+/// The ground that can be reached from some polygons, from [`NavMesh::reachable_from`].
+#[derive(Clone, Debug)]
+pub struct Reachable<'a> {
+    islands: &'a Islands,
+    flood: Flood,
+}
+
+impl Reachable<'_> {
+    /// Whether a polygon of the same mesh can be reached.
+    pub fn contains(&self, polygon: Polygon<'_>) -> bool {
+        self.flood.contains(self.islands, polygon)
+    }
+}
+
+impl Flood {
+    pub(crate) fn fill<'a>(
+        &mut self,
+        islands: &Islands,
+        seeds: impl IntoIterator<Item = Polygon<'a>>,
+    ) {
+        for group in self.groups.drain(..) {
+            self.seen[group as usize] = false;
+        }
+        self.seen.resize(self.seen.len().max(islands.leads_out.len()), false);
+        seeds.into_iter().filter_map(|seed| islands.group(seed)).for_each(|group| self.add(group));
+        let mut next = 0;
+        while let Some(&group) = self.groups.get(next) {
+            islands.ways_from(group).for_each(|other| self.add(other));
+            next += 1;
+        }
+    }
+
+    fn add(&mut self, group: u32) {
+        if !std::mem::replace(&mut self.seen[group as usize], true) {
+            self.groups.push(group);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, islands: &Islands, polygon: Polygon<'_>) -> bool {
+        islands.group(polygon).is_some_and(|group| self.seen[group as usize])
+    }
+
+    /// Whether any of it borders on a column that has no tile.
+    pub(crate) fn leads_out(&self, islands: &Islands) -> bool {
+        self.groups.iter().any(|&group| islands.leads_out[group as usize])
+    }
+}
+
+impl Islands {
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.group_of.len()
+    }
+
+    /// The island of a polygon of the same mesh, unless the polygon is closed.
+    #[inline]
+    pub fn of(&self, polygon: Polygon<'_>) -> Option<IslandId> {
+        let first = *self.first_components.get(polygon.slot.key.index as usize)?;
+        let component =
+            polygon.is_open().then(|| first as usize + polygon.traits().component as usize)?;
+        self.island_of.get(component).copied().map(IslandId)
+    }
+
+    #[inline]
+    fn group(&self, polygon: Polygon<'_>) -> Option<u32> {
+        self.of(polygon).map(|island| self.group_of[island.index()])
+    }
+
+    /// Whether each can be reached from the other without a one-way link.
+    #[inline]
+    pub(crate) fn are_joined(&self, a: Polygon<'_>, b: Polygon<'_>) -> bool {
+        self.group(a).is_some_and(|group| Some(group) == self.group(b))
+    }
+
+    /// Whether a way to a polygon might come out of a column that has no tile.
+    pub(crate) fn may_lead_in(&self, polygon: Polygon<'_>) -> bool {
+        let entered = |group| self.one_way.iter().any(|way| way[1] == group);
+        self.group(polygon).is_some_and(|group| self.leads_out[group as usize] || entered(group))
+    }
+
+    fn ways_from(&self, group: u32) -> impl Iterator<Item = u32> {
+        let rest = &self.one_way[self.one_way.partition_point(|way| way[0] < group)..];
+        rest.iter().take_while(move |way| way[0] == group).map(|way| way[1])
+    }
+
+    fn find(mesh: &NavMesh) -> Self {
+        let (mut first_components, mut count) = (vec![0; mesh.slots.index_limit()], 0);
+        for slot in mesh.slots.values() {
+            first_components[slot.key.index as usize] = count;
+            count += slot.component_count;
+        }
+        let component = |polygon: Polygon<'_>| {
+            polygon.is_open().then(|| {
+                first_components[polygon.slot.key.index as usize] + polygon.traits().component
+            })
+        };
+        let mut sets = DisjointSets::new(count);
+        for slot in mesh.slots.values() {
+            for (index, border) in slot.tile.0.borders.iter().enumerate() {
+                let Some(own) = component(slot.polygon(border.polygon)) else { continue };
+                for seam in slot.seams[slot.seam_range(index)]
+                    .iter()
+                    .filter(|seam| seam.neighbour.slot < slot.key.index)
+                {
+                    component(mesh.known(seam.neighbour))
+                        .into_iter()
+                        .for_each(|other| sets.join(own, other));
+                }
+            }
+        }
+        let (island_of, count) = sets.into_labels();
+        let mut islands = Self {
+            first_components,
+            island_of,
+            group_of: Vec::new(),
+            one_way: Vec::new(),
+            leads_out: Vec::new(),
+        };
+        islands.follow_links(mesh, count);
+        mesh.slots.values().for_each(|slot| islands.mark_open_borders(mesh, slot));
+        islands
+    }
+
+    fn follow_links(&mut self, mesh: &NavMesh, island_count: u32) {
+        let (mut sets, mut one_way) = (DisjointSets::new(island_count), Vec::new());
+        for attached in mesh.links.entries.values() {
+            let ends =
+                attached.way_from(0).map(|ends| ends.map(|end| self.of(mesh.known(end.polygon))));
+            match ends {
+                Some([Some(start), Some(end)]) if attached.link.two_way => {
+                    sets.join(start.0, end.0)
+                }
+                Some([Some(start), Some(end)]) => one_way.push([start, end]),
+                _ => {}
+            }
+        }
+        let (group_of, group_count) = sets.into_labels();
+        self.one_way =
+            one_way.into_iter().map(|ends| ends.map(|island| group_of[island.index()])).collect();
+        self.one_way.retain(|way| way[0] != way[1]);
+        self.one_way.sort_unstable();
+        self.one_way.dedup();
+        (self.group_of, self.leads_out) = (group_of, vec![false; group_count as usize]);
+
+        for attached in mesh.links.entries.values().filter(|attached| attached.link.flags != 0) {
+            let (near, far) = match attached.ends {
+                [Some(start), None] => (start, attached.link.end),
+                [None, Some(end)] => (end, attached.link.start),
+                _ => continue,
+            };
+            if !mesh.has_column(mesh.settings().column_at(far)) {
+                self.mark_leading_out(mesh.known(near.polygon));
+            }
+        }
+    }
+
+    fn mark_open_borders(&mut self, mesh: &NavMesh, slot: &Slot) {
+        for borders in slot.tile.0.borders.chunk_by(|a, b| a.side == b.side) {
+            if !mesh.has_column(borders[0].side.beyond(slot.tile.key().column())) {
+                borders
+                    .iter()
+                    .for_each(|border| self.mark_leading_out(slot.polygon(border.polygon)));
+            }
+        }
+    }
+
+    fn mark_leading_out(&mut self, polygon: Polygon<'_>) {
+        if let Some(group) = self.group(polygon) {
+            self.leads_out[group as usize] = true;
+        }
+    }
+}
+
+impl NavMesh {
+    /// The islands. The first call after an edit finds them, in time that grows with the tiles.
+    pub fn islands(&self) -> &Islands {
+        self.islands.get_or_init(|| Islands::find(self))
+    }
+
+    pub(crate) fn has_column(&self, column: [i32; 2]) -> bool {
+        self.columns.at(column).next().is_some()
+    }
+
+    /// Whether open ground and links lead from one polygon to another. It takes no search.
+    /// Stale and closed polygons reach nothing.
+    pub fn can_reach(&self, from: PolygonId, to: PolygonId) -> bool {
+        let (Some(start), Some(goal)) = (self.polygon(from), self.polygon(to)) else {
+            return false;
+        };
+        let islands = self.islands();
+        let has_way_out =
+            || islands.group(start).is_some_and(|group| islands.ways_from(group).next().is_some());
+        islands.are_joined(start, goal)
+            || has_way_out() && self.reachable_from([from]).contains(goal)
+    }
+
+    /// All the ground that open ground and links lead to from any of some polygons.
+    pub fn reachable_from(&self, seeds: impl IntoIterator<Item = PolygonId>) -> Reachable<'_> {
+        let mut reachable = Reachable { islands: self.islands(), flood: Flood::default() };
+        reachable
+            .flood
+            .fill(reachable.islands, seeds.into_iter().filter_map(|seed| self.polygon(seed)));
+        reachable
+    }
+
+    /// As [`nearest_within`](Self::nearest_within), among the polygons of one island.
+    pub fn nearest_on_island(
+        &self,
+        point: impl Into<Vec3>,
+        reach: impl Into<Vec3>,
+        island: IslandId,
+    ) -> Option<Position> {
+        let islands = self.islands();
+        self.nearest_where(point.into(), reach.into(), |polygon| {
+            islands.of(polygon) == Some(island)
+        })
+    }
+}
+
+/// Union-find in which a set's root is its lowest member.
+pub(crate) struct DisjointSets(Vec<u32>);
+
+impl DisjointSets {
+    pub(crate) fn new(count: u32) -> Self {
+        Self((0..count).collect())
+    }
+
+    fn root(&mut self, mut member: u32) -> u32 {
+        while self.0[member as usize] != member {
+            let grandparent = self.0[self.0[member as usize] as usize];
+            self.0[member as usize] = grandparent;
+            member = grandparent;
+        }
+        member
+    }
+
+    pub(crate) fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+
+    /// Each member's set, numbered from 0, and the number of sets.
+    pub(crate) fn into_labels(mut self) -> (Vec<u32>, u32) {
+        let mut count = 0;
+        for member in 0..self.0.len() {
+            // A parent is always lower, so it already holds its label.
+            let parent = self.0[member] as usize;
+            self.0[member] = if parent == member { count } else { self.0[parent] };
+            count += u32::from(parent == member);
+        }
+        (self.0, count)
+    }
+}

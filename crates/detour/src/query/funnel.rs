@@ -1,0 +1,83 @@
+//! Pulls a string through a row of portals: the funnel of Lee and Preparata (1984), in the form
+//! that keeps only the two tightest points and starts again from each corner.
+
+use glam::Vec3;
+
+use crate::plan;
+
+/// The first corner on the way from `apex` through `gates` to `goal`, and the index of its gate;
+/// `None` if the way is straight. A gate is a portal's `[start, end]`: its right end, then its left.
+///
+/// To go on, call again with the corner as the apex and the gates after that index.
+#[inline]
+pub(crate) fn next_corner(
+    apex: Vec3,
+    gates: impl IntoIterator<Item = [Vec3; 2]>,
+    goal: Vec3,
+) -> Option<(usize, Vec3)> {
+    let mut gates = gates.into_iter().enumerate();
+    // A gate that the apex stands in, give or take rounding, does not narrow the view.
+    let (first, [right, left]) = gates.find(|&(_, gate)| !stands_in(apex, gate))?;
+    if plan::side(right, left, apex) <= 0.0 {
+        return Some((first, plan::closest_on_segment(right, left, apex)));
+    }
+    let mut funnel = Funnel { apex, right: (first, right), left: (first, left) };
+    for (index, gate) in gates {
+        if let Some(corner) = funnel.narrow(index, gate) {
+            return Some(corner);
+        }
+    }
+    funnel.narrow(usize::MAX, [goal; 2]).filter(|&(index, _)| index != usize::MAX)
+}
+
+/// How far apart two tiles may put the same vertex.
+#[inline]
+pub(super) fn slack(point: Vec3, size: f32) -> f32 {
+    2.0 * plan::rounding(point) + 2e-5 * size
+}
+
+#[inline]
+fn stands_in(apex: Vec3, [right, left]: [Vec3; 2]) -> bool {
+    apex == right || apex == left || {
+        let slack = slack(apex, (right.x - left.x).abs() + (right.z - left.z).abs());
+        plan::distance_squared(plan::closest_on_segment(right, left, apex), apex) <= slack * slack
+    }
+}
+
+struct Funnel {
+    apex: Vec3,
+    right: (usize, Vec3),
+    left: (usize, Vec3),
+}
+
+impl Funnel {
+    /// Takes in a gate, and returns the corner if one side has crossed the other.
+    #[inline]
+    fn narrow(&mut self, index: usize, [right, left]: [Vec3; 2]) -> Option<(usize, Vec3)> {
+        if plan::side(self.apex, self.right.1, right) >= 0.0 {
+            if plan::side(self.apex, self.left.1, right) > 0.0 {
+                return Some(self.corner(self.left, (index, right)));
+            }
+            self.right = (index, right);
+        }
+        if plan::side(self.apex, self.left.1, left) <= 0.0 {
+            if plan::side(self.apex, self.right.1, left) < 0.0 {
+                return Some(self.corner(self.right, (index, left)));
+            }
+            self.left = (index, left);
+        }
+        None
+    }
+
+    /// Rounding can swap the ends of a gate seen edge on. The way then bends at the nearer end.
+    fn corner(&self, crossed: (usize, Vec3), crossing: (usize, Vec3)) -> (usize, Vec3) {
+        if lies_on(self.apex, crossed.1, crossing.1) { crossing } else { crossed }
+    }
+}
+
+/// Whether a point is on a segment, give or take rounding, seen from above.
+#[inline]
+pub(super) fn lies_on(start: Vec3, end: Vec3, point: Vec3) -> bool {
+    let slack = plan::rounding(start.abs().max(end.abs()));
+    plan::distance_squared(plan::closest_on_segment(start, end, point), point) <= slack * slack
+}

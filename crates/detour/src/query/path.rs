@@ -1,0 +1,333 @@
+//! The answer to a path search: a corridor of polygons, and the string pulled through it.
+
+use std::fmt;
+
+use glam::Vec3;
+
+use super::funnel::{lies_on, next_corner};
+use crate::{Error, LinkId, NavMesh, PolygonId, Position, plan};
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum PathStatus {
+    /// The path ends at the goal.
+    Complete,
+    /// There is no way to the goal. The path ends as close to it as can be reached.
+    Unreachable,
+    /// There is no way over the loaded part of a [streamed](NavMesh::set_streamed) mesh, but there
+    /// may be one over the rest. The path ends as close to the goal as can be reached.
+    Unloaded,
+    /// The search is not over. The path ends as close to the goal as it has come.
+    BudgetSpent,
+    /// An end is not on the mesh, and the path is empty.
+    #[default]
+    OffMesh,
+}
+
+impl fmt::Display for PathStatus {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Complete => "complete",
+            Self::Unreachable => "unreachable",
+            Self::Unloaded => "unloaded",
+            Self::BudgetSpent => "budget spent",
+            Self::OffMesh => "off the mesh",
+        })
+    }
+}
+
+/// A link that a path takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct PathLink {
+    /// It leads from the polygon at this index of the corridor to the next.
+    pub step: usize,
+    /// Which link it is.
+    pub link: LinkId,
+    /// Where the path enters it.
+    pub entry: Position,
+    /// Where the path leaves it.
+    pub exit: Position,
+}
+
+impl PathLink {
+    pub(super) fn new(mesh: &NavMesh, link: u32, end: u8, step: usize) -> Option<Self> {
+        let attached = mesh.links.entries.at(link);
+        attached.way_from(end).map(|[entry, exit]| Self { step, link: attached.id, entry, exit })
+    }
+
+    /// Whether the link is still open, and still leads between the same places.
+    pub fn is_valid(&self, mesh: &NavMesh) -> bool {
+        let attached = mesh.links.entries.get(self.link.0);
+        attached.is_some_and(|attached| attached.ways().any(|way| way == [self.entry, self.exit]))
+    }
+}
+
+/// Why a path has a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WaypointKind {
+    /// It begins here.
+    Start,
+    /// It turns here.
+    Corner,
+    /// It passes straight on into another polygon.
+    Crossing,
+    /// It enters a link, which leads to the next point.
+    LinkEntry(LinkId),
+    /// It leaves a link.
+    LinkExit(LinkId),
+    /// It ends here.
+    End,
+}
+
+/// A point of a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// The point, with the polygon in which the path goes on from it.
+    pub position: Position,
+    /// Why it is there.
+    pub kind: WaypointKind,
+    /// The index of that polygon in the corridor.
+    pub step: usize,
+}
+
+/// A way across the mesh. Pass the same one to search after search to reuse its memory.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub(super) status: PathStatus,
+    pub(super) polygons: Vec<PolygonId>,
+    pub(super) links: Vec<PathLink>,
+    points: Vec<Vec3>,
+    /// For each point, its kind and step.
+    roles: Vec<(WaypointKind, u32)>,
+    /// The portal between each polygon and the next. Where a link joins them, its entry.
+    pub(super) gates: Vec<[Vec3; 2]>,
+}
+
+impl Path {
+    /// An empty path.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How the search ended.
+    pub fn status(&self) -> PathStatus {
+        self.status
+    }
+
+    /// Whether it ends at the goal.
+    pub fn is_complete(&self) -> bool {
+        self.status == PathStatus::Complete
+    }
+
+    /// The start, each corner, the two ends of each link, and the end.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// The same points, each with its polygon and its reason.
+    pub fn waypoints(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Waypoint> + DoubleEndedIterator + Clone {
+        self.points.iter().zip(&self.roles).map(|(&point, &(kind, step))| Waypoint {
+            position: Position { point, polygon: self.polygons[step as usize] },
+            kind,
+            step: step as usize,
+        })
+    }
+
+    /// The corridor: each polygon is joined to the next by a portal or by one of the links.
+    pub fn polygons(&self) -> &[PolygonId] {
+        &self.polygons
+    }
+
+    /// The links that it takes, in order.
+    pub fn links(&self) -> &[PathLink] {
+        &self.links
+    }
+
+    /// Where it begins, unless it is empty.
+    pub fn start(&self) -> Option<Position> {
+        self.waypoints().next().map(|waypoint| waypoint.position)
+    }
+
+    /// Where it ends, unless it is empty.
+    pub fn end(&self) -> Option<Position> {
+        self.waypoints().next_back().map(|waypoint| waypoint.position)
+    }
+
+    /// The length of the straight lines between its points.
+    pub fn length(&self) -> f32 {
+        self.points.windows(2).fold(0.0, |sum, pair| sum + f64::from(pair[0].distance(pair[1])))
+            as f32
+    }
+
+    /// The same, seen from above.
+    pub fn plan_length(&self) -> f32 {
+        self.points
+            .windows(2)
+            .fold(0.0, |sum, pair| sum + f64::from(plan::distance(pair[0], pair[1]))) as f32
+    }
+
+    /// Whether it can still be walked: its polygons are joined, all after the first are open, and
+    /// its links are valid.
+    pub fn is_valid(&self, mesh: &NavMesh) -> bool {
+        let mut links = self.links.iter().peekable();
+        self.polygons.iter().enumerate().all(|(step, &id)| {
+            let Some(polygon) = mesh.polygon(id).filter(|polygon| step == 0 || polygon.is_open())
+            else {
+                return false;
+            };
+            match links.next_if(|link| link.step == step) {
+                Some(link) => link.is_valid(mesh),
+                None => self
+                    .polygons
+                    .get(step + 1)
+                    .is_none_or(|&next| polygon.portal_to(next).is_some()),
+            }
+        })
+    }
+
+    /// Becomes the shortest way through a corridor of your own, from `start` in its first polygon
+    /// to `end` in its last. Points outside those polygons are moved into them. Where no portal
+    /// joins two polygons, a link is taken.
+    ///
+    /// # Errors
+    /// If a polygon is stale or is not joined to the next, or a point is not finite. The path is
+    /// then empty.
+    pub fn pull_through(
+        &mut self,
+        mesh: &NavMesh,
+        polygons: &[PolygonId],
+        start: impl Into<Vec3>,
+        end: impl Into<Vec3>,
+    ) -> Result<(), Error> {
+        self.clear();
+        let result = self.take_corridor(mesh, polygons, [start.into(), end.into()]);
+        result.inspect_err(|_| self.clear())
+    }
+
+    fn take_corridor(
+        &mut self,
+        mesh: &NavMesh,
+        polygons: &[PolygonId],
+        [start, end]: [Vec3; 2],
+    ) -> Result<(), Error> {
+        Error::require(start.is_finite() && end.is_finite(), "a path's ends", "finite")?;
+        Error::require(!polygons.is_empty(), "a corridor", "at least one polygon")?;
+        let start = mesh.require(polygons[0])?.closest_point(start);
+        let end = mesh.require(polygons[polygons.len() - 1])?.closest_point(end);
+        for (step, pair) in polygons.windows(2).enumerate() {
+            let (polygon, next) = (mesh.require(pair[0])?, mesh.require(pair[1])?.id());
+            if polygon.portal_to(next).is_none() {
+                let way = mesh.links_from(polygon).find(|(_, [_, exit])| exit.polygon == next);
+                Error::require(way.is_some(), "each polygon of a corridor", "joined to the next")?;
+                self.links.extend(way.map(|(link, [entry, exit])| PathLink {
+                    step,
+                    link,
+                    entry,
+                    exit,
+                }));
+            }
+        }
+        self.polygons.extend(polygons);
+        self.find_gates(mesh);
+        self.pull_string(start.point, end.point);
+        self.status = PathStatus::Complete;
+        Ok(())
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.status = PathStatus::OffMesh;
+        self.polygons.clear();
+        self.links.clear();
+        self.points.clear();
+        self.roles.clear();
+        self.gates.clear();
+    }
+
+    /// A derived `clone_from` would allocate.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.status = other.status;
+        self.polygons.clone_from(&other.polygons);
+        self.links.clone_from(&other.links);
+        self.points.clone_from(&other.points);
+        self.roles.clone_from(&other.roles);
+        self.gates.clone_from(&other.gates);
+    }
+
+    /// Finishes a corridor that was written goal first, with each link's step counting the
+    /// polygons after it.
+    pub(super) fn turn_corridor_round(&mut self) {
+        self.polygons.reverse();
+        self.links.reverse();
+        for link in &mut self.links {
+            link.step = self.polygons.len() - 1 - link.step;
+        }
+    }
+
+    /// Fills in the gates of a corridor of this very mesh.
+    pub(super) fn find_gates(&mut self, mesh: &NavMesh) {
+        self.gates.clear();
+        let mut links = self.links.iter().peekable();
+        for (step, pair) in self.polygons.windows(2).enumerate() {
+            self.gates.push(match links.next_if(|link| link.step == step) {
+                Some(link) => [link.entry.point; 2],
+                None => match mesh.known(pair[0]).portal_to(pair[1]) {
+                    Some(portal) => [portal.start, portal.end],
+                    // Only a faulty mesh has portals that lead one way.
+                    None => [mesh.known(pair[1]).centre().point; 2],
+                },
+            });
+        }
+    }
+
+    /// Finds the points from the gates.
+    pub(super) fn pull_string(&mut self, start: Vec3, end: Vec3) {
+        self.points.clear();
+        self.roles.clear();
+        self.push(start, WaypointKind::Start, 0);
+        let mut step = 0;
+        for index in 0..self.links.len() {
+            let link = self.links[index];
+            self.pull_leg(step..link.step, link.entry.point, WaypointKind::LinkEntry(link.link));
+            step = link.step + 1;
+            self.push(link.exit.point, WaypointKind::LinkExit(link.link), step);
+        }
+        self.pull_leg(step..self.gates.len(), end, WaypointKind::End);
+    }
+
+    fn pull_leg(&mut self, mut gates: std::ops::Range<usize>, end: Vec3, kind: WaypointKind) {
+        let mut apex = self.points[self.points.len() - 1];
+        while let Some((index, corner)) =
+            next_corner(apex, self.gates[gates.clone()].iter().copied(), end)
+        {
+            (apex, gates.start) = (corner, gates.start + index + 1);
+            self.push(corner, WaypointKind::Corner, gates.start);
+        }
+        self.push(end, kind, gates.end);
+    }
+
+    /// Adds a point, in place of a corner that turns out to be no turn.
+    #[inline]
+    fn push(&mut self, point: Vec3, kind: WaypointKind, step: usize) {
+        if let ([.., before, corner], [.., (WaypointKind::Corner, _)]) =
+            (&self.points[..], &self.roles[..])
+            && lies_on(*before, point, *corner)
+        {
+            self.points.pop();
+            self.roles.pop();
+        }
+        self.points.push(point);
+        self.roles.push((kind, step as u32));
+    }
+}

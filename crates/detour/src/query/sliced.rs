@@ -1,0 +1,148 @@
+//! A path search spread over several frames.
+//!
+//! It works on a snapshot of the mesh, so edits elsewhere cannot starve it by making it start
+//! again. Only if the finished path has been broken meanwhile does it search the new mesh.
+
+use super::planner::{Planner, Task};
+use crate::{Error, Filter, NavMesh, Path, PathStatus, Position};
+
+/// A path search that advances by a budget of steps, and gives the same path as
+/// [`Query::find_path`](crate::Query::find_path). A step handles about one polygon.
+///
+/// It borrows nothing and survives edits to the mesh. Reuse it: once warm, it allocates nothing.
+///
+/// ```
+/// # use detour::{Error, NavMesh, Path, Position, Search};
+/// # fn plan(mesh: &NavMesh, from: Position, to: Position) -> Result<(), Error> {
+/// let (mut search, mut path) = (Search::new(), Path::new());
+/// search.begin(mesh, from, to)?;
+/// while !search.advance(mesh, mesh.filter(), 100)? {
+///     // The rest of the frame.
+/// }
+/// search.path(mesh, mesh.filter(), &mut path)?;
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    planner: Planner,
+    /// The start and the goal.
+    ends: Option<[Position; 2]>,
+    /// The snapshot and the task, until the search is over.
+    running: Option<(NavMesh, Task)>,
+    /// The revision of the snapshot.
+    revision: u64,
+    finished: Path,
+    work: usize,
+    /// A verdict of "no way" from an old snapshot is checked once, since edits may never stop.
+    has_restarted: bool,
+}
+
+impl Search {
+    /// One that has not begun.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Begins a search, dropping any earlier one.
+    ///
+    /// # Errors
+    /// If an end's polygon is stale or its point is not finite.
+    pub fn begin(&mut self, mesh: &NavMesh, from: Position, to: Position) -> Result<(), Error> {
+        self.cancel();
+        self.running = Some((mesh.clone(), Task::new(mesh, from, to)?));
+        (self.ends, self.revision) = (Some([from, to]), mesh.revision());
+        Ok(())
+    }
+
+    /// Drops the search, and with it the snapshot of the mesh that an unfinished one holds.
+    pub fn cancel(&mut self) {
+        self.planner.reset();
+        self.finished.clear();
+        (self.ends, self.running, self.work, self.has_restarted) = (None, None, 0, false);
+    }
+
+    /// Takes up to `budget` steps, and says whether the search is over. Pass the same filter each
+    /// time, and the mesh as it is now. An end whose tile has been replaced moves to the new one.
+    ///
+    /// # Errors
+    /// If the ground under an end has gone. The search is then cancelled.
+    pub fn advance(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        budget: usize,
+    ) -> Result<bool, Error> {
+        let mut left = budget;
+        while let Some((snapshot, task)) = &mut self.running {
+            let before = left;
+            let is_over = self.planner.run(snapshot, task, filter, &mut left);
+            self.work += before - left;
+            if !is_over {
+                return Ok(false);
+            }
+            self.planner.write(snapshot, task, &mut self.finished);
+            self.running = None;
+            let is_final = self.finished.is_complete() || self.has_restarted;
+            if self.revision != mesh.revision()
+                && !(is_final && holds(&self.finished, mesh, filter))
+            {
+                self.restart(mesh, filter).inspect_err(|_| self.cancel())?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn restart(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Result<(), Error> {
+        let Some(ends) = self.ends else { return Ok(()) };
+        let [from, to] = ends.map(|end| match mesh.polygon(end.polygon) {
+            Some(_) => end,
+            None => mesh.nearest_within(end.point, mesh.snap_reach(), filter).unwrap_or(end),
+        });
+        let work = self.work;
+        self.begin(mesh, from, to)?;
+        (self.work, self.has_restarted) = (work, true);
+        Ok(())
+    }
+
+    /// The steps taken since the search began.
+    pub fn work(&self) -> usize {
+        self.work
+    }
+
+    /// Writes the answer over `path`. Until the search is over, that is the way to the closest
+    /// place seen so far, with the status [`PathStatus::BudgetSpent`]. If edits have broken the
+    /// way, it is only the start, with the same status.
+    ///
+    /// # Errors
+    /// If edits have broken the way and the start's polygon is stale.
+    pub fn path(
+        &self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        path: &mut Path,
+    ) -> Result<PathStatus, Error> {
+        match &self.running {
+            Some((snapshot, task)) => self.planner.write(snapshot, task, path),
+            None => path.copy_from(&self.finished),
+        }
+        if let Some([start, _]) = self.ends
+            && self.revision != mesh.revision()
+            && !holds(path, mesh, filter)
+        {
+            path.pull_through(mesh, &[start.polygon], start, start)?;
+            path.status = PathStatus::BudgetSpent;
+        }
+        Ok(path.status)
+    }
+}
+
+/// Whether a path found on an earlier revision can still be walked.
+fn holds(path: &Path, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> bool {
+    let allows_link = |link: &crate::PathLink| {
+        let length = link.entry.point.distance(link.exit.point);
+        mesh.link(link.link).is_some_and(|link| filter.link_cost(link, length).is_some())
+    };
+    path.is_valid(mesh)
+        && path.polygons().iter().skip(1).all(|&id| filter.allows(mesh.known(id)))
+        && path.links().iter().all(allows_link)
+}

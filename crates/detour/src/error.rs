@@ -1,5 +1,9 @@
 //! Everything that can go wrong in this crate.
 
+use std::path::PathBuf;
+
+use glam::Vec3;
+
 use crate::{LinkId, PolygonId, TileKey};
 
 /// Why a call failed. An unreachable goal is an answer, not an error.
@@ -33,6 +37,50 @@ pub enum Error {
     /// The link has been removed, or no longer joins the same polygons.
     #[error("link {0} is stale: it has been removed or no longer joins the same polygons")]
     StaleLink(LinkId),
+    /// Bytes are not of the format that they should be, or are damaged or cut short.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Malformed {
+        /// What is wrong with them.
+        reason: String,
+    },
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// A file could not be loaded or saved.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        cause: Box<Error>,
+    },
+    /// Detour's format cannot hold the mesh.
+    #[error("cannot write Detour's format: {problem}")]
+    #[non_exhaustive]
+    Export {
+        /// What does not fit.
+        problem: String,
+    },
+    /// A hand-made face cannot be ground.
+    #[error("face {face} {problem}")]
+    #[non_exhaustive]
+    Face {
+        /// Its index, counted from 0.
+        face: u32,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// Two hand-made faces lie on the same side of an edge.
+    #[error("faces {} and {} overlap along the edge from {} to {}", faces[0], faces[1], edge[0], edge[1])]
+    #[non_exhaustive]
+    Overlap {
+        /// Their indices, counted from 0.
+        faces: [u32; 2],
+        /// The ends of the edge.
+        edge: [Vec3; 2],
+    },
 }
 
 impl Error {

@@ -9,11 +9,15 @@
 
 pub mod debug;
 mod error;
+mod file;
+mod handmade;
 mod mesh;
 mod plan;
 mod query;
 
 pub use error::Error;
+pub use file::*;
 pub use glam::{self, Vec3};
+pub use handmade::MeshBuilder;
 pub use mesh::*;
 pub use query::*;

@@ -298,17 +298,22 @@ impl NavMesh {
     }
 
     fn set_all(&mut self, key: TileKey, polygons: &[(u8, u32)]) {
+        self.change_tile_traits(key, |traits| {
+            for (traits, &values) in traits.iter_mut().zip(polygons) {
+                (traits.area, traits.flags) = values;
+            }
+        });
+    }
+
+    /// Edits the flags, areas and mask of a whole tile, if it is loaded.
+    pub(crate) fn change_tile_traits(&mut self, key: TileKey, change: impl FnOnce(&mut [Traits])) {
         let Some((index, bounds)) =
             self.slot_of(key).map(|slot| (slot.key.index, slot.tile.bounds()))
         else {
             return;
         };
         self.begin_edit();
-        self.slots.at_mut(index).change_traits(self.revision, |traits| {
-            for (traits, &values) in traits.iter_mut().zip(polygons) {
-                (traits.area, traits.flags) = values;
-            }
-        });
+        self.slots.at_mut(index).change_traits(self.revision, change);
         self.reattach_links_near([bounds]);
     }
 

@@ -1,0 +1,279 @@
+//! From a tile in its mesh to Detour's records, noting whatever does not fit.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+
+use glam::Vec3;
+
+use super::records::{self, AREA_MASK, BORDER, Detail, Header, LINK_KIND, OffMeshLink, Records};
+use super::{DetourExport, ExportLoss, ExportWarning, ReferenceSize, tree};
+use crate::file::Result;
+use crate::{Conversion, Edge, Error, Link, LinkId, NavMesh, Polygon, TileKey};
+
+/// The sizes of two arrays on Detour's stack.
+const MAX_PORTALS_ON_EDGE: usize = 4;
+const MAX_LAYERS: usize = 32;
+/// Detour's number for each of the nine columns round a tile, by z and then x.
+const COMPASS: [[u8; 3]; 3] = [[5, 6, 7], [4, 0xff, 0], [3, 2, 1]];
+
+impl NavMesh {
+    /// One tile as `dtNavMesh::addTile` takes it, with the links that start in it. See
+    /// [`to_detour_set`](Self::to_detour_set).
+    ///
+    /// # Errors
+    /// If there is no such tile, a polygon has over six corners, or the tile has more polygons or
+    /// vertices than Detour can number.
+    pub fn to_detour_tile(&self, key: TileKey, size: ReferenceSize) -> Result<DetourExport> {
+        self.tile(key)
+            .ok_or_else(|| Error::InvalidTile { key, problem: "is not loaded".into() })?;
+        let mut exporter = Exporter::new(self);
+        let bytes = exporter.tile(key)?.to_bytes(size);
+        Ok(exporter.finish(bytes))
+    }
+}
+
+pub(super) struct Exporter<'a> {
+    mesh: &'a NavMesh,
+    /// By the tile that each starts in.
+    links: BTreeMap<Option<TileKey>, Vec<(LinkId, &'a Link)>>,
+    /// How many link ends Detour may attach in each column.
+    link_ends: HashMap<[i32; 2], u32>,
+    warnings: Vec<ExportWarning>,
+}
+
+impl<'a> Exporter<'a> {
+    pub(super) fn new(mesh: &'a NavMesh) -> Self {
+        let (mut links, mut link_ends) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
+        for (id, link) in mesh.links() {
+            let [start, end] = end_tiles(mesh, id, link);
+            let has_ground = |key| mesh.polygons_of(key).any(|polygon| !polygon.is_hidden());
+            links.entry(has_ground(start).then_some(start)).or_default().push((id, link));
+            for key in [start, end] {
+                *link_ends.entry(key.column()).or_default() += 1;
+            }
+        }
+        Self { mesh, links, link_ends, warnings: Vec::new() }
+    }
+
+    pub(super) fn finish(self, bytes: Vec<u8>) -> DetourExport {
+        DetourExport { bytes, warnings: self.warnings }
+    }
+
+    /// Notes the losses that belong to no tile.
+    pub(super) fn check_whole_mesh(&mut self) {
+        let settings = self.mesh.settings();
+        for kind in &settings.areas {
+            self.warn(ExportLoss::AreaKinds, &kind.name);
+        }
+        if settings.conversion != Conversion::default() {
+            let Conversion { up, scale } = settings.conversion;
+            self.warn(ExportLoss::Conversion, format_args!("{up:?} up, scale {scale}"));
+        }
+        for (_, change) in self.mesh.overrides() {
+            self.warn(ExportLoss::Overrides, format_args!("{} to {}", change.low, change.high));
+        }
+        for (_, link) in self.links.remove(&None).unwrap_or_default() {
+            self.warn(ExportLoss::Link, describe(link));
+        }
+    }
+
+    fn warn(&mut self, loss: ExportLoss, place: impl Display) {
+        match self.warnings.iter_mut().find(|warning| warning.loss == loss) {
+            Some(warning) => warning.count += 1,
+            None => self.warnings.push(ExportWarning { loss, count: 1, first: place.to_string() }),
+        }
+    }
+
+    pub(super) fn tile(&mut self, key: TileKey) -> Result<Records> {
+        let mesh = self.mesh;
+        let shown = mesh.polygons_of(key).filter(|polygon| !polygon.is_hidden());
+        let mut numbers = vec![0; mesh.polygons_of(key).count()];
+        for (number, polygon) in (1..).zip(shown.clone()) {
+            numbers[polygon.id().index() as usize] = number;
+        }
+        let mut draft = Draft { records: Records::default(), vertices: HashMap::new(), numbers };
+        for polygon in shown.clone() {
+            self.add_polygon(&mut draft, polygon)?;
+            self.add_detail(&mut draft.records, polygon);
+        }
+        let mut records = draft.records;
+        for (id, link) in self.links.remove(&Some(key)).unwrap_or_default() {
+            self.add_link(&mut records, id, link);
+        }
+        if records.polygons.len() >= usize::from(BORDER) || records.vertices.len() >= 0xffff {
+            let problem = format!("tile {key} has over 32,767 polygons or 65,534 vertices");
+            return Err(Error::Export { problem });
+        }
+        // Detour writes to its last connection even when it needs none.
+        let link_ends = self.link_ends.get(&key.column()).unwrap_or(&0);
+        let connections = (records.header.connections + link_ends).max(1);
+        records.header = Header { connections, ..self.header(key) };
+        let boxes: Vec<_> = shown.map(|polygon| polygon.shape().bounds()).collect();
+        records.nodes = tree::build(&records.header, &boxes);
+        Ok(records)
+    }
+
+    fn header(&mut self, key: TileKey) -> Header {
+        let settings = self.mesh.settings();
+        let [low, high] = self.mesh.tile(key).map(|tile| tile.bounds()).unwrap_or_default();
+        let size = Vec3::new(settings.tile_width, 0.0, settings.tile_depth);
+        let corner = settings.origin + Vec3::new(key.x as f32, 0.0, key.z as f32) * size;
+        let bounds = [corner.with_y(low.y).min(low), (corner + size).with_y(high.y).max(high)];
+        if (bounds[1] - bounds[0]).with_y(0.0).cmpgt(1.05 * size).any() {
+            self.warn(ExportLoss::Overhang, format_args!("tile {key}"));
+        }
+        if self.mesh.tiles_at(key.x, key.z).nth(MAX_LAYERS).is_some() {
+            self.warn(ExportLoss::Layers, format_args!("tile {key}"));
+        }
+        Header {
+            x: key.x,
+            z: key.z,
+            layer: key.layer,
+            agent_height: settings.agent_height,
+            agent_radius: settings.agent_radius,
+            max_climb: settings.max_climb,
+            bounds,
+            steps_per_unit: tree::steps_per_unit(bounds, settings.cell_size),
+            ..Header::default()
+        }
+    }
+
+    /// A polygon's record with only its area and flags.
+    fn marked(&mut self, area: u8, flags: u32, place: impl Display) -> records::Polygon {
+        if area > AREA_MASK {
+            self.warn(ExportLoss::Area, &place);
+        }
+        if flags > u16::MAX.into() {
+            self.warn(ExportLoss::Flags, &place);
+        }
+        let (flags, area_and_kind) = (flags as u16, area.min(AREA_MASK));
+        records::Polygon { flags, area_and_kind, ..Default::default() }
+    }
+
+    fn add_polygon(&mut self, draft: &mut Draft, polygon: Polygon<'_>) -> Result<()> {
+        let count = polygon.corners().len();
+        if count > records::MAX_CORNERS {
+            let problem = format!("{polygon:?} has {count} corners, and Detour holds six");
+            return Err(Error::Export { problem });
+        }
+        let mut record = self.marked(polygon.area(), polygon.flags(), format_args!("{polygon:?}"));
+        record.corner_count = count as u8;
+        for (index, (corner, edge)) in polygon.corners().zip(polygon.shape().edges()).enumerate() {
+            record.corners[index] = draft.vertex(corner);
+            let (neighbour, connections) = match edge {
+                Edge::Wall => (0, 0),
+                Edge::Polygon(neighbour) => (draft.numbers[neighbour as usize] as u16, 1),
+                Edge::Border(side) => {
+                    (BORDER | records::SIDES[side as usize].0, MAX_PORTALS_ON_EDGE as u32)
+                }
+            };
+            record.neighbours[index] = neighbour;
+            draft.records.header.connections += connections;
+            if polygon.portals_on(index).count() > MAX_PORTALS_ON_EDGE {
+                self.warn(ExportLoss::Portals, format_args!("{polygon:?}"));
+            }
+        }
+        draft.records.polygons.push(record);
+        Ok(())
+    }
+
+    fn add_detail(&mut self, records: &mut Records, polygon: Polygon<'_>) {
+        let count = polygon.corners().len();
+        let mut extra = polygon.shape().detail_vertices();
+        let mut triangles = polygon.shape().detail_triangles();
+        if (count + extra.len()).max(triangles.len()) > u8::MAX.into() {
+            self.warn(ExportLoss::Detail, format_args!("{polygon:?}"));
+            (extra, triangles) = (&[], &[]);
+        }
+        let fan = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]];
+        if triangles.is_empty() {
+            triangles = &fan[..count - 2];
+        }
+        records.details.push(Detail {
+            first_vertex: records.detail_vertices.len() as u32,
+            first_triangle: records.detail_triangles.len() as u32,
+            vertex_count: extra.len() as u8,
+            triangle_count: triangles.len() as u8,
+            padding: 0,
+        });
+        records.detail_vertices.extend(extra);
+        for (index, &[a, b, c]) in triangles.iter().enumerate() {
+            // Detour finds closest points on the edges that are marked as the outline.
+            let is_outline = |from, to| {
+                let has_edge = |other: &[u16; 3]| other.contains(&from) && other.contains(&to);
+                u8::from(!triangles[..index].iter().chain(&triangles[index + 1..]).any(has_edge))
+            };
+            let outline = is_outline(a, b) | is_outline(b, c) << 2 | is_outline(c, a) << 4;
+            records.detail_triangles.push([a as u8, b as u8, c as u8, outline]);
+        }
+    }
+
+    fn add_link(&mut self, records: &mut Records, id: LinkId, link: &Link) {
+        let [start, end] = end_tiles(self.mesh, id, link);
+        if start.x.abs_diff(end.x).max(start.z.abs_diff(end.z)) > 1 {
+            return self.warn(ExportLoss::Link, describe(link));
+        }
+        if link.cost.is_some() {
+            self.warn(ExportLoss::LinkCost, describe(link));
+        }
+        if link.user_id > u32::MAX.into() {
+            self.warn(ExportLoss::LinkUserId, describe(link));
+        }
+        // Detour looks only a climb up and down, so an end that is further off is put on its ground.
+        let mut ends = [link.start, link.end];
+        for (end, ground) in ends.iter_mut().zip(self.mesh.link_ends(id).unwrap_or_default()) {
+            let is_far = |ground: &Vec3| (ground.y - end.y).abs() > self.mesh.settings().max_climb;
+            *end = ground.map(Vec3::from).filter(is_far).unwrap_or(*end);
+        }
+        records.links.push(OffMeshLink {
+            ends,
+            radius: link.radius,
+            polygon: records.polygons.len() as u16,
+            direction: if link.two_way { records::TWO_WAY } else { 0 },
+            side: COMPASS[(end.z - start.z + 1) as usize][(end.x - start.x + 1) as usize],
+            user_id: link.user_id as u32,
+        });
+        let mut record = self.marked(link.area, link.flags, describe(link));
+        record.area_and_kind |= LINK_KIND;
+        record.corner_count = 2;
+        for (corner, end) in record.corners.iter_mut().zip(ends) {
+            *corner = records.vertices.len() as u16;
+            records.vertices.push(end);
+        }
+        records.polygons.push(record);
+        records.header.connections += 2;
+    }
+}
+
+/// A tile's records while its polygons are added.
+struct Draft {
+    records: Records,
+    vertices: HashMap<[u32; 3], u16>,
+    /// What stands for each of our polygons as a neighbour: a wall if it is hidden.
+    numbers: Vec<u32>,
+}
+
+impl Draft {
+    fn vertex(&mut self, point: Vec3) -> u16 {
+        *self.vertices.entry(point.to_array().map(f32::to_bits)).or_insert_with(|| {
+            self.records.vertices.push(point);
+            (self.records.vertices.len() - 1) as u16
+        })
+    }
+}
+
+/// The tiles in which a link's ends are attached, or else the first tile of their columns.
+fn end_tiles(mesh: &NavMesh, id: LinkId, link: &Link) -> [TileKey; 2] {
+    let [start, end] = mesh.link_ends(id).unwrap_or_default();
+    [(start, link.start), (end, link.end)].map(|(ground, point)| match ground {
+        Some(ground) => mesh.known(ground.polygon).tile_key(),
+        None => {
+            let [x, z] = mesh.settings().column_at(point);
+            mesh.tiles_at(x, z).next().map_or(TileKey::new(x, z, 0), |tile| tile.key())
+        }
+    })
+}
+
+fn describe(link: &Link) -> String {
+    format!("the link from {} to {}", link.start, link.end)
+}

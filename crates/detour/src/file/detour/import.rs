@@ -1,0 +1,133 @@
+//! From Detour's records to a tile and its links. The connections and the tree in the data are
+//! ignored, since a mesh works out its own.
+
+use glam::Vec3;
+
+use super::records::{self, AREA_MASK, BORDER, Detail, Header, LINK_KIND, Records, SIDES, TWO_WAY};
+use crate::file::Result;
+use crate::{Edge, Error, Link, MeshSettings, NavMesh, Tile, TileBuilder, TileKey};
+
+/// What one of Detour's tiles holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DetourTile {
+    /// The ground, for [`NavMesh::insert_tile`].
+    pub tile: Tile,
+    /// The off-mesh connections that start in it, for [`NavMesh::add_link`].
+    pub links: Vec<Link>,
+}
+
+impl DetourTile {
+    /// Reads what `dtCreateNavMeshData` makes, with references of either size.
+    ///
+    /// # Errors
+    /// If the bytes are not a version 7 tile, or a count, index or coordinate is out of range.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_records(&Records::from_bytes(bytes)?)
+    }
+
+    pub(super) fn from_records(records: &Records) -> Result<Self> {
+        let Header { x, z, layer, .. } = records.header;
+        let key = TileKey::new(x, z, layer);
+        let invalid = |problem| Error::InvalidTile { key, problem };
+        let tile = ground(key, records).map_err(invalid)?.build()?;
+        let link = |(index, link)| {
+            self::link(records, link).ok_or_else(|| invalid(format!("link {index} has no polygon")))
+        };
+        Ok(Self { tile, links: records.links.iter().enumerate().map(link).collect::<Result<_>>()? })
+    }
+}
+
+/// A mesh of one tile, whose bounds set the grid.
+pub(crate) fn read_lone_tile(bytes: &[u8]) -> Result<NavMesh> {
+    let records = Records::from_bytes(bytes)?;
+    let Header { x, z, bounds: [low, high], .. } = records.header;
+    let size = high - low;
+    let origin = low - Vec3::new(x as f32, 0.0, z as f32) * size;
+    let grid =
+        MeshSettings { origin, tile_width: size.x, tile_depth: size.z, ..Default::default() };
+    assemble(with_agent(grid, &records.header), vec![DetourTile::from_records(&records)?])
+}
+
+pub(super) fn with_agent(grid: MeshSettings, header: &Header) -> MeshSettings {
+    let &Header { agent_radius, agent_height, max_climb, .. } = header;
+    MeshSettings { agent_radius, agent_height, max_climb, ..grid }
+}
+
+pub(super) fn assemble(settings: MeshSettings, tiles: Vec<DetourTile>) -> Result<NavMesh> {
+    let mut mesh = NavMesh::from_tiles(settings, tiles.iter().map(|read| read.tile.clone()))?;
+    for link in tiles.into_iter().flat_map(|read| read.links) {
+        mesh.add_link(link)?;
+    }
+    Ok(mesh)
+}
+
+fn ground(key: TileKey, records: &Records) -> std::result::Result<TileBuilder, String> {
+    // Polygons that shared detail would let a small file fill much memory.
+    let used = |count: fn(&Detail) -> u8| -> usize {
+        records.details.iter().map(|detail| usize::from(count(detail))).sum()
+    };
+    if used(|detail| detail.vertex_count) > records.detail_vertices.len()
+        || used(|detail| detail.triangle_count) > records.detail_triangles.len()
+    {
+        return Err("its polygons use more detail than it has".into());
+    }
+    let mut builder = TileBuilder::new(key);
+    for &vertex in &records.vertices {
+        builder.add_vertex(vertex);
+    }
+    let ground_count = records.polygons.len().saturating_sub(records.links.len());
+    let mut triangles = Vec::new();
+    for (index, polygon) in records.polygons[..ground_count].iter().enumerate() {
+        let fault = |problem| format!("polygon {index} {problem}");
+        let count = usize::from(polygon.corner_count);
+        if polygon.area_and_kind > AREA_MASK || !(3..=records::MAX_CORNERS).contains(&count) {
+            return Err(fault("is not ground with 3 to 6 corners"));
+        }
+        let mut edges = [Edge::Wall; records::MAX_CORNERS];
+        for (edge, &code) in edges.iter_mut().zip(&polygon.neighbours[..count]) {
+            *edge = self::edge(code).ok_or_else(|| fault("has an edge on an unknown border"))?;
+        }
+        let (corners, area) = (polygon.corners.map(u32::from), polygon.area_and_kind);
+        builder.add_polygon(&corners[..count], &edges[..count], area, polygon.flags.into());
+
+        let Some(detail) = records.details.get(index) else { continue };
+        let (extra, stored) =
+            part(&records.detail_vertices, detail.first_vertex, detail.vertex_count)
+                .zip(part(&records.detail_triangles, detail.first_triangle, detail.triangle_count))
+                .ok_or_else(|| fault("has detail past the end of the tile's"))?;
+        // Detour stores triangles even where any fan gives the same heights.
+        let height = |&corner: &u32| records.vertices.get(corner as usize).map(|vertex| vertex.y);
+        let is_level = corners[..count].iter().all(|corner| height(corner) == height(&corners[0]));
+        if !extra.is_empty() || (count > 3 && !is_level) {
+            triangles.clear();
+            triangles.extend(stored.iter().map(|&[a, b, c, _]| [a, b, c].map(u16::from)));
+            builder.add_detail(extra, &triangles);
+        }
+    }
+    Ok(builder)
+}
+
+fn part<T>(items: &[T], first: u32, count: u8) -> Option<&[T]> {
+    items.get(first as usize..)?.get(..count.into())
+}
+
+fn edge(code: u16) -> Option<Edge> {
+    match code {
+        0 => Some(Edge::Wall),
+        1..BORDER => Some(Edge::Polygon(u32::from(code) - 1)),
+        _ => SIDES.iter().find(|side| side.0 == code - BORDER).map(|side| Edge::Border(side.1)),
+    }
+}
+
+fn link(records: &Records, link: &records::OffMeshLink) -> Option<Link> {
+    let polygon = records.polygons.get(usize::from(link.polygon))?;
+    (polygon.area_and_kind & !AREA_MASK == LINK_KIND).then(|| Link {
+        radius: link.radius,
+        two_way: link.direction & TWO_WAY != 0,
+        area: polygon.area_and_kind & AREA_MASK,
+        flags: polygon.flags.into(),
+        user_id: link.user_id.into(),
+        ..Link::new(link.ends[0], link.ends[1])
+    })
+}

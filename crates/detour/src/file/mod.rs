@@ -1,0 +1,53 @@
+//! Meshes and tiles as bytes: our own `.nav` format, and the files of C++ Detour.
+
+mod bytes;
+mod detour;
+mod disk;
+mod nav;
+mod stream;
+
+pub use self::detour::{DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize};
+pub use self::stream::{StreamSettings, StreamUpdate, Streamer};
+use crate::{Error, NavMesh};
+
+type Result<T> = std::result::Result<T, Error>;
+
+impl NavMesh {
+    /// Reads a `.nav` file, a RecastDemo tile set or a single Detour tile, told apart by their
+    /// first bytes.
+    ///
+    /// ```
+    /// # let mesh = detour::NavMesh::new(detour::MeshSettings::default())?;
+    /// let copy = detour::NavMesh::from_bytes(&mesh.to_bytes())?;
+    /// assert_eq!(copy.settings(), mesh.settings());
+    /// # Ok::<(), detour::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the bytes are none of these, are damaged or cut short, or need a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let refuse = |reason| Err(bytes::malformed(reason));
+        // Detour's marks are little-endian numbers, so they read backwards.
+        match bytes {
+            [0x89, b'N', b'A', b'V', ..] => nav::read(bytes),
+            [b'T', b'E', b'S', b'M', ..] => detour::read_set(bytes),
+            [b'V', b'A', b'N', b'D', ..] => detour::read_lone_tile(bytes),
+            [b'M', b'S', b'E', b'T', ..] | [b'D', b'N', b'A', b'V', ..] => {
+                refuse("the Detour data is big-endian, and only little-endian data is read")
+            }
+            [b'T', b'E', b'S', b'T', ..] => {
+                refuse("this is a DetourTileCache set, which holds voxels: bake its level instead")
+            }
+            [] => refuse("the file is empty"),
+            _ => refuse("this is not a .nav mesh, a RecastDemo tile set or a Detour tile"),
+        }
+    }
+
+    /// The mesh as a `.nav` file, with its links, overrides, changed flags and hidden polygons.
+    ///
+    /// The bytes do not depend on the order in which tiles and links were added. Ids are not
+    /// kept: know a link again by its `user_id`.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        nav::write(self)
+    }
+}

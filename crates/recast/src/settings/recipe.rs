@@ -1,0 +1,148 @@
+//! The settings of a bake.
+
+use detour::{AreaKind, Link, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Rules, Volume};
+use crate::Result;
+
+/// Everything that decides which mesh a level gives. Lengths are in world units.
+///
+/// The defaults suit a human in a level measured in metres. A field that is `None` follows the
+/// agent's size, so for most levels the first three fields are all there is to set.
+///
+/// ```
+/// let mut settings = recast::Settings::default();
+/// settings.agent_radius = 0.4;
+/// assert_eq!(settings.effective_cell_size(), 0.2);
+///
+/// settings.max_slope = 120.0;
+/// assert!(settings.validate().unwrap_err().to_string().starts_with("max_slope"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The headroom that the agent needs. Default 2.
+    pub agent_height: f32,
+    /// How far the mesh stays from walls and ledges. Default 0.6.
+    pub agent_radius: f32,
+    /// The highest step that the agent can take. Default 0.9.
+    pub max_climb: f32,
+    /// The steepest walkable slope, in degrees. Default 45.
+    pub max_slope: f32,
+    /// The width of a voxel. Default: half the radius, and at least a twentieth of the height.
+    pub cell_size: Option<f32>,
+    /// The height of a voxel. Default: a tenth of the agent's height.
+    pub cell_height: Option<f32>,
+    /// The side of a tile, in cells, from 8 to 1024. Default 64.
+    pub tile_size: u32,
+    /// Whether the agent steps onto obstacles lower than its climb, however steep. Default true.
+    pub filter_low_obstacles: bool,
+    /// Whether ground at the edge of a drop is removed. Default true.
+    pub filter_ledges: bool,
+    /// Whether ground without headroom is removed. Default true.
+    pub filter_low_ceilings: bool,
+    /// Whether a median filter removes specks and ragged edges from the level's areas.
+    /// Default false.
+    pub smooth_areas: bool,
+    /// How the ground is cut into regions.
+    pub partition: Partition,
+    /// Patches of ground with less area than this are dropped, unless they cross a tile's
+    /// border. Default: 64 cells.
+    pub min_region_area: Option<f32>,
+    /// Regions with less area than this join a neighbour. Default: 400 cells.
+    pub merge_region_area: Option<f32>,
+    /// The longest edge along a wall, or 0 for no limit. Default 12.
+    pub max_edge_length: f32,
+    /// How far an outline may stray from the cells that it follows. Toward a wall it never strays
+    /// by more than the agent's radius. Default: 1.3 cells.
+    pub max_edge_error: Option<f32>,
+    /// The most corners of a polygon, from 3 to 6. Default 6.
+    pub max_corners: u32,
+    /// The distance between samples of the ground's height, or 0 for no detail mesh.
+    /// Default: 6 cells.
+    pub detail_spacing: Option<f32>,
+    /// How far the detail mesh may lie from a sample. Default: one cell height.
+    pub detail_error: Option<f32>,
+    /// The lowest and highest corner of the box to bake. Default: the whole level.
+    pub bounds: Option<[Vec3; 2]>,
+    /// The names, costs and flags of areas. They travel in the mesh.
+    pub areas: Vec<AreaKind>,
+    /// Volumes that mark areas or block the way. Where two mark the same ground, the later wins.
+    pub volumes: Vec<Volume>,
+    /// Off-mesh links to add to the mesh.
+    pub links: Vec<Link>,
+    /// Points on the ground that matters. If there are any, what none of them reaches is pruned.
+    pub seeds: Vec<Vec3>,
+}
+
+/// A way to cut the walkable ground into regions, each of which becomes a few polygons.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Partition {
+    /// Regions grow from open spaces and meet at narrows, as rooms meet at doors.
+    #[default]
+    Watershed,
+    /// Regions are swept row by row, and split at every obstacle.
+    Monotone,
+    /// Each storey of a tile is one region, with holes for its obstacles.
+    Layers,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            agent_height: 2.0,
+            agent_radius: 0.6,
+            max_climb: 0.9,
+            max_slope: 45.0,
+            cell_size: None,
+            cell_height: None,
+            tile_size: 64,
+            filter_low_obstacles: true,
+            filter_ledges: true,
+            filter_low_ceilings: true,
+            smooth_areas: false,
+            partition: Partition::default(),
+            min_region_area: None,
+            merge_region_area: None,
+            max_edge_length: 12.0,
+            max_edge_error: None,
+            max_corners: 6,
+            detail_spacing: None,
+            detail_error: None,
+            bounds: None,
+            areas: Vec::new(),
+            volumes: Vec::new(),
+            links: Vec::new(),
+            seeds: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// The width of a voxel: [`cell_size`](Self::cell_size), or what it defaults to.
+    pub fn effective_cell_size(&self) -> f32 {
+        self.cell_size.unwrap_or((self.agent_radius / 2.0).max(self.agent_height / 20.0))
+    }
+
+    /// The height of a voxel: [`cell_height`](Self::cell_height), or what it defaults to.
+    pub fn effective_cell_height(&self) -> f32 {
+        self.cell_height.unwrap_or(self.agent_height / 10.0)
+    }
+
+    /// Checks every field, as a bake does before it starts.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Setting`](crate::Error::Setting) names the first field that cannot work.
+    pub fn validate(&self) -> Result<()> {
+        Rules::new(self)?;
+        if let Some(seed) = self.seeds.iter().find(|seed| !seed.is_finite()) {
+            return Err(crate::Error::setting("seeds", format!("{seed} is not a finite point")));
+        }
+        self.volumes.iter().try_for_each(Volume::validate)
+    }
+}

@@ -1,0 +1,166 @@
+//! Settings checked and turned into cells, as every stage reads them.
+
+use detour::Vec3;
+
+use super::{Partition, Settings};
+use crate::{Error, Result};
+
+/// How far from the origin geometry may lie, in cells. Past it an `f32` cannot tell cells apart.
+pub(crate) const MAX_CELL: i32 = 1 << 22;
+/// The widest agent, in cells. Every tile is padded by the radius, so cost grows with its square.
+const MAX_RADIUS_CELLS: f32 = 256.0;
+/// Keeps 0.6 / 0.3 at two cells although the floats do not divide evenly.
+const ROUNDING_TOLERANCE: f32 = 1e-4;
+
+/// The numeric part of [`Settings`]. Lengths are in cells unless they say otherwise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rules {
+    /// In world units.
+    pub cell_size: f32,
+    /// In world units.
+    pub cell_height: f32,
+    pub tile_size: i32,
+    /// Cells round a tile that are baked too, so that both sides of a border agree.
+    pub padding: i32,
+    /// Gaps lower than this count as solid.
+    pub headroom: i32,
+    pub radius: i32,
+    pub climb: i32,
+    /// How far a solid may rise over the walkable ground in it, and still be stood on.
+    pub step_over: i32,
+    /// The squared cosine of the steepest slope.
+    pub flatness: f32,
+    pub filter_ledges: bool,
+    pub smooth_areas: bool,
+    pub partition: Partition,
+    pub min_region: u32,
+    pub merge_region: u32,
+    pub max_edge_length: f32,
+    pub inward_error: f32,
+    pub outward_error: f32,
+    /// How far an edge on a tile's border may lie from the ground, in world units.
+    pub border_error: f32,
+    pub max_corners: usize,
+    /// Zero for no detail mesh.
+    pub detail_spacing: i32,
+    /// In world units.
+    pub detail_error: f32,
+    /// In world units.
+    pub bounds: Option<[Vec3; 2]>,
+}
+
+impl Rules {
+    pub(crate) fn new(settings: &Settings) -> Result<Self> {
+        check(settings)?;
+        let (cell_size, cell_height) =
+            (settings.effective_cell_size(), settings.effective_cell_height());
+        let round_up = |cells: f32| (cells - ROUNDING_TOLERANCE).ceil().min(MAX_CELL as f32) as i32;
+        let round_down =
+            |cells: f32| (cells + ROUNDING_TOLERANCE).floor().min(MAX_CELL as f32) as i32;
+        let cells_in = |area: f32| (area / (cell_size * cell_size)).round() as u32;
+
+        let radius = round_up(settings.agent_radius / cell_size);
+        let climb = round_down(settings.max_climb / cell_height);
+        let height = round_up(settings.agent_height / cell_height).max(1);
+        let edge_error = settings.max_edge_error.map_or(1.3, |error| error / cell_size);
+        // The chamfer metric erodes less than the radius in some directions.
+        let clearance = (radius as f32).min(0.85 * radius as f32 + 0.3);
+        // A slope of exactly the limit is walkable, whichever way its normal rounds.
+        let cosine = libm::cosf((settings.max_slope + 1e-3).to_radians()).max(0.0);
+        Ok(Self {
+            cell_size,
+            cell_height,
+            tile_size: settings.tile_size as i32,
+            padding: radius + 2 + i32::from(settings.smooth_areas),
+            headroom: if settings.filter_low_ceilings { height } else { 1 },
+            radius,
+            climb,
+            step_over: if settings.filter_low_obstacles { climb } else { 0 },
+            flatness: cosine * cosine,
+            filter_ledges: settings.filter_ledges,
+            smooth_areas: settings.smooth_areas,
+            partition: settings.partition,
+            min_region: settings.min_region_area.map_or(64, cells_in),
+            merge_region: settings.merge_region_area.map_or(400, cells_in),
+            max_edge_length: if settings.max_edge_length > 0.0 {
+                settings.max_edge_length / cell_size
+            } else {
+                f32::INFINITY
+            },
+            inward_error: edge_error,
+            outward_error: edge_error.min(clearance),
+            border_error: 0.49 * settings.max_climb,
+            max_corners: settings.max_corners as usize,
+            detail_spacing: match settings.detail_spacing {
+                None => 6,
+                Some(0.0) => 0,
+                Some(spacing) => ((spacing / cell_size).round() as i32).clamp(1, 4096),
+            },
+            detail_error: settings.detail_error.unwrap_or(cell_height),
+            bounds: settings.bounds,
+        })
+    }
+
+    /// The side of a tile, in world units.
+    pub(crate) fn tile_width(&self) -> f32 {
+        self.tile_size as f32 * self.cell_size
+    }
+
+    /// The first and last tile along one axis whose padded square touches `low..=high`.
+    #[inline]
+    pub(crate) fn tiles_touching(&self, low: f32, high: f32) -> [i32; 2] {
+        let per_tile = 1.0 / (f64::from(self.cell_size) * f64::from(self.tile_size));
+        // A hundredth of a cell covers the rasteriser's snapping.
+        let padding = (f64::from(self.padding) + 0.01) / f64::from(self.tile_size);
+        [f64::from(low) * per_tile - padding, f64::from(high) * per_tile + padding].map(|tile| {
+            // `floor` is a library call on baseline x86-64, and this runs for every triangle.
+            let truncated = tile as i32;
+            truncated.saturating_sub(i32::from(f64::from(truncated) > tile))
+        })
+    }
+}
+
+fn check(settings: &Settings) -> Result<()> {
+    let require = |name, value: f32, good: bool, wanted: &str| match good && value.is_finite() {
+        true => Ok(()),
+        false => Err(Error::setting(name, format!("must be {wanted}, not {value}"))),
+    };
+    let positive = |name, value| require(name, value, value > 0.0, "more than 0");
+    let not_negative = |name, value| require(name, value, value >= 0.0, "0 or more");
+    let between = |name, value: f32, low: f32, high: f32| {
+        require(name, value, (low..=high).contains(&value), &format!("from {low} to {high}"))
+    };
+
+    positive("agent_height", settings.agent_height)?;
+    not_negative("agent_radius", settings.agent_radius)?;
+    not_negative("max_climb", settings.max_climb)?;
+    between("max_slope", settings.max_slope, 0.0, 90.0)?;
+    between("cell_size", settings.effective_cell_size(), 1e-6, 1e6)?;
+    between("cell_height", settings.effective_cell_height(), 1e-6, 1e6)?;
+    between("tile_size", settings.tile_size as f32, 8.0, 1024.0)?;
+    between("max_corners", settings.max_corners as f32, 3.0, 6.0)?;
+    not_negative("max_edge_length", settings.max_edge_length)?;
+    for (name, value) in [
+        ("min_region_area", settings.min_region_area),
+        ("merge_region_area", settings.merge_region_area),
+        ("max_edge_error", settings.max_edge_error),
+        ("detail_spacing", settings.detail_spacing),
+        ("detail_error", settings.detail_error),
+    ] {
+        not_negative(name, value.unwrap_or(0.0))?;
+    }
+    if settings.agent_radius > MAX_RADIUS_CELLS * settings.effective_cell_size() {
+        let problem =
+            format!("is too small: agent_radius may span {MAX_RADIUS_CELLS} cells at most");
+        return Err(Error::setting("cell_size", problem));
+    }
+    match settings.bounds {
+        Some([low, high]) if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) => {
+            Err(Error::setting(
+                "bounds",
+                format!("must be finite, lowest corner first, not {low} and {high}"),
+            ))
+        }
+        _ => Ok(()),
+    }
+}

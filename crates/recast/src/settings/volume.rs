@@ -1,0 +1,212 @@
+//! Upright convex volumes that mark areas or block the way.
+
+use detour::Vec3;
+use glam::{Vec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// A part of space that changes the ground inside it.
+///
+/// ```
+/// use recast::{Settings, Volume, VolumeShape};
+///
+/// const WATER: u8 = 1;
+/// let mut settings = Settings::default();
+/// let pond = VolumeShape::cylinder([10.0, -1.0, 10.0], 4.0, 2.0);
+/// settings.volumes.push(Volume::area(pond, WATER).grown(settings.agent_radius));
+/// settings.volumes.push(Volume::obstacle(VolumeShape::cuboid([0.0, 0.0, 0.0], [1.0, 1.0, 1.0])));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Volume {
+    /// Where the volume is.
+    pub shape: VolumeShape,
+    /// What it does to the ground.
+    pub effect: VolumeEffect,
+    /// How far the volume reaches past its shape, seen from above. Corners become round.
+    #[serde(default)]
+    pub margin: f32,
+}
+
+/// What a [`Volume`] does to the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum VolumeEffect {
+    /// Ground inside the volume gets this area.
+    Area(u8),
+    /// No part of the agent may enter the volume, so the hole is wider by the agent's radius.
+    Obstacle,
+}
+
+/// The outline and the heights of a [`Volume`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum VolumeShape {
+    /// An upright cylinder.
+    Cylinder {
+        /// The centre of its bottom.
+        base: Vec3,
+        /// Its radius.
+        radius: f32,
+        /// How far it rises from the base.
+        height: f32,
+    },
+    /// A convex outline drawn up between two heights.
+    Prism {
+        /// The corners as x and z, in either winding.
+        outline: Vec<[f32; 2]>,
+        /// The height of its bottom.
+        low: f32,
+        /// The height of its top.
+        high: f32,
+    },
+}
+
+impl VolumeShape {
+    /// An upright cylinder that stands on `base`.
+    pub fn cylinder(base: impl Into<Vec3>, radius: f32, height: f32) -> Self {
+        Self::Cylinder { base: base.into(), radius, height }
+    }
+
+    /// A box along the axes, from its lowest corner to its highest.
+    pub fn cuboid(low: impl Into<Vec3>, high: impl Into<Vec3>) -> Self {
+        let (low, high) = (low.into(), high.into());
+        let outline = vec![[low.x, low.z], [low.x, high.z], [high.x, high.z], [high.x, low.z]];
+        Self::Prism { outline, low: low.y, high: high.y }
+    }
+
+    /// A box turned by `angle` radians about the vertical, as `Quat::from_rotation_y` turns it.
+    pub fn turned_cuboid(centre: impl Into<Vec3>, half_size: impl Into<Vec3>, angle: f32) -> Self {
+        let (centre, half) = (centre.into(), half_size.into());
+        let turn = Vec2::new(libm::cosf(angle), -libm::sinf(angle));
+        let corners = [[-half.x, -half.z], [-half.x, half.z], [half.x, half.z], [half.x, -half.z]];
+        let outline = corners.map(|corner| (centre.xz() + turn.rotate(corner.into())).into());
+        Self::Prism { outline: outline.into(), low: centre.y - half.y, high: centre.y + half.y }
+    }
+
+    /// A convex prism over `corners`, whose own heights are ignored.
+    pub fn prism(corners: impl IntoIterator<Item = impl Into<Vec3>>, low: f32, high: f32) -> Self {
+        let outline = corners.into_iter().map(|corner| corner.into().xz().into()).collect();
+        Self::Prism { outline, low, high }
+    }
+
+    /// The lowest and highest corner of the box round the shape.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        match *self {
+            Self::Cylinder { base, radius, height } => {
+                [base - Vec3::new(radius, 0.0, radius), base + Vec3::new(radius, height, radius)]
+            }
+            Self::Prism { ref outline, low, high } => outline.iter().fold(
+                [Vec3::INFINITY, Vec3::NEG_INFINITY],
+                |[least, most], &[x, z]| {
+                    [least.min(Vec3::new(x, low, z)), most.max(Vec3::new(x, high, z))]
+                },
+            ),
+        }
+    }
+
+    /// Whether `point` lies within `margin` of the shape, seen from above.
+    pub(crate) fn reaches(&self, point: Vec2, margin: f32) -> bool {
+        match self {
+            Self::Cylinder { base, radius, .. } => {
+                point.distance_squared(base.xz()) <= (radius + margin) * (radius + margin)
+            }
+            Self::Prism { outline, .. } => {
+                let (mut left, mut right) = (false, false);
+                for (start, along) in edges(outline) {
+                    let offset = point - start;
+                    let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+                    if offset.distance_squared(along * share.clamp(0.0, 1.0)) <= margin * margin {
+                        return true;
+                    }
+                    left |= along.perp_dot(offset) > 0.0;
+                    right |= along.perp_dot(offset) < 0.0;
+                }
+                left != right
+            }
+        }
+    }
+
+    fn fault(&self) -> Option<&'static str> {
+        let finite = match self {
+            Self::Cylinder { base, radius, height } => {
+                base.is_finite() && (radius + height).is_finite()
+            }
+            Self::Prism { outline, .. } if outline.len() < 3 => {
+                return Some("has fewer than 3 corners");
+            }
+            Self::Prism { outline, low, high } => {
+                outline.as_flattened().iter().chain([low, high]).all(|value| value.is_finite())
+            }
+        };
+        let [low, high] = self.bounds();
+        match self {
+            _ if !finite => Some("has a value that is not finite"),
+            _ if !low.cmple(high).all() => Some("has a negative size"),
+            Self::Prism { outline, .. } if !is_convex(outline) => Some("is not convex"),
+            _ => None,
+        }
+    }
+}
+
+/// Each edge as its start and the way to its end.
+fn edges(outline: &[[f32; 2]]) -> impl Iterator<Item = (Vec2, Vec2)> + Clone {
+    let ends = outline.iter().cycle().skip(1);
+    outline
+        .iter()
+        .zip(ends)
+        .map(|(&start, &end)| (start.into(), Vec2::from(end) - Vec2::from(start)))
+}
+
+fn is_convex(outline: &[[f32; 2]]) -> bool {
+    let directions = edges(outline).filter_map(|(_, along)| along.try_normalize());
+    let turns = directions
+        .clone()
+        .zip(directions.cycle().skip(1))
+        .map(|(before, after)| before.perp_dot(after));
+    // The slack lets through corners that are collinear but for rounding.
+    turns.clone().all(|turn| turn > -1e-3) || turns.clone().all(|turn| turn < 1e-3)
+}
+
+impl Volume {
+    /// A volume that gives `area` to the ground inside it.
+    pub fn area(shape: VolumeShape, area: u8) -> Self {
+        Self { shape, effect: VolumeEffect::Area(area), margin: 0.0 }
+    }
+
+    /// A volume that agents stay out of.
+    pub fn obstacle(shape: VolumeShape) -> Self {
+        Self { shape, effect: VolumeEffect::Obstacle, margin: 0.0 }
+    }
+
+    /// The same volume, wider by `radius` on every side.
+    #[must_use]
+    pub fn grown(self, radius: f32) -> Self {
+        Self { margin: self.margin + radius, ..self }
+    }
+
+    /// The lowest and highest corner of the box round the volume, its margin included.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let ([low, high], margin) = (self.shape.bounds(), Vec3::new(self.margin, 0.0, self.margin));
+        [low - margin, high + margin]
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let bad_margin = !(self.margin >= 0.0 && self.margin.is_finite());
+        match self
+            .shape
+            .fault()
+            .or(bad_margin.then_some("has a margin that is negative or not finite"))
+        {
+            None => Ok(()),
+            Some(fault) => Err(Error::setting(
+                "volumes",
+                format!("the volume at {} {fault}", self.shape.bounds()[0]),
+            )),
+        }
+    }
+}

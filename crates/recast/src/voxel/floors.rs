@@ -1,0 +1,262 @@
+//! The tops of the solid spans: which can be stood on, and which neighbours each can step to.
+//!
+//! Floors are laid out in rows, one line of the grid's width for each storey that the row has, so
+//! that the ledge rule and the search for neighbours are one vector pass.
+
+use fearless_simd::{Simd, dispatch, i32x16, prelude::*};
+
+use super::blocks::{BLOCK_SIDE, FAR, LANES, NOT_WALKABLE, Slab};
+use super::{Heightfield, Removal};
+use crate::settings::{Rules, TileGrid};
+
+/// Values of `state` that are not an area.
+const ABSENT: i32 = -1;
+const STEEP: i32 = -2;
+const COVERED: i32 = -3;
+const OUT_OF_BOUNDS: i32 = -4;
+const LEDGE: i32 = -5;
+/// Bits for each storey number in `steps`.
+pub(super) const STOREY_BITS: u32 = 10;
+
+/// A [`Heightfield`] after the low-obstacle and ledge filters.
+#[derive(Clone, Debug)]
+pub struct Floors {
+    pub(super) grid: TileGrid,
+    /// Cells from one line to the next. The slack at the end lets a vector overhang.
+    pub(super) stride: usize,
+    /// The first line of each row, and one more for the end. Line 0 is empty.
+    pub(super) first_line: Vec<usize>,
+    /// The top of each span, in cells.
+    floor: Vec<i32>,
+    /// The bottom of each span, which is the ceiling of the span below.
+    bottom: Vec<i32>,
+    pub(super) ground: Vec<f32>,
+    /// The area where the floor is walkable, and a negative reason where it is not.
+    pub(super) state: Vec<i32>,
+    /// The storeys, counted from 1, that lie a step away toward -x, +x and -z.
+    pub(super) steps: Vec<i32>,
+    /// Walkable floors, padding included.
+    pub(super) walkable: usize,
+    /// The tile's own cells that each rule removed: too steep, no headroom, out of bounds, ledge.
+    pub(crate) removed: [u32; 4],
+}
+
+/// The top of one solid span.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Floor {
+    /// The height in world units: the true one if the floor is walkable, or was before a filter.
+    pub height: f32,
+    /// Why the floor cannot be stood on, or `None` if it can.
+    pub removal: Option<Removal>,
+}
+
+impl Floors {
+    /// Filters the tops of `field`'s spans.
+    pub fn new(field: &Heightfield) -> Self {
+        let mut floors = Self::empty(field.grid);
+        floors.rebuild(field);
+        floors
+    }
+
+    pub(crate) fn empty(grid: TileGrid) -> Self {
+        Self {
+            grid,
+            stride: 0,
+            first_line: Vec::new(),
+            floor: Vec::new(),
+            bottom: Vec::new(),
+            ground: Vec::new(),
+            state: Vec::new(),
+            steps: Vec::new(),
+            walkable: 0,
+            removed: [0; 4],
+        }
+    }
+
+    /// The floors of one column, from the bottom up. A column outside the grid has none.
+    pub fn column(&self, x: usize, z: usize) -> impl Iterator<Item = Floor> {
+        let lines = if x.max(z) < self.grid.width() { self.lines(z) } else { 0..0 };
+        lines
+            .map(move |line| line * self.stride + x)
+            .filter(|&cell| self.state[cell] != ABSENT)
+            .map(|cell| {
+                let top = self.floor[cell] as f32 * self.grid.rules.cell_height;
+                let (height, removal) = match self.state[cell] {
+                    STEEP => (top, Some(Removal::TooSteep)),
+                    COVERED => (top, Some(Removal::Obstructed)),
+                    OUT_OF_BOUNDS => (self.ground[cell], Some(Removal::OutOfBounds)),
+                    LEDGE => (self.ground[cell], Some(Removal::Ledge)),
+                    _ => (self.ground[cell], None),
+                };
+                Floor { height, removal }
+            })
+    }
+
+    pub(super) fn lines(&self, row: usize) -> std::ops::Range<usize> {
+        self.first_line[row]..self.first_line[row + 1]
+    }
+
+    pub(crate) fn rebuild(&mut self, field: &Heightfield) {
+        self.grid = field.grid;
+        (self.walkable, self.removed) = (0, [0; 4]);
+        self.make_room(field);
+        dispatch!(field.instructions, simd => self.filter(simd, field));
+    }
+
+    fn make_room(&mut self, field: &Heightfield) {
+        let across = field.blocks.across;
+        self.stride = (across * BLOCK_SIDE + 2).next_multiple_of(LANES);
+        self.first_line.clear();
+        let mut lines = 1;
+        for block_z in 0..across {
+            let depths =
+                (0..across).map(|block_x| field.blocks.chain(block_z * across + block_x).count());
+            let storeys = depths.max().unwrap_or(0);
+            self.first_line.extend((0..BLOCK_SIDE).map(|row| lines + row * storeys));
+            lines += BLOCK_SIDE * storeys;
+        }
+        self.first_line.push(lines);
+        let cells = (lines + 2) * self.stride;
+        for (values, absent) in
+            [(&mut self.floor, FAR), (&mut self.bottom, FAR), (&mut self.state, ABSENT)]
+        {
+            values.clear();
+            values.resize(cells, absent);
+        }
+        // These are read only where the state says that they were written.
+        self.ground.resize(cells.max(self.ground.len()), 0.0);
+        self.steps.resize(cells.max(self.steps.len()), 0);
+    }
+
+    #[inline(always)]
+    fn filter<S: Simd>(&mut self, simd: S, field: &Heightfield) {
+        let across = field.blocks.across;
+        for block_z in 0..across {
+            for block_x in 0..across {
+                for (storey, slab) in field.blocks.chain(block_z * across + block_x).enumerate() {
+                    self.unpack(simd, slab, storey, [block_x * BLOCK_SIDE, block_z * BLOCK_SIDE]);
+                }
+            }
+        }
+        for row in 0..self.grid.width() {
+            for line in self.lines(row) {
+                for x in (0..self.grid.width()).step_by(LANES) {
+                    self.connect(simd, row, line, x);
+                }
+            }
+        }
+    }
+
+    /// Copies a slab into its lines, and applies the low-obstacle rule.
+    #[inline(always)]
+    fn unpack<S: Simd>(&mut self, simd: S, slab: &Slab, storey: usize, [x, z]: [usize; 2]) {
+        let Rules { step_over, bounds, .. } = self.grid.rules;
+        let [lowest, highest] = bounds.map_or([f32::MIN, f32::MAX], |[low, high]| [low.y, high.y]);
+        let spans = super::blocks::Spans::load(simd, slab);
+        let splat = |value: i32| i32x16::splat(simd, value);
+
+        let (present, steep) = (spans.present(), spans.walkable_top.simd_eq(NOT_WALKABLE));
+        let covered = (spans.high - (spans.walkable_top >> 8)).simd_gt(step_over);
+        let outside = (spans.ground.simd_lt(lowest) | spans.ground.simd_gt(highest)) & !covered;
+        let state = outside.select(splat(OUT_OF_BOUNDS), spans.walkable_top & splat(0xff));
+        let state = covered.select(splat(COVERED), state);
+        let state = present.select(steep.select(splat(STEEP), state), splat(ABSENT));
+        let buried = (spans.high - spans.lowest_walkable).simd_gt(step_over);
+
+        let own = self.own_lanes(x, z);
+        for (count, lanes) in self.removed.iter_mut().zip([present & steep, buried, outside]) {
+            *count += (lanes.to_bitmask() as u32 & own).count_ones();
+        }
+        let (state, floor) = (state.to_array(), present.select(spans.high, splat(FAR)).to_array());
+        for row in 0..BLOCK_SIDE {
+            let to = (self.first_line[z + row] + storey) * self.stride + x;
+            let (to, from) = (to..to + BLOCK_SIDE, row * BLOCK_SIDE..(row + 1) * BLOCK_SIDE);
+            self.floor[to.clone()].copy_from_slice(&floor[from.clone()]);
+            self.bottom[to.clone()].copy_from_slice(&slab.low[from.clone()]);
+            self.ground[to.clone()].copy_from_slice(&slab.ground[from.clone()]);
+            self.state[to].copy_from_slice(&state[from]);
+        }
+    }
+
+    /// A bit for each of the `count` cells from `first` on that is not padding.
+    #[inline(always)]
+    fn own_cells(&self, first: usize, count: usize) -> u32 {
+        let below = |cell: usize| (1u32 << cell.saturating_sub(first).min(count)) - 1;
+        below(self.grid.inner().end) & !below(self.grid.inner().start)
+    }
+
+    /// A bit for each lane of the block at `x`, `z` that is not padding.
+    #[inline(always)]
+    fn own_lanes(&self, x: usize, z: usize) -> u32 {
+        let rows = self.own_cells(z, BLOCK_SIDE);
+        self.own_cells(x, BLOCK_SIDE)
+            * ((rows & 1) | (rows & 2) << 3 | (rows & 4) << 6 | (rows & 8) << 9)
+    }
+
+    /// Finds the steps from sixteen floors of a line, and removes those at a ledge.
+    #[inline(always)]
+    fn connect<S: Simd>(&mut self, simd: S, row: usize, line: usize, x: usize) {
+        let Rules { climb, headroom, filter_ledges, .. } = self.grid.rules;
+        let cell = line * self.stride + x;
+        let state = load(simd, &self.state, cell);
+        let walkable = state.simd_ge(0);
+        if !walkable.any_true() {
+            return;
+        }
+        let floor = load(simd, &self.floor, cell);
+        let ceiling = self.ceiling(simd, cell, line + 1 == self.first_line[row + 1]);
+        let before = if row == 0 { 0..0 } else { self.lines(row - 1) };
+        let after = if row + 1 == self.grid.width() { 0..0 } else { self.lines(row + 1) };
+
+        let zero = i32x16::splat(simd, 0);
+        let (mut steps, mut lowest, mut highest) = (zero, zero, zero);
+        for (lines, shift) in [(after, 1), (before, 1), (self.lines(row), 2), (self.lines(row), 0)]
+        {
+            // Room under the neighbour's lowest span is a drop without end.
+            let underside = if lines.is_empty() {
+                zero + FAR
+            } else {
+                load(simd, &self.bottom, lines.start * self.stride + x + shift - 1)
+            };
+            lowest = (ceiling.min(underside) - floor).simd_gt(headroom).select(zero - FAR, lowest);
+            let mut step = zero;
+            for other in lines.clone() {
+                let beside = other * self.stride + x + shift - 1;
+                let other_floor = load(simd, &self.floor, beside);
+                let opening = ceiling.min(self.ceiling(simd, beside, other + 1 == lines.end))
+                    - floor.max(other_floor);
+                let rise = other_floor - floor;
+                let counts = opening.simd_gt(headroom) & rise.simd_le(climb);
+                lowest = counts.select(lowest.min(rise), lowest);
+                highest = counts.select(highest.max(rise), highest);
+                let reachable = opening.simd_ge(headroom) & rise.max(zero - rise).simd_le(climb);
+                step = reachable.select(zero + (other - lines.start + 1) as i32, step);
+            }
+            steps = (steps << STOREY_BITS) | step;
+        }
+        // One test covers a drop, and a slope too steep between opposite neighbours.
+        let ledge =
+            walkable & (highest - lowest).simd_gt(if filter_ledges { climb } else { i32::MAX });
+        ledge.select(zero + LEDGE, state).store_slice(&mut self.state[cell..cell + LANES]);
+        steps.store_slice(&mut self.steps[cell..cell + LANES]);
+        self.walkable += (walkable & !ledge).to_bitmask().count_ones() as usize;
+        if self.grid.inner().contains(&row) {
+            self.removed[3] += (ledge.to_bitmask() as u32 & self.own_cells(x, LANES)).count_ones();
+        }
+    }
+
+    #[inline(always)]
+    fn ceiling<S: Simd>(&self, simd: S, cell: usize, is_top_storey: bool) -> i32x16<S> {
+        if is_top_storey {
+            i32x16::splat(simd, FAR)
+        } else {
+            load(simd, &self.bottom, cell + self.stride)
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[i32], at: usize) -> i32x16<S> {
+    i32x16::from_slice(simd, &values[at..at + LANES])
+}

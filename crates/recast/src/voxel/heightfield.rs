@@ -1,0 +1,54 @@
+//! The solid spans of a tile.
+
+use fearless_simd::Level as InstructionSet;
+
+use super::blocks::{BLOCK_SIDE, Blocks, NOT_WALKABLE};
+use crate::settings::TileGrid;
+
+/// Where a tile is solid: for each column, spans with room for the agent between them.
+///
+/// A [`Rasteriser`](super::Rasteriser) makes it.
+#[derive(Clone, Debug)]
+pub struct Heightfield {
+    pub(super) grid: TileGrid,
+    pub(super) instructions: InstructionSet,
+    pub(super) blocks: Blocks,
+}
+
+/// A solid stretch of one column. Heights are in world units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SolidSpan {
+    /// The bottom, rounded down to a cell.
+    pub low: f32,
+    /// The top, rounded up to a cell.
+    pub high: f32,
+    /// The true height of the highest walkable triangle in the span, if it has one.
+    pub ground: Option<f32>,
+    /// The height of walkable ground that lies deep inside the span, for want of headroom.
+    pub buried: Option<f32>,
+}
+
+impl Heightfield {
+    /// The grid that the columns stand on.
+    pub fn grid(&self) -> &TileGrid {
+        &self.grid
+    }
+
+    /// The spans of one column, from the bottom up. A column outside the grid has none.
+    pub fn column(&self, x: usize, z: usize) -> impl Iterator<Item = SolidSpan> {
+        let rules = &self.grid.rules;
+        let block = (x.max(z) < self.grid.width())
+            .then(|| z / BLOCK_SIDE * self.blocks.across + x / BLOCK_SIDE);
+        let lane = z % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE;
+        let world = |cells: i32| cells as f32 * rules.cell_height;
+        let slabs = block.into_iter().flat_map(|block| self.blocks.chain(block));
+        slabs.filter(move |slab| slab.low[lane] < slab.high[lane]).map(move |slab| SolidSpan {
+            low: world(slab.low[lane]),
+            high: world(slab.high[lane]),
+            ground: (slab.walkable_top[lane] != NOT_WALKABLE).then_some(slab.ground[lane]),
+            buried: (slab.high[lane] - slab.lowest_walkable[lane] > rules.step_over)
+                .then(|| world(slab.lowest_walkable[lane] - 1)),
+        })
+    }
+}

@@ -1,0 +1,18 @@
+//! From triangles to the walkable surface, cell by cell.
+
+mod blocks;
+mod distance;
+mod floors;
+mod footprint;
+mod heightfield;
+mod marking;
+mod rasterise;
+mod surface;
+
+pub use distance::DistanceField;
+pub use floors::{Floor, Floors};
+pub use heightfield::{Heightfield, SolidSpan};
+pub use marking::Removal;
+pub use rasterise::Rasteriser;
+pub(crate) use surface::{Direction, NO_SPAN, Run};
+pub use surface::{Surface, SurfaceSpan};

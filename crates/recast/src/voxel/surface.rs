@@ -1,0 +1,310 @@
+//! The walkable floors of a tile, packed, each knowing its four neighbours.
+//!
+//! Spans are numbered along runs: stretches of a row that an agent can walk from end to end. The
+//! neighbours along x are then the numbers before and after, which makes every later sweep a pass
+//! over flat arrays, whatever the number of storeys.
+
+use std::ops::Range;
+
+use detour::Vec3;
+
+use super::floors::STOREY_BITS;
+use super::{Floors, Removal};
+use crate::settings::TileGrid;
+
+/// The number of the span that stands for "none". It is no part of the surface.
+pub(crate) const NO_SPAN: u32 = 0;
+const STOREY_MASK: i32 = (1 << STOREY_BITS) - 1;
+/// Values of `state` that are not an area.
+pub(super) const NOWHERE: u16 = 0x100;
+pub(super) const BLOCKED: u16 = 0x101;
+pub(super) const ERODED: u16 = 0x102;
+
+/// A way to a neighbouring cell. Each is a quarter turn from the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Direction(u8);
+
+impl Direction {
+    pub(crate) const NEGATIVE_X: Self = Self(0);
+    pub(crate) const POSITIVE_Z: Self = Self(1);
+    pub(crate) const POSITIVE_X: Self = Self(2);
+    pub(crate) const NEGATIVE_Z: Self = Self(3);
+
+    #[inline]
+    pub(crate) fn turned(self, quarters: u8) -> Self {
+        Self((self.0 + quarters) & 3)
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0 & 3)
+    }
+
+    #[inline]
+    pub(crate) fn offset(self) -> [i32; 2] {
+        [[-1, 0], [0, 1], [1, 0], [0, -1]][self.index()]
+    }
+}
+
+/// Spans that follow one another along x.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub first: u32,
+    pub length: u16,
+    pub x: u16,
+    pub z: u16,
+}
+
+impl Run {
+    pub(crate) fn spans(&self) -> Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.length)
+    }
+
+    pub(crate) fn columns(&self) -> Range<usize> {
+        usize::from(self.x)..usize::from(self.x + self.length)
+    }
+
+    /// The part of the run within `columns`, if there is one.
+    pub(crate) fn clipped(&self, columns: &Range<usize>) -> Option<Self> {
+        let (start, end) =
+            (columns.start.max(self.columns().start), columns.end.min(self.columns().end));
+        (start < end).then(|| Self {
+            first: self.first + (start as u32 - u32::from(self.x)),
+            length: (end - start) as u16,
+            x: start as u16,
+            z: self.z,
+        })
+    }
+}
+
+/// The walkable floors of a tile and of its padding.
+///
+/// Obstacles and erosion remove spans by marking them, so their heights stay known.
+#[derive(Clone, Debug)]
+pub struct Surface {
+    pub(crate) grid: TileGrid,
+    /// Row by row.
+    pub(crate) runs: Vec<Run>,
+    /// The neighbours of each span, by [`Direction`].
+    pub(crate) neighbours: Vec<[u32; 4]>,
+    /// The true height at the centre of each span's cell.
+    pub(crate) ground: Vec<f32>,
+    /// Each span's area, or the reason why it has none.
+    pub(crate) state: Vec<u16>,
+}
+
+/// One cell of a [`Surface`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SurfaceSpan {
+    /// The span's number, by which later stages give their values for it.
+    pub index: usize,
+    /// Its column in the grid, as x and z.
+    pub cell: [usize; 2],
+    /// The point on the ground at the cell's centre.
+    pub centre: Vec3,
+    /// Its area, or why it was removed.
+    pub area: Result<u8, Removal>,
+}
+
+/// The span numbers of two rows, laid out as the lines of [`Floors`] are.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RowNumbers {
+    previous: Vec<u32>,
+    current: Vec<u32>,
+}
+
+impl Surface {
+    /// Packs the walkable ones of `floors`.
+    pub fn new(floors: &Floors) -> Self {
+        let mut surface = Self::empty(floors.grid);
+        surface.rebuild(floors, &mut RowNumbers::default());
+        surface
+    }
+
+    pub(crate) fn empty(grid: TileGrid) -> Self {
+        Self {
+            grid,
+            runs: Vec::new(),
+            neighbours: Vec::new(),
+            ground: Vec::new(),
+            state: Vec::new(),
+        }
+    }
+
+    /// The grid that the surface lies on.
+    pub fn grid(&self) -> &TileGrid {
+        &self.grid
+    }
+
+    /// Every span, those in the padding and those removed too.
+    pub fn spans(&self) -> impl Iterator<Item = SurfaceSpan> {
+        self.runs.iter().flat_map(move |run| {
+            run.spans().zip(run.columns()).map(move |(index, x)| SurfaceSpan {
+                index,
+                cell: [x, usize::from(run.z)],
+                centre: self.grid.point(x as f64 + 0.5, self.ground[index], f64::from(run.z) + 0.5),
+                area: match self.state[index] {
+                    BLOCKED => Err(Removal::Obstacle),
+                    ERODED => Err(Removal::NearWall),
+                    area => Ok(area as u8),
+                },
+            })
+        })
+    }
+
+    #[inline]
+    pub(crate) fn neighbour(&self, span: u32, direction: Direction) -> u32 {
+        self.neighbours[span as usize][direction.index()]
+    }
+
+    /// Whether an agent may stand on the span.
+    #[inline]
+    pub(crate) fn is_open(&self, span: usize) -> bool {
+        self.state[span] < NOWHERE
+    }
+
+    /// The runs within the tile, without their parts in the padding.
+    pub(crate) fn own_runs(&self) -> impl Iterator<Item = Run> {
+        let inner = self.grid.inner();
+        self.runs.iter().filter_map(move |run| {
+            run.clipped(&inner).filter(|_| inner.contains(&usize::from(run.z)))
+        })
+    }
+
+    /// The memory that a copy holds, in bytes.
+    pub(crate) fn size(&self) -> usize {
+        size_of_val(&*self.runs)
+            + size_of_val(&*self.neighbours)
+            + size_of_val(&*self.ground)
+            + size_of_val(&*self.state)
+    }
+
+    pub(crate) fn rebuild(&mut self, floors: &Floors, numbers: &mut RowNumbers) {
+        self.grid = floors.grid;
+        self.runs.clear();
+        // One span more at each end, so that sweeps may look a step past any real one.
+        let count = floors.walkable + 2;
+        self.neighbours.resize(count, [NO_SPAN; 4]);
+        self.ground.resize(count, 0.0);
+        self.state.resize(count, NOWHERE);
+        (self.neighbours[count - 1], self.state[count - 1]) = ([NO_SPAN; 4], NOWHERE);
+
+        numbers.current.clear();
+        let mut next = 1;
+        for z in 0..self.grid.width() {
+            std::mem::swap(&mut numbers.previous, &mut numbers.current);
+            let lines = floors.lines(z);
+            // Storeys count from 1, so the first line stays empty and answers for "no step".
+            numbers.previous.resize(numbers.previous.len().max(floors.stride), NO_SPAN);
+            numbers.current.clear();
+            numbers.current.resize((lines.len() + 1) * floors.stride, NO_SPAN);
+            let row = Row::new(floors, z);
+            for storey in 1..=lines.len() {
+                let mut x = 0;
+                while let Some(start) = row.next_start(storey, x, &numbers.current) {
+                    let length = self.add_run(&row, storey, start, next, numbers);
+                    self.runs.push(Run {
+                        first: next,
+                        length: length as u16,
+                        x: start as u16,
+                        z: z as u16,
+                    });
+                    next += length;
+                    x = start + 1;
+                }
+            }
+        }
+    }
+
+    /// Numbers the spans of the run that starts at `x`, and gives its length.
+    #[inline]
+    fn add_run(
+        &mut self,
+        row: &Row,
+        mut storey: usize,
+        mut x: usize,
+        first: u32,
+        numbers: &mut RowNumbers,
+    ) -> u32 {
+        let (neighbours, ground, state) =
+            (&mut self.neighbours[..], &mut self.ground[..], &mut self.state[..]);
+        let (previous, current) = (&numbers.previous[..], &mut numbers.current[..]);
+        let (mut span, mut before) = (first, NO_SPAN);
+        loop {
+            let cell = storey * row.stride + x;
+            let steps = row.steps[cell];
+            let mut behind =
+                previous[(steps >> (2 * STOREY_BITS) & STOREY_MASK) as usize * row.stride + x];
+            // Only a climb above the agent's height lets two spans step to one; the first wins.
+            if behind != NO_SPAN && neighbours[behind as usize][1] == NO_SPAN {
+                neighbours[behind as usize][1] = span;
+            } else {
+                behind = NO_SPAN;
+            }
+            current[cell] = span;
+            // Adding zero turns -0 into 0, on which instruction sets disagree.
+            ground[span as usize] = row.ground[cell] + 0.0;
+            state[span as usize] = row.state[cell] as u16;
+            neighbours[span as usize] = [before, NO_SPAN, span + 1, behind];
+
+            let ahead = (steps >> STOREY_BITS & STOREY_MASK) as usize;
+            // Staying on the storey is the common case, and predicting it breaks a chain of loads.
+            if !(ahead == storey && row.steps_back(storey, x + 1, storey)) {
+                if ahead == 0 || !row.steps_back(ahead, x + 1, storey) {
+                    neighbours[span as usize][2] = NO_SPAN;
+                    return span + 1 - first;
+                }
+                storey = ahead;
+            }
+            (before, span, x) = (span, span + 1, x + 1);
+        }
+    }
+}
+
+/// The lines of one row of [`Floors`], indexed by storey from 1.
+struct Row<'a> {
+    stride: usize,
+    width: usize,
+    state: &'a [i32],
+    steps: &'a [i32],
+    ground: &'a [f32],
+}
+
+impl<'a> Row<'a> {
+    fn new(floors: &'a Floors, z: usize) -> Self {
+        let lines = floors.lines(z);
+        let cells = (lines.start - 1) * floors.stride..lines.end * floors.stride;
+        Self {
+            stride: floors.stride,
+            width: floors.grid.width(),
+            state: &floors.state[cells.clone()],
+            steps: &floors.steps[cells.clone()],
+            ground: &floors.ground[cells],
+        }
+    }
+
+    /// Whether the floor on `storey` at `x` is walkable and steps toward -x onto storey `to`.
+    #[inline]
+    fn steps_back(&self, storey: usize, x: usize, to: usize) -> bool {
+        let cell = storey * self.stride + x;
+        self.state[cell] >= 0 && (self.steps[cell] & STOREY_MASK) as usize == to
+    }
+
+    /// The first column from `from` on at which a run starts on `storey`.
+    #[inline]
+    fn next_start(&self, storey: usize, from: usize, numbered: &[u32]) -> Option<usize> {
+        let cells = storey * self.stride + from..storey * self.stride + self.width;
+        let candidates = (from..).zip(self.state[cells.clone()].iter().zip(&numbered[cells]));
+        candidates
+            .filter(|&(_, (&state, &span))| state >= 0 && span == NO_SPAN)
+            .map(|(x, _)| x)
+            .find(|&x| {
+                let before = (self.steps[storey * self.stride + x] & STOREY_MASK) as usize;
+                let cell = before * self.stride + x.saturating_sub(1);
+                before == 0
+                    || self.state[cell] < 0
+                    || (self.steps[cell] >> STOREY_BITS & STOREY_MASK) as usize != storey
+            })
+    }
+}

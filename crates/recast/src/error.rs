@@ -57,6 +57,15 @@ pub enum Error {
         /// The most that is allowed.
         limit: u64,
     },
+    /// A bake left no surface. The message says what removed it and which setting to change.
+    #[error("nothing is walkable: {}", .0.diagnosis())]
+    NothingWalkable(Box<crate::Report>),
+    /// A bake was cancelled.
+    #[error("the bake was cancelled")]
+    Cancelled,
+    /// The mesh refused a tile, a link or a setting.
+    #[error(transparent)]
+    Mesh(#[from] detour::Error),
 }
 
 impl Error {

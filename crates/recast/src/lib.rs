@@ -3,11 +3,16 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code, unused_imports)]
 
+mod bake;
 mod error;
 mod level;
+mod polygon;
+mod region;
 mod settings;
+pub mod stages;
 mod voxel;
 
+pub use bake::{Baked, Baker, Explanation, Report, Stage, bake, why};
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};
 #[cfg(feature = "obj")]
@@ -18,9 +23,3 @@ pub use level::{
 };
 pub use settings::{Partition, Settings, Volume, VolumeEffect, VolumeShape};
 pub use voxel::Removal;
-
-/// The stages of a bake.
-pub mod stages {
-    pub use crate::settings::TileGrid;
-    pub use crate::voxel::*;
-}

@@ -106,6 +106,11 @@ impl Rules {
         self.tile_size as f32 * self.cell_size
     }
 
+    /// As [`tiles_touching`](Self::tiles_touching), for a stretch that is a cell longer each way.
+    pub(crate) fn tiles_near(&self, low: f32, high: f32) -> [i32; 2] {
+        self.tiles_touching(low - self.cell_size, high + self.cell_size)
+    }
+
     /// The first and last tile along one axis whose padded square touches `low..=high`.
     #[inline]
     pub(crate) fn tiles_touching(&self, low: f32, high: f32) -> [i32; 2] {

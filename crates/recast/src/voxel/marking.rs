@@ -7,28 +7,6 @@ use super::surface::{BLOCKED, ERODED, NOWHERE};
 use super::{Direction, DistanceField, Surface};
 use crate::settings::{Volume, VolumeEffect};
 
-/// Why a piece of the level is not part of the mesh.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Removal {
-    /// The triangles there are too steep, face down, or only block.
-    TooSteep,
-    /// The ground has a ceiling too low over it, or lies inside a solid.
-    Obstructed,
-    /// It lies outside the bounds in the settings.
-    OutOfBounds,
-    /// It lies at the edge of a drop, or on a slope that rises more than a climb in two cells.
-    Ledge,
-    /// An obstacle stands on it.
-    Obstacle,
-    /// It lies within the agent's radius of a wall, a ledge or an obstacle.
-    NearWall,
-    /// It is part of a patch that is too small to keep.
-    TooSmall,
-    /// No seed point reaches it.
-    Pruned,
-}
-
 impl Surface {
     /// Applies a volume. Obstacles belong before the [`DistanceField`], so that they are eroded too.
     pub fn mark(&mut self, volume: &Volume) {

@@ -7,12 +7,13 @@ mod footprint;
 mod heightfield;
 mod marking;
 mod rasterise;
+mod removal;
 mod surface;
 
 pub use distance::DistanceField;
 pub use floors::{Floor, Floors};
 pub use heightfield::{Heightfield, SolidSpan};
-pub use marking::Removal;
 pub use rasterise::Rasteriser;
-pub(crate) use surface::{Direction, NO_SPAN, Run};
+pub use removal::Removal;
+pub(crate) use surface::{Direction, NO_SPAN, RowNumbers, Run};
 pub use surface::{Surface, SurfaceSpan};

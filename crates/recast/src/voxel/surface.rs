@@ -64,6 +64,12 @@ impl Run {
         usize::from(self.x)..usize::from(self.x + self.length)
     }
 
+    /// The part of the run that has these of its spans.
+    pub(crate) fn part(&self, spans: Range<usize>) -> Self {
+        let x = self.x + (spans.start as u32 - self.first) as u16;
+        Self { first: spans.start as u32, length: spans.len() as u16, x, z: self.z }
+    }
+
     /// The part of the run within `columns`, if there is one.
     pub(crate) fn clipped(&self, columns: &Range<usize>) -> Option<Self> {
         let (start, end) =
@@ -170,6 +176,12 @@ impl Surface {
         self.runs.iter().filter_map(move |run| {
             run.clipped(&inner).filter(|_| inner.contains(&usize::from(run.z)))
         })
+    }
+
+    /// Tells surfaces apart, so that a stage can refuse the results of another.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        crc32fast::hash(bytemuck::cast_slice(&self.neighbours))
+            ^ crc32fast::hash(bytemuck::cast_slice(&self.state))
     }
 
     /// The memory that a copy holds, in bytes.

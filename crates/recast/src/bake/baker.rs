@@ -1,0 +1,265 @@
+//! Bakes all tiles of a level, on as many threads as there are, and makes a mesh of them.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use detour::{Conversion, MeshSettings, NavMesh, Tile};
+use fearless_simd::Level as InstructionSet;
+
+use super::binning::{Bin, bin_triangles};
+use super::prune::prune;
+use super::report::{Report, Stage, Tally};
+use super::tile::TileBaker;
+use crate::settings::{Rules, Settings, TileGrid};
+use crate::{Error, Level, Removal, Result};
+
+/// Bakes `level` into a mesh, on all cores. [`Baker`] gives more control, and a report.
+///
+/// ```
+/// let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 30.0], [30.0, 0.0, 30.0], [30.0, 0.0, 0.0]];
+/// let level = recast::Level::new(corners, [[0, 1, 2], [0, 2, 3]])?;
+/// let mesh = recast::bake(&level, &recast::Settings::default())?;
+/// assert!(mesh.find_path([2.0, 0.0, 2.0], [28.0, 0.0, 25.0]).is_complete());
+/// # Ok::<(), recast::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`Baker::new`] and [`Baker::bake`].
+pub fn bake(level: &Level, settings: &Settings) -> Result<NavMesh> {
+    Ok(Baker::new(settings)?.bake(level)?.mesh)
+}
+
+/// A finished bake.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Baked {
+    /// The mesh.
+    pub mesh: NavMesh,
+    /// What the bake took and what it removed.
+    pub report: Report,
+}
+
+/// A bake with a choice of threads, with progress, and that can be cancelled.
+///
+/// The mesh is the same, byte for byte, on any number of threads and any processor.
+///
+/// ```
+/// use std::sync::atomic::AtomicBool;
+/// use recast::{Baker, Level, Removal, Settings};
+///
+/// # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 30.0], [30.0, 0.0, 30.0], [30.0, 0.0, 0.0]];
+/// # let level = Level::new(corners, [[0, 1, 2], [0, 2, 3]])?;
+/// let (settings, cancel) = (Settings::default(), AtomicBool::new(false));
+/// let baked = Baker::new(&settings)?
+///     .threads(2)
+///     .on_progress(|done, total| println!("{done} of {total} tiles"))
+///     .cancel_flag(&cancel)
+///     .bake(&level)?;
+/// assert!(baked.report.removed(Removal::NearWall) > 0.0);
+/// # Ok::<(), recast::Error>(())
+/// ```
+pub struct Baker<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) rules: Rules,
+    threads: usize,
+    progress: Option<Box<dyn Fn(usize, usize) + Send + Sync + 'a>>,
+    cancel: Option<&'a AtomicBool>,
+    pub(crate) instructions: InstructionSet,
+}
+
+impl std::fmt::Debug for Baker<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Baker")
+            .field("settings", self.settings)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<'a> Baker<'a> {
+    /// Prepares to bake with `settings`.
+    ///
+    /// # Errors
+    ///
+    /// A setting cannot work.
+    pub fn new(settings: &'a Settings) -> Result<Self> {
+        settings.validate()?;
+        let rules = Rules::new(settings)?;
+        Ok(Self {
+            settings,
+            rules,
+            threads: 0,
+            progress: None,
+            cancel: None,
+            instructions: InstructionSet::new(),
+        })
+    }
+
+    /// Uses at most this many threads of rayon's current pool, or all of them for 0, the default.
+    ///
+    /// With 1, or without the `parallel` feature, the calling thread does all the work.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Calls `report` after each tile, from any thread, with the tiles done and the tiles in all.
+    #[must_use]
+    pub fn on_progress(self, report: impl Fn(usize, usize) + Send + Sync + 'a) -> Self {
+        Self { progress: Some(Box::new(report)), ..self }
+    }
+
+    /// Stops between tiles once `flag` is set.
+    #[must_use]
+    pub fn cancel_flag(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Bakes `level`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NothingWalkable`] says which stage removed the surface, and [`Error::Cancelled`]
+    /// that the flag was set. The others name a link, a seed or a limit.
+    pub fn bake(&self, level: &Level) -> Result<Baked> {
+        let mut tally = Tally::default();
+        tally.start();
+        let bins = bin_triangles(level, &self.rules, &self.settings.volumes)?;
+        tally.lap(Stage::Bin);
+        let tiles = self.bake_tiles(level, &bins, &mut tally)?;
+        drop(bins);
+        self.finish(level, tiles, tally)
+    }
+
+    /// The tiles of `bins` that have polygons, in the same order.
+    pub(crate) fn bake_tiles(
+        &self,
+        level: &Level,
+        bins: &[Bin],
+        tally: &mut Tally,
+    ) -> Result<Vec<Tile>> {
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let any_grid = TileGrid::with_rules(self.rules, 0, 0)?;
+        let shared = Mutex::new((tally, Vec::new()));
+        self.on_threads(bins.len(), || {
+            let (mut baker, mut results) = (TileBaker::on(any_grid, self.instructions), Vec::new());
+            while let Some((index, bin)) =
+                Some(next.fetch_add(1, Relaxed)).and_then(|index| Some((index, bins.get(index)?)))
+            {
+                let result = self.bake_tile(&mut baker, level, bin);
+                if result.is_err() {
+                    next.store(bins.len(), Relaxed);
+                } else if let Some(report) = &self.progress {
+                    report(done.fetch_add(1, Relaxed) + 1, bins.len());
+                }
+                results.extend(result.transpose().map(|result| (index, result)));
+            }
+            let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            shared.0.add(&baker.tally);
+            shared.1.append(&mut results);
+        });
+        let (_, mut results) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_unstable_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    pub(crate) fn bake_tile(
+        &self,
+        baker: &mut TileBaker,
+        level: &Level,
+        bin: &Bin,
+    ) -> Result<Option<Tile>> {
+        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
+            return Err(Error::Cancelled);
+        }
+        baker.voxelise(
+            TileGrid::with_rules(self.rules, bin.column[0], bin.column[1])?,
+            [(level, &bin.triangles[..])],
+        )?;
+        baker.finish(
+            bin.volumes.iter().map(|&volume| &self.settings.volumes[volume as usize]),
+            &self.settings.areas,
+        )
+    }
+
+    /// Runs `work` once on each thread that `jobs` can keep busy.
+    fn on_threads(&self, jobs: usize, work: impl Fn() + Sync) {
+        let wanted = if self.threads == 0 { jobs } else { self.threads.min(jobs) };
+        if wanted > 1 {
+            #[cfg(feature = "parallel")]
+            return rayon::in_place_scope(|scope| {
+                (1..wanted.min(rayon::current_num_threads())).for_each(|_| scope.spawn(|_| work()));
+                work();
+            });
+        }
+        work();
+    }
+
+    /// Joins finished tiles, and runs the passes that depend on the whole world.
+    pub(crate) fn finish(
+        &self,
+        level: &Level,
+        tiles: Vec<Tile>,
+        mut tally: Tally,
+    ) -> Result<Baked> {
+        tally.start();
+        let mut mesh =
+            NavMesh::from_tiles(mesh_settings(self.settings, level.conversion()), tiles)?;
+        tally.lap(Stage::Assemble);
+        let cell_area = f64::from(self.rules.cell_size) * f64::from(self.rules.cell_size);
+        let mut report =
+            Report { tally, cell_area, triangles: level.triangles().len(), warnings: Vec::new() };
+        if mesh.polygon_count() == 0 {
+            return Err(Error::NothingWalkable(Box::new(report)));
+        }
+        for &link in &self.settings.links {
+            mesh.add_link(link)?;
+        }
+        let loose = mesh.loose_links().filter_map(|link| mesh.link(link));
+        report.warnings.extend(loose.map(|link| {
+            format!(
+                "the link from {} to {} has an end with no ground near it",
+                link.start, link.end
+            )
+        }));
+        if !self.settings.seeds.is_empty() {
+            let before = mesh.surface_area();
+            mesh = prune(&mesh, &self.settings.seeds)?;
+            report.tally.remove(Removal::Pruned, (before - mesh.surface_area()) / cell_area);
+        }
+        report.tally.lap(Stage::Finish);
+        report.warnings.extend(self.cautions(report.tally.coarse_polygons));
+        Ok(Baked { mesh, report })
+    }
+
+    fn cautions(&self, coarse_polygons: usize) -> impl Iterator<Item = String> {
+        let (
+            Settings { agent_radius, agent_height, max_climb, .. },
+            Rules { cell_size, cell_height, .. },
+        ) = (self.settings, self.rules);
+        [
+            (*agent_radius > 0.0 && cell_size > agent_radius * 1.001).then(|| format!("cell_size {cell_size} is coarse for agent_radius {agent_radius}, so narrow ways will close: use half the radius")),
+            (cell_height > agent_height * 0.251).then(|| format!("cell_height {cell_height} is coarse for agent_height {agent_height}, so low ways will close: use a tenth of the height")),
+            (*max_climb > 0.0 && self.rules.climb < 2).then(|| format!("cell_height {cell_height} is coarse for max_climb {max_climb}, so slopes and steps will break up: use a quarter of the climb")),
+            (coarse_polygons > 0).then(|| format!("{coarse_polygons} polygons are too large to follow the ground within detail_error: lower tile_size")),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+/// What a mesh baked with `settings` records about itself.
+pub(crate) fn mesh_settings(settings: &Settings, conversion: Conversion) -> MeshSettings {
+    let mut mesh = MeshSettings::default();
+    (mesh.cell_size, mesh.cell_height) =
+        (settings.effective_cell_size(), settings.effective_cell_height());
+    mesh.tile_width = settings.tile_size as f32 * mesh.cell_size;
+    mesh.tile_depth = mesh.tile_width;
+    (mesh.agent_radius, mesh.agent_height, mesh.max_climb) =
+        (settings.agent_radius, settings.agent_height, settings.max_climb);
+    mesh.conversion = conversion;
+    mesh.areas.clone_from(&settings.areas);
+    mesh
+}

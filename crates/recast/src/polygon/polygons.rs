@@ -1,0 +1,206 @@
+//! Convex polygons from outlines: triangulate, then remove the longest diagonals whose removal
+//! leaves both their ends convex (Hertel and Mehlhorn 1983).
+
+use std::ops::Range;
+
+use detour::{Edge, Side, Vec3};
+
+use super::contours::{Contours, Outline, Vertex};
+use super::ears::EarClipper;
+use super::trace::Across;
+use super::triangulation::{BOUNDARY, Triangulation, next, previous};
+use super::turn;
+use crate::settings::TileGrid;
+
+const UNSEEN: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub(super) struct Face {
+    pub corners: Range<usize>,
+    pub area: u8,
+}
+
+/// The convex polygons of one tile, each knowing its neighbours.
+#[derive(Clone, Debug)]
+pub struct Polygons {
+    pub(super) grid: TileGrid,
+    pub(super) vertices: Vec<Vertex>,
+    pub(super) faces: Vec<Face>,
+    /// The vertex of each corner, and what lies across the edge that leaves it.
+    pub(super) corners: Vec<u32>,
+    pub(super) edges: Vec<Edge>,
+    mesh: Triangulation,
+    clipper: EarClipper,
+    /// The vertex of each of the triangulation's points.
+    sources: Vec<u32>,
+    links: Vec<Link>,
+    diagonals: Vec<(i64, u32)>,
+    /// The corner and polygon of the first to use each outline edge and each half-edge.
+    portals: Vec<[u32; 2]>,
+}
+
+/// A half-edge's place in the polygon that holds it.
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    previous: usize,
+    next: usize,
+    /// The corners of that polygon, or 0 once the half-edge is removed or written.
+    corners: usize,
+}
+
+impl Polygons {
+    /// Fills `contours` with polygons.
+    pub fn new(contours: &Contours) -> Self {
+        let mut polygons = Self::empty(contours.grid);
+        polygons.rebuild(contours);
+        polygons
+    }
+
+    pub(crate) fn empty(grid: TileGrid) -> Self {
+        Self {
+            grid,
+            vertices: Vec::new(),
+            faces: Vec::new(),
+            corners: Vec::new(),
+            edges: Vec::new(),
+            mesh: Triangulation::default(),
+            clipper: EarClipper::default(),
+            sources: Vec::new(),
+            links: Vec::new(),
+            diagonals: Vec::new(),
+            portals: Vec::new(),
+        }
+    }
+
+    /// The number of polygons.
+    pub fn count(&self) -> usize {
+        self.faces.len()
+    }
+
+    /// The corners of each polygon, wound as an upward face is.
+    pub fn outlines(&self) -> impl Iterator<Item = Vec<Vec3>> {
+        let point = |&vertex: &u32| self.vertices[vertex as usize].point(&self.grid);
+        self.faces
+            .iter()
+            .map(move |face| self.corners[face.corners.clone()].iter().map(point).collect())
+    }
+
+    pub(crate) fn rebuild(&mut self, contours: &Contours) {
+        self.grid = contours.grid;
+        self.vertices.clone_from(&contours.vertices);
+        self.faces.clear();
+        self.corners.clear();
+        self.edges.clear();
+        self.portals.clear();
+        self.portals.resize(contours.edge_keys(), [UNSEEN; 2]);
+        for outlines in contours.outlines.chunk_by(|a, b| a.region == b.region) {
+            self.triangulate(contours, outlines);
+            self.remove_diagonals();
+            self.write_faces(contours, outlines[0].area);
+        }
+    }
+
+    fn triangulate(&mut self, contours: &Contours, outlines: &[Outline]) {
+        self.mesh.clear();
+        self.sources.clear();
+        for outline in outlines {
+            let edges = &contours.edges[outline.edges.clone()];
+            self.sources.extend(edges.iter().map(|edge| edge.vertex));
+            let corners = edges.iter().map(|edge| contours.vertices[edge.vertex as usize].plan());
+            self.clipper.add_ring(
+                &mut self.mesh,
+                outline.is_hole,
+                corners.zip(outline.edges.start as u32..),
+            );
+        }
+        let filled = self.clipper.fill(&mut self.mesh);
+        debug_assert!(filled, "untangled outlines always have a triangulation");
+    }
+
+    fn remove_diagonals(&mut self) {
+        let mesh = &self.mesh;
+        self.links.clear();
+        self.links.extend((0..mesh.edges.len()).map(|edge| Link {
+            previous: previous(edge),
+            next: next(edge),
+            corners: 3,
+        }));
+        self.diagonals.clear();
+        let inner = (0..mesh.edges.len()).filter(|&edge| (mesh.edges[edge].twin as usize) < edge);
+        self.diagonals.extend(inner.map(|edge| {
+            (-mesh.start(edge).distance_squared(mesh.start(next(edge))) as i64, edge as u32)
+        }));
+        self.diagonals.sort_unstable();
+
+        let links = &mut self.links[..];
+        for &(_, edge) in &self.diagonals {
+            let (edge, twin) = (edge as usize, mesh.edges[edge as usize].twin as usize);
+            let corners = links[edge].corners + links[twin].corners - 2;
+            let joints = [
+                (links[edge].previous, links[twin].next),
+                (links[twin].previous, links[edge].next),
+            ];
+            let is_convex = |(arriving, leaving): (usize, usize)| {
+                let (a, b, c) =
+                    (mesh.start(arriving), mesh.start(leaving), mesh.start(links[leaving].next));
+                turn(a, b, c) > 0.0 || (turn(a, b, c) == 0.0 && (b - a).dot(c - b) > 0.0)
+            };
+            if corners <= self.grid.rules.max_corners && joints.into_iter().all(is_convex) {
+                for (arriving, leaving) in joints {
+                    (links[arriving].next, links[leaving].previous) = (leaving, arriving);
+                }
+                (links[edge].corners, links[twin].corners) = (0, 0);
+                (0..corners).fold(joints[0].0, |member, _| {
+                    links[member].corners = corners;
+                    links[member].next
+                });
+            }
+        }
+    }
+
+    fn write_faces(&mut self, contours: &Contours, area: u8) {
+        let diagonal_keys = contours.edge_keys();
+        self.portals.truncate(diagonal_keys);
+        self.portals.resize(diagonal_keys + self.links.len(), [UNSEEN; 2]);
+        for first in 0..self.links.len() {
+            let (start, count) = (self.corners.len(), self.links[first].corners);
+            let mut edge = first;
+            for _ in 0..count {
+                let half = self.mesh.edges[edge];
+                let across = match contours.edges.get((half.twin ^ BOUNDARY) as usize) {
+                    None => self.portal(diagonal_keys + edge.min(half.twin as usize)),
+                    Some(outline_edge) => match outline_edge.across {
+                        Across::Wall => Edge::Wall,
+                        Across::Border(facing) => Edge::Border(
+                            [Side::NegativeX, Side::PositiveZ, Side::PositiveX, Side::NegativeZ]
+                                [facing.index()],
+                        ),
+                        Across::Region(_) => self.portal(outline_edge.key),
+                    },
+                };
+                self.corners.push(self.sources[half.start as usize]);
+                self.edges.push(across);
+                self.links[edge].corners = 0;
+                edge = self.links[edge].next;
+            }
+            if count > 0 {
+                self.faces.push(Face { corners: start..start + count, area });
+            }
+        }
+    }
+
+    /// What lies across the edge about to be written. It is a wall until the second side comes.
+    fn portal(&mut self, key: usize) -> Edge {
+        let polygon = self.faces.len() as u32;
+        match self.portals[key] {
+            [UNSEEN, _] => {
+                self.portals[key] = [self.edges.len() as u32, polygon];
+                Edge::Wall
+            }
+            [corner, neighbour] => {
+                self.edges[corner as usize] = Edge::Polygon(polygon);
+                Edge::Polygon(neighbour)
+            }
+        }
+    }
+}

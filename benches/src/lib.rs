@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod driver;
 pub mod levels;
 #[cfg(doctest)]
 mod manual;

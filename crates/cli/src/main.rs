@@ -3,11 +3,15 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code)]
 
+mod areas;
 mod arguments;
 mod commands;
 mod files;
 mod output;
 mod picture;
+mod project;
+mod source;
+mod summary;
 
 use std::process::ExitCode;
 

@@ -2,13 +2,15 @@
 //!
 //! Nothing here panics when a pipe closes, which `println!` does.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
+use detour::NavMesh;
 use serde::Serialize;
 
 /// How results are written to standard output.
@@ -33,6 +35,24 @@ impl Output {
     }
 }
 
+/// The result of a subcommand that only writes a file.
+#[derive(Debug, Serialize)]
+pub(crate) struct Written {
+    output: String,
+}
+
+impl Written {
+    pub(crate) fn to(path: &Path) -> Self {
+        Self { output: path.display().to_string() }
+    }
+}
+
+impl Display for Written {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "wrote {}", self.output)
+    }
+}
+
 /// Writes to standard output. A reader that has left, as `head` does, is no failure.
 pub(crate) fn write_standard_output(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -53,6 +73,14 @@ pub(crate) fn note(message: impl Display) {
 /// Writes a warning to standard error.
 pub(crate) fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
+}
+
+/// Warns of the links that have an end on no ground.
+pub(crate) fn warn_of_loose_links(mesh: &NavMesh) {
+    for link in mesh.loose_links().filter_map(|id| mesh.link(id)) {
+        let [start, end] = [link.start, link.end].map(point_text);
+        warn(format_args!("the link from {start} to {end} has an end that attaches to nothing"));
+    }
 }
 
 /// Replaces a file with what `write` produces, whole or not at all.
@@ -97,6 +125,11 @@ fn write_buffered<T>(
 /// A count with its noun: "1 tile", "2 tiles".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A duration as the JSON fields give it.
+pub(crate) fn milliseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1000.0
 }
 
 /// A point as the command line takes it, rounded for reading.

@@ -1,14 +1,18 @@
 //! The flags that choose what is taken from a level file.
 
-use std::path::Path;
-
-use anyhow::Result;
-use recast::{Level, LevelSettings};
+use detour::{Conversion, Up};
+use recast::LevelSettings;
 
 /// Flags that apply wherever a level is read.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Level")]
 pub(crate) struct LevelArguments {
+    /// The axis that points up in the file; every point and result has Y up [default: y]
+    #[arg(long, ignore_case = true)]
+    up: Option<Axis>,
+    /// Multiply the file's lengths by this: 0.01 turns centimetres into metres [default: 1]
+    #[arg(long, value_name = "N", value_parser = super::positive, allow_negative_numbers = true)]
+    scale: Option<f32>,
     /// Leave out the nodes with this name, and their children; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
@@ -18,11 +22,26 @@ pub(crate) struct LevelArguments {
     /// Take this node and its children, without the transforms of its ancestors
     #[arg(long, value_name = "NAME")]
     root: Option<String>,
+    /// The glTF scene to read, by name or index [default: the file's own choice]
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Axis {
+    Y,
+    Z,
 }
 
 impl LevelArguments {
     /// Overrides `settings` with the flags that were given.
     pub(crate) fn apply(&self, settings: &mut LevelSettings) {
+        settings.up = match self.up {
+            Some(Axis::Y) => Up::Y,
+            Some(Axis::Z) => Up::Z,
+            None => settings.up,
+        };
+        settings.scale = self.scale.unwrap_or(settings.scale);
         if !self.exclude.is_empty() {
             settings.exclude.clone_from(&self.exclude);
         }
@@ -30,12 +49,21 @@ impl LevelArguments {
             settings.only.clone_from(&self.only);
         }
         settings.root = self.root.clone().or(settings.root.take());
+        settings.scene = self.scene.clone().or(settings.scene.take());
     }
 
-    /// Reads level files as one level.
-    pub(crate) fn load(&self, paths: &[impl AsRef<Path>]) -> Result<Level> {
-        let mut settings = LevelSettings::default();
-        self.apply(&mut settings);
-        Ok(Level::load_all(paths, &settings)?)
+    /// These flags, with a mesh's own conversion wherever they give none.
+    pub(crate) fn or_converted_as(&self, conversion: Conversion) -> Self {
+        let up = if conversion.up == Up::Z { Axis::Z } else { Axis::Y };
+        Self {
+            up: self.up.or(Some(up)),
+            scale: self.scale.or(Some(conversion.scale)),
+            ..self.clone()
+        }
+    }
+
+    /// Whether any flag picks among the nodes.
+    pub(crate) fn selects_nodes(&self) -> bool {
+        Self { up: None, scale: None, ..self.clone() } != Self::default()
     }
 }

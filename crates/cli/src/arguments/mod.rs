@@ -1,11 +1,15 @@
 //! Arguments that several subcommands take.
 
+mod bake;
+mod costs;
 mod level;
 
 use std::fmt;
 
 use detour::Vec3;
 
+pub(crate) use bake::BakeArguments;
+pub(crate) use costs::CostArguments;
 pub(crate) use level::LevelArguments;
 
 /// Arguments that parse but make no sense together. The command exits with status 2.
@@ -29,6 +33,12 @@ pub(crate) fn usage(message: impl Into<String>) -> anyhow::Error {
 pub(crate) fn number(text: &str) -> Result<f32, String> {
     let value = text.trim().parse::<f32>().ok().filter(|value| value.is_finite());
     value.ok_or_else(|| format!("`{text}` is not a finite number"))
+}
+
+/// Parses a finite number above 0.
+pub(crate) fn positive(text: &str) -> Result<f32, String> {
+    let value = number(text)?;
+    if value > 0.0 { Ok(value) } else { Err(format!("{value} is not above 0")) }
 }
 
 /// Parses `x,y,z`. The argument needs `allow_hyphen_values`, so that x may be negative.

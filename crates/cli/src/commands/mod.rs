@@ -1,7 +1,12 @@
 //! The subcommands, one to a file. Each has `Arguments` and a `run`.
 
+mod check;
 mod completions;
+mod convert;
+mod import;
 mod info;
+mod init;
+mod path;
 mod render;
 
 use anyhow::Result;
@@ -10,7 +15,12 @@ use crate::output::Output;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    Init(init::Arguments),
+    Import(import::Arguments),
+    Convert(convert::Arguments),
     Info(info::Arguments),
+    Check(check::Arguments),
+    Path(path::Arguments),
     Render(render::Arguments),
     Completions(completions::Arguments),
 }
@@ -18,6 +28,11 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, output: Output) -> Result<()> {
         match self {
+            Self::Init(arguments) => init::run(&arguments, output),
+            Self::Import(arguments) => import::run(&arguments, output),
+            Self::Convert(arguments) => convert::run(&arguments, output),
+            Self::Check(arguments) => check::run(&arguments, output),
+            Self::Path(arguments) => path::run(&arguments, output),
             Self::Info(arguments) => info::run(&arguments, output),
             Self::Render(arguments) => render::run(&arguments, output),
             Self::Completions(arguments) => completions::run(&arguments),

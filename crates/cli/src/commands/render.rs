@@ -1,33 +1,46 @@
 //! `navmesh render`
 
-use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde::Serialize;
+use detour::Vec3;
 
-use crate::arguments::{self, LevelArguments, usage};
+use super::path;
+use crate::arguments::{self, CostArguments, usage};
 use crate::files;
-use crate::output::{self, Output};
+use crate::output::{self, Output, Written};
 use crate::picture::{Bearing, MAX_SIDE, Picture, Scene};
+use crate::source::SourceArguments;
 
 const EXAMPLES: &str = "\
 Examples:
-  navmesh render level.glb -o level.png";
+  navmesh render level.glb -o level.png --from 1,0,2 --to -30,4,12
+  navmesh render level.nav --level level.glb -o plan.png --azimuth 0 --elevation 90 --cut 3";
 
 /// Draw a level, a mesh and a path into a PNG
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A level or a mesh
-    file: PathBuf,
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
+    /// The level to draw under a mesh that is baked already
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<PathBuf>,
+    /// Draw a path that starts here
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
+    #[arg(requires = "to")]
+    from: Option<Vec3>,
+    /// Where the path should end
+    #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
+    #[arg(requires = "from")]
+    to: Option<Vec3>,
+    #[command(flatten)]
+    costs: CostArguments,
     #[command(flatten)]
     view: ViewArguments,
     #[command(flatten)]
-    level: LevelArguments,
+    source: SourceArguments,
 }
 
 #[derive(Debug, clap::Args)]
@@ -59,28 +72,27 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     if files::extension(&arguments.output) != "png" {
         return Err(usage("the picture's name must end in .png"));
     }
-    let view = &arguments.view;
     let mut scene = Scene::default();
-    scene.add_level(&arguments.level.load(&[&arguments.file])?);
+    let (level, mesh) = arguments.source.level_and_mesh(arguments.level.as_deref())?;
+    if let Some(level) = &level {
+        scene.add_level(level);
+    }
+    if let Some(mesh) = &mesh {
+        scene.add_mesh(mesh);
+        if let Some((from, to)) = arguments.from.zip(arguments.to) {
+            let answer = path::between(mesh, [from, to], &arguments.costs.filter(mesh)?)?;
+            if !answer.complete {
+                output::warn(format_args!("the path is not complete: {}", answer.status));
+            }
+            scene.add_path(&answer.points);
+        }
+    }
+    let view = &arguments.view;
     if let Some(height) = view.cut {
         scene.cut_at(height);
     }
     let bearing = Bearing { azimuth: view.azimuth, elevation: view.elevation };
     let picture = Picture::of(&scene, bearing, view.size);
     output::write_file(&arguments.output, |out| Ok(picture.write_png(out)?))?;
-    let [width, height] = view.size;
-    output.print(&Written { output: arguments.output.display().to_string(), width, height })
-}
-
-#[derive(Serialize)]
-struct Written {
-    output: String,
-    width: usize,
-    height: usize,
-}
-
-impl fmt::Display for Written {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "wrote {} ({}x{})", self.output, self.width, self.height)
-    }
+    output.print(&Written::to(&arguments.output))
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use detour::Vec3;
+use detour::debug::{self, Colour, Drawing};
 use detour::glam::Vec4;
+use detour::{NavMesh, Vec3};
 use recast::Level;
 
 use super::{Face, Stroke};
@@ -18,6 +19,9 @@ const MATERIAL_COLOURS: [[u8; 3]; 7] = [
     [172, 128, 88],
     [104, 156, 96],
 ];
+
+const PATH: Colour = [255, 92, 56, 255];
+const PATH_OUTLINE: Colour = [60, 16, 8, 255];
 
 /// A level with drawings over it.
 #[derive(Debug, Default)]
@@ -43,6 +47,44 @@ impl Scene {
         }
     }
 
+    /// Adds a mesh, through which the level's own colours show.
+    pub(crate) fn add_mesh(&mut self, mesh: &NavMesh) {
+        // Polygons cut through the steps of a stair, and C++ Recast's may lie well off the ground.
+        self.tolerance = self.tolerance.max(mesh.settings().max_climb / 2.0);
+        self.add_drawing(&debug::mesh(mesh), 0.72);
+    }
+
+    /// Adds a drawing, with the opacity of its triangles scaled.
+    pub(crate) fn add_drawing(&mut self, drawing: &Drawing, opacity: f32) {
+        self.surfaces.extend(drawing.triangles.iter().map(|triangle| Face {
+            corners: triangle.points,
+            colour: colour(triangle.colour) * Vec4::new(1.0, 1.0, 1.0, opacity),
+        }));
+        // Thousands of lines at full width would hide what they outline.
+        let width = if drawing.lines.len() > 20_000 { 0.6 } else { 1.2 };
+        self.strokes.extend(drawing.lines.iter().map(|line| Stroke {
+            ends: line.points,
+            colour: colour(line.colour),
+            width,
+            hidden_opacity: 0.0,
+        }));
+    }
+
+    /// Adds a bold line with a mark at each end. It shows faintly through what hides it.
+    pub(crate) fn add_path(&mut self, points: &[Vec3]) {
+        let Some((&start, &end)) = points.first().zip(points.last()) else { return };
+        let legs = || points.windows(2).map(|leg| [leg[0], leg[1]]);
+        let mut add = |ends, bytes, width, hidden_opacity| {
+            self.strokes.push(Stroke { ends, colour: colour(bytes), width, hidden_opacity });
+        };
+        legs().for_each(|leg| add(leg, PATH_OUTLINE, 7.0, 0.0));
+        legs().for_each(|leg| add(leg, PATH, 4.0, 0.35));
+        for (point, fill) in [(start, [255; 4]), (end, PATH)] {
+            add([point; 2], PATH_OUTLINE, 17.0, 0.6);
+            add([point; 2], fill, 13.0, 0.6);
+        }
+    }
+
     /// Takes away everything above a height, to show the storeys under it.
     pub(crate) fn cut_at(&mut self, height: f32) {
         for faces in [&mut self.level, &mut self.surfaces] {
@@ -64,7 +106,7 @@ impl Scene {
     }
 }
 
-fn colour(bytes: [u8; 4]) -> Vec4 {
+fn colour(bytes: Colour) -> Vec4 {
     Vec4::from_array(bytes.map(f32::from)) / 255.0
 }
 

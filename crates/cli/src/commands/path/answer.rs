@@ -1,0 +1,65 @@
+//! What `path` prints.
+
+use std::fmt;
+
+use detour::Vec3;
+use detour::glam::Vec3Swizzles;
+use serde::Serialize;
+
+use crate::output::{counted, point_text};
+
+/// One path or ray.
+#[derive(Debug, Serialize)]
+pub(crate) struct Answer {
+    pub(crate) complete: bool,
+    pub(crate) status: String,
+    pub(crate) length: f64,
+    plan_length: f64,
+    pub(crate) points: Vec<Vec3>,
+}
+
+impl Answer {
+    pub(super) fn new(complete: bool, status: String, points: &[Vec3]) -> Self {
+        let sum = |length: fn(Vec3) -> f32| {
+            points.windows(2).fold(0.0, |sum, leg| sum + f64::from(length(leg[1] - leg[0])))
+        };
+        let (length, plan_length) = (sum(Vec3::length), sum(|leg| leg.xz().length()));
+        Self { complete, status, length, plan_length, points: points.to_vec() }
+    }
+
+    fn headline(&self) -> String {
+        let points = counted(self.points.len(), "point");
+        format!("{}: length {:.2}, {points}", self.status, self.length)
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.headline())?;
+        self.points.iter().try_for_each(|&point| write!(out, "\n  {}", point_text(point)))
+    }
+}
+
+/// A whole query file.
+#[derive(Debug, Serialize)]
+pub(super) struct Answers {
+    pub(super) prepare_ms: f64,
+    pub(super) nearest_ms: f64,
+    pub(super) search_ms: f64,
+    pub(super) results: Vec<Answer>,
+}
+
+impl fmt::Display for Answers {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (number, answer) in (1..).zip(&self.results) {
+            writeln!(out, "{number:>5}  {}", answer.headline())?;
+        }
+        let complete = self.results.iter().filter(|answer| answer.complete).count();
+        writeln!(out, "{complete} of {} complete", self.results.len())?;
+        write!(
+            out,
+            "tables {:.3} ms, snapping {:.3} ms, searching {:.3} ms",
+            self.prepare_ms, self.nearest_ms, self.search_ms
+        )
+    }
+}

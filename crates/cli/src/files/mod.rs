@@ -1,0 +1,71 @@
+//! The files that the command reads and writes, told apart by their extensions.
+
+mod mesh;
+pub(crate) mod queries;
+mod surface;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use detour::NavMesh;
+
+use crate::arguments::usage;
+
+pub(crate) use mesh::SaveArguments;
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Triangles.
+    Level,
+    /// Our settings file.
+    Settings,
+    /// RecastDemo's level with settings.
+    GeometrySet,
+    /// A navigation mesh, which its first bytes identify further.
+    Mesh,
+}
+
+impl Kind {
+    pub(crate) fn of(path: &Path) -> Self {
+        match extension(path).as_str() {
+            "obj" | "gltf" | "glb" => Self::Level,
+            "toml" => Self::Settings,
+            "gset" => Self::GeometrySet,
+            _ => Self::Mesh,
+        }
+    }
+}
+
+/// Loads a mesh, and explains the mistake if the file is a level.
+pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
+    if Kind::of(path) != Kind::Mesh {
+        let advice = "`navmesh bake` makes one from a level, and `navmesh import` from polygons";
+        return Err(usage(format!("{} is not a mesh: {advice}", path.display())));
+    }
+    Ok(NavMesh::load(path)?)
+}
+
+/// Refuses an output that would replace one of the inputs.
+pub(crate) fn keep_inputs<'a>(
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    output: &Path,
+) -> Result<()> {
+    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
+    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target)) {
+        return Err(usage(format!("{} is an input, and would be overwritten", output.display())));
+    }
+    Ok(())
+}
+
+/// A file's extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Reads UTF-8 or marked UTF-16, with every kind of line end turned into `\n`.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}

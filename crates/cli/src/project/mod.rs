@@ -1,0 +1,138 @@
+//! What to bake and how, gathered from level files, a settings file and flags.
+
+mod file;
+mod mistakes;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use recast::{Level, LevelSettings, Selector, Settings};
+
+use crate::arguments::{BakeArguments, LevelArguments, usage};
+use crate::files::Kind;
+use crate::output;
+
+/// The settings file that is read when no file is named.
+pub(crate) const DEFAULT_FILE: &str = "navmesh.toml";
+
+/// Levels, and the settings of one or more meshes to bake from them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Project {
+    /// The settings file or `.gset` that this came from.
+    settings_file: Option<PathBuf>,
+    levels: Vec<PathBuf>,
+    level_settings: LevelSettings,
+    markings: Vec<Marking>,
+    pub(crate) profiles: Vec<Profile>,
+    /// Where the settings file wants its meshes.
+    pub(crate) output: Option<PathBuf>,
+}
+
+/// The settings of one mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Profile {
+    /// `None` where there are no profiles to tell apart.
+    pub(crate) name: Option<String>,
+    pub(crate) settings: Settings,
+}
+
+/// A role for the parts of a level that have certain names.
+#[derive(Clone, Debug)]
+struct Marking {
+    role: Role,
+    materials: Vec<String>,
+    nodes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Role {
+    Area(u8),
+    Unwalkable,
+    Solid,
+}
+
+impl Project {
+    /// Reads at most one settings file among `inputs`. Levels among them replace those that it
+    /// names, and flags override its settings.
+    pub(crate) fn open(
+        inputs: &[impl AsRef<Path>],
+        level: &LevelArguments,
+        bake: &BakeArguments,
+    ) -> Result<Self> {
+        let inputs = inputs.iter().map(AsRef::as_ref);
+        let (levels, others): (Vec<&Path>, _) =
+            inputs.partition(|path| Kind::of(path) == Kind::Level);
+        let mut project = match others[..] {
+            [] => Self { profiles: vec![Profile::default()], ..Self::default() },
+            [path] if Kind::of(path) == Kind::Settings => file::read(path)?,
+            [path, ..] | [_, path] if Kind::of(path) == Kind::Mesh => {
+                let endings = ".obj, .gltf, .glb, .toml or .gset";
+                return Err(usage(format!("{} must end in {endings}", path.display())));
+            }
+            _ => return Err(usage("only one settings file or .gset can be read at a time")),
+        };
+        if !levels.is_empty() {
+            project.levels = levels.into_iter().map(Path::to_owned).collect();
+        }
+        level.apply(&mut project.level_settings);
+        if let Some(name) = &bake.profile {
+            project.keep_profile(name)?;
+        }
+        for profile in &mut project.profiles {
+            bake.apply(&mut profile.settings);
+            // The file's own values were checked as it was read, so the flags are at fault.
+            profile.settings.validate().map_err(|error| usage(error.to_string()))?;
+        }
+        Ok(project)
+    }
+
+    fn keep_profile(&mut self, name: &str) -> Result<()> {
+        let known = self.profile_names();
+        self.profiles.retain(|profile| profile.name.as_deref() == Some(name));
+        if self.profiles.is_empty() {
+            return Err(usage(format!("there is no profile `{name}`; the profiles are: {known}")));
+        }
+        Ok(())
+    }
+
+    fn profile_names(&self) -> String {
+        let names: Vec<_> =
+            self.profiles.iter().map(|p| p.name.as_deref().unwrap_or("none")).collect();
+        names.join(", ")
+    }
+
+    /// The settings, for a subcommand that works on one mesh.
+    pub(crate) fn only_settings(&self) -> Result<&Settings> {
+        match &self.profiles[..] {
+            [profile] => Ok(&profile.settings),
+            _ => Err(usage(format!("choose a profile with --profile: {}", self.profile_names()))),
+        }
+    }
+
+    /// Every file that is named as input.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.settings_file.iter().chain(&self.levels)
+    }
+
+    /// Reads the levels as one, and gives its parts their roles.
+    pub(crate) fn load_level(&self) -> Result<Level> {
+        ensure!(!self.levels.is_empty(), "no level is named: set `files` under [level]");
+        let mut level = Level::load_all(&self.levels, &self.level_settings)?;
+        for marking in &self.markings {
+            let materials =
+                marking.materials.iter().map(|name| ("material", name, Selector::Material(name)));
+            let nodes = marking.nodes.iter().map(|name| ("node", name, Selector::Node(name)));
+            for (what, name, parts) in materials.chain(nodes) {
+                let matched = match marking.role {
+                    Role::Area(area) => level.set_area(parts, area),
+                    Role::Unwalkable => level.set_walkable(parts, false),
+                    Role::Solid => level.set_solid(parts, true),
+                };
+                if matched == 0 {
+                    output::warn(format_args!("no {what} in the level matches `{name}`"));
+                }
+            }
+        }
+        Ok(level)
+    }
+}

@@ -1,0 +1,59 @@
+//! The file that a subcommand works on: a mesh, or a level that is baked on the spot.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use detour::NavMesh;
+use recast::Level;
+
+use crate::arguments::{BakeArguments, LevelArguments, usage};
+use crate::files::{self, Kind};
+use crate::project::Project;
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct SourceArguments {
+    /// A mesh (.nav, .bin), or something to bake first (.obj, .gltf, .glb, .toml, .gset)
+    #[arg(help_heading = None::<&str>)]
+    pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) level: LevelArguments,
+    #[command(flatten)]
+    pub(crate) bake: BakeArguments,
+}
+
+impl SourceArguments {
+    /// What to bake, unless the file is a mesh already.
+    pub(crate) fn project(&self) -> Result<Option<Project>> {
+        if Kind::of(&self.file) != Kind::Mesh {
+            return Project::open(&[&self.file], &self.level, &self.bake).map(Some);
+        }
+        if self.bake != BakeArguments::default() {
+            let file = self.file.display();
+            return Err(usage(format!("{file} is baked already, so bake flags have no effect")));
+        }
+        Ok(None)
+    }
+
+    /// The mesh, loaded or baked.
+    pub(crate) fn mesh(&self) -> Result<NavMesh> {
+        self.project()?;
+        files::load_mesh(&self.file)
+    }
+
+    /// Whatever there is to show. A mesh has a level only if `under_mesh` names one.
+    pub(crate) fn level_and_mesh(
+        &self,
+        under_mesh: Option<&Path>,
+    ) -> Result<(Option<Level>, Option<NavMesh>)> {
+        let Some(project) = self.project()? else {
+            let mesh = files::load_mesh(&self.file)?;
+            let level = self.level.or_converted_as(mesh.settings().conversion);
+            let load = |path| Project::open(&[path], &level, &self.bake)?.load_level();
+            return Ok((under_mesh.map(load).transpose()?, Some(mesh)));
+        };
+        if under_mesh.is_some() {
+            return Err(usage("--level goes with a mesh that is baked already"));
+        }
+        Ok((Some(project.load_level()?), None))
+    }
+}

@@ -7,5 +7,7 @@ pub mod levels;
 #[cfg(doctest)]
 mod manual;
 mod random;
+mod sampler;
 
 pub use random::Random;
+pub use sampler::Sampler;

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 use std::str::FromStr;
 
 use detour::glam::vec3;
+use recast::{Level, Scene};
 
 use super::model::Model;
 use crate::Random;
@@ -30,6 +31,14 @@ impl Generator {
     /// The kind's name, as [`FromStr`] takes it.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+
+    /// A square level `size` metres wide.
+    pub fn level(self, size: u32, seed: u64) -> Level {
+        let scene = Scene::from_obj(self.obj(size, seed).as_bytes());
+        scene
+            .and_then(|scene| scene.flatten(&Default::default()))
+            .expect("a generated level is valid")
     }
 
     /// A square level `size` metres wide, as OBJ text.

@@ -1,10 +1,10 @@
 //! The `navmesh` command: a thin front to the `recast`, `detour` and `crowd` libraries.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
 mod areas;
 mod arguments;
+mod baking;
 mod commands;
 mod files;
 mod output;

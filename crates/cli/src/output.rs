@@ -127,6 +127,11 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// An enum's variant as JSON names it: `NearWall` is `near_wall`.
+pub(crate) fn json_name(variant: impl fmt::Debug) -> String {
+    heck::ToSnakeCase::to_snake_case(format!("{variant:?}").as_str())
+}
+
 /// A duration as the JSON fields give it.
 pub(crate) fn milliseconds(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1000.0

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use detour::NavMesh;
-use recast::Level;
+use recast::{Level, Settings};
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
 use crate::files::{self, Kind};
 use crate::project::Project;
+use crate::{baking, output};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct SourceArguments {
@@ -36,8 +37,14 @@ impl SourceArguments {
 
     /// The mesh, loaded or baked.
     pub(crate) fn mesh(&self) -> Result<NavMesh> {
-        self.project()?;
-        files::load_mesh(&self.file)
+        match self.project()? {
+            Some(project) => self.baked(project.only_settings()?, &project.load_level()?),
+            None => files::load_mesh(&self.file),
+        }
+    }
+
+    fn baked(&self, settings: &Settings, level: &Level) -> Result<NavMesh> {
+        Ok(baking::bake(level, settings, self.bake.threads)?.0.mesh)
     }
 
     /// Whatever there is to show. A mesh has a level only if `under_mesh` names one.
@@ -54,6 +61,9 @@ impl SourceArguments {
         if under_mesh.is_some() {
             return Err(usage("--level goes with a mesh that is baked already"));
         }
-        Ok((Some(project.load_level()?), None))
+        let (settings, level) = (project.only_settings()?, project.load_level()?);
+        // A picture of the level helps most when it does not bake.
+        let mesh = self.baked(settings, &level).map_err(output::warn).ok();
+        Ok((Some(level), mesh))
     }
 }

@@ -1,5 +1,6 @@
 //! The subcommands, one to a file. Each has `Arguments` and a `run`.
 
+mod bake;
 mod check;
 mod completions;
 mod convert;
@@ -8,6 +9,7 @@ mod info;
 mod init;
 mod path;
 mod render;
+mod why;
 
 use anyhow::Result;
 
@@ -15,12 +17,14 @@ use crate::output::Output;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    Bake(bake::Arguments),
     Init(init::Arguments),
     Import(import::Arguments),
     Convert(convert::Arguments),
     Info(info::Arguments),
     Check(check::Arguments),
     Path(path::Arguments),
+    Why(why::Arguments),
     Render(render::Arguments),
     Completions(completions::Arguments),
 }
@@ -28,12 +32,14 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, output: Output) -> Result<()> {
         match self {
+            Self::Bake(arguments) => bake::run(&arguments, output),
             Self::Init(arguments) => init::run(&arguments, output),
             Self::Import(arguments) => import::run(&arguments, output),
             Self::Convert(arguments) => convert::run(&arguments, output),
             Self::Check(arguments) => check::run(&arguments, output),
             Self::Path(arguments) => path::run(&arguments, output),
             Self::Info(arguments) => info::run(&arguments, output),
+            Self::Why(arguments) => why::run(&arguments, output),
             Self::Render(arguments) => render::run(&arguments, output),
             Self::Completions(arguments) => completions::run(&arguments),
         }

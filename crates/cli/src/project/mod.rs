@@ -5,7 +5,7 @@ mod mistakes;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use recast::{Level, LevelSettings, Selector, Settings};
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
@@ -34,6 +34,16 @@ pub(crate) struct Profile {
     /// `None` where there are no profiles to tell apart.
     pub(crate) name: Option<String>,
     pub(crate) settings: Settings,
+}
+
+impl Profile {
+    /// Adds the profile's name, if it has one, to an error.
+    pub(crate) fn named_in<T>(&self, result: Result<T>) -> Result<T> {
+        match &self.name {
+            Some(name) => result.with_context(|| format!("profile {name}")),
+            None => result,
+        }
+    }
 }
 
 /// A role for the parts of a level that have certain names.

@@ -1,0 +1,47 @@
+//! Runs the baker for a person at a terminal: with a progress bar, a clock and warnings.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use recast::{Baked, Baker, Level, Settings};
+
+use crate::output;
+
+/// A bake that is over sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+/// Bakes a whole level, and says how long the baker took.
+pub(crate) fn bake(
+    level: &Level,
+    settings: &Settings,
+    threads: Option<u16>,
+) -> Result<(Baked, Duration)> {
+    // These come first, since they often explain why a bake yields nothing.
+    level.warnings(settings.agent_height).iter().for_each(output::warn);
+    let (baked, time) = with_progress(settings, threads, |baker| baker.bake(level))?;
+    baked.report.warnings().for_each(output::warn);
+    Ok((baked, time))
+}
+
+/// Times `work`, and shows its baker's progress if standard error is a terminal.
+pub(crate) fn with_progress<T>(
+    settings: &Settings,
+    threads: Option<u16>,
+    work: impl FnOnce(&Baker) -> recast::Result<T>,
+) -> Result<(T, Duration)> {
+    let style = ProgressStyle::with_template("baking {wide_bar} {pos}/{len} tiles, {eta} left")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let start = Instant::now();
+    let baker =
+        Baker::new(settings)?.threads(threads.map_or(0, usize::from)).on_progress(|done, total| {
+            if start.elapsed() > PATIENCE {
+                bar.set_length(total as u64);
+                bar.set_position(done as u64);
+            }
+        });
+    let result = work(&baker);
+    let time = start.elapsed();
+    bar.finish_and_clear();
+    Ok((result?, time))
+}

@@ -56,6 +56,7 @@ impl NavMesh {
             return;
         }
         self.begin_edit();
+        self.drop_tables();
         for tile in insert {
             touched.extend(self.take_out(tile.key()));
             touched.push(tile.clone());
@@ -72,6 +73,7 @@ impl NavMesh {
     pub(super) fn begin_edit(&mut self) {
         self.revision += 1;
         self.islands = Default::default();
+        self.tables.note_edit();
     }
 
     fn take_out(&mut self, key: TileKey) -> Option<Tile> {

@@ -131,11 +131,15 @@ impl NavMesh {
     /// Names a field that is out of range, or says that the id is stale.
     pub fn set_link(&mut self, id: LinkId, link: Link) -> Result<(), Error> {
         link.validate()?;
-        self.link(id).ok_or(Error::StaleLink(id))?;
+        let old = *self.links.entries.get(id.0).ok_or(Error::StaleLink(id))?;
         self.begin_edit();
+        let tables = self.tables.clone();
         self.unregister_link(id.0.index);
         self.links.entries.at_mut(id.0.index).link = link;
         self.register_link(id.0.index);
+        if (self.links.entries.at(id.0.index).ends, link.cost) == (old.ends, old.link.cost) {
+            self.tables = tables;
+        }
         Ok(())
     }
 
@@ -251,6 +255,9 @@ impl NavMesh {
             return;
         }
         self.links.entries.at_mut(index).ends = ends;
+        if !ends.contains(&None) {
+            self.drop_tables();
+        }
         for (positions, present) in [(old, false), (ends, true)] {
             for (end, position) in (0..).zip(positions) {
                 // An end whose tile has gone went with the tile's exits.

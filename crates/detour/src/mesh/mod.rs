@@ -22,8 +22,9 @@ mod validate;
 
 pub use builder::TileBuilder;
 pub use ids::{LinkId, OverrideId, PolygonId, Position, TileKey};
-pub(crate) use islands::Flood;
+pub(crate) use islands::{DisjointSets, Flood};
 pub use islands::{IslandId, Islands, Reachable};
+pub(crate) use links::Attached;
 pub use links::Link;
 pub use navmesh::NavMesh;
 pub use overrides::{Override, SavedChanges};

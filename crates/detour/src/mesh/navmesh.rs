@@ -9,6 +9,7 @@ use super::columns::Columns;
 use super::links::Links;
 use super::overrides::Overrides;
 use super::slot::Slot;
+use crate::query::Tables;
 use crate::{AreaFilter, Error, Islands, MeshSettings, Polygon, PolygonId, Tile, TileKey};
 
 /// Walkable ground: tiles of convex polygons, joined by portals and off-mesh links.
@@ -27,6 +28,7 @@ pub struct NavMesh {
     pub(super) overrides: Overrides,
     /// Found when first needed, so that an edit does not pay for the whole world.
     pub(super) islands: Arc<OnceLock<Islands>>,
+    pub(crate) tables: Tables,
     pub(super) revision: u64,
     pub(super) streamed: bool,
 }
@@ -58,6 +60,7 @@ impl NavMesh {
             links: Links::default(),
             overrides: Overrides::default(),
             islands: Arc::default(),
+            tables: Tables::default(),
             revision: 0,
             streamed: false,
         })

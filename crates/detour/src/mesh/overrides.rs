@@ -138,7 +138,12 @@ impl NavMesh {
         polygons: impl IntoIterator<Item = PolygonId>,
         hidden: bool,
     ) -> Result<(), Error> {
-        self.change_polygons(polygons, |traits| traits.hidden = hidden)
+        let revision = self.revision;
+        self.change_polygons(polygons, |traits| traits.hidden = hidden)?;
+        if !hidden && self.revision != revision {
+            self.drop_tables();
+        }
+        Ok(())
     }
 
     /// Every hidden polygon.

@@ -14,7 +14,7 @@ use crate::{Filter, NavMesh, Path, PathLink, Polygon, PolygonId, Position, plan}
 const START: u32 = 0;
 const GOAL: u32 = 1;
 /// Nodes keep this share of a portal away from its ends, where a path would hug every vertex.
-const MARGIN: f32 = 0.1;
+pub(super) const MARGIN: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -179,31 +179,20 @@ impl AStar {
         self.open.push(node.total, *index);
     }
 
-    /// Writes the corridor to the goal.
-    pub(super) fn trace_to_goal(&self, mesh: &NavMesh, path: &mut Path) {
-        self.trace(mesh, self.nodes[GOAL as usize].parent, path);
-    }
-
-    /// Writes the corridor to the place closest to `target` that has been seen, and returns it.
-    pub(super) fn trace_towards(&self, mesh: &NavMesh, target: Vec3, path: &mut Path) -> Position {
-        let mut best =
-            (f32::INFINITY, 0.0, START, mesh.known(self.nodes[0].polygon).closest_point(target));
+    /// Offers every node to a search for the one nearest to a target.
+    pub(super) fn offer_nodes(&self, mesh: &NavMesh, nearest: &mut Nearest) {
         for (index, node) in (0..).zip(&self.nodes).filter(|&(index, _)| index != GOAL) {
-            let polygon = mesh.known(node.polygon);
-            if plan::distance_squared(polygon.shape().clamp(target), target) <= best.0 {
-                let place = polygon.closest_point(target);
-                let cost =
-                    node.cost + self.estimate.least_cost * plan::distance(node.point, place.point);
-                if (place.point.distance_squared(target), cost) < (best.0, best.1) {
-                    best = (place.point.distance_squared(target), cost, index, place);
-                }
-            }
+            nearest.offer(mesh.known(node.polygon), index, node.cost, node.point);
         }
-        self.trace(mesh, best.2, path);
-        best.3
     }
 
-    fn trace(&self, mesh: &NavMesh, last: u32, path: &mut Path) {
+    /// The node from which the goal was reached.
+    pub(super) fn arrival(&self) -> u32 {
+        self.nodes[GOAL as usize].parent
+    }
+
+    /// Writes the corridor to a node, and its gates.
+    pub(super) fn trace(&self, mesh: &NavMesh, last: u32, path: &mut Path) {
         let parent = |&index: &u32| (index != START).then(|| self.nodes[index as usize].parent);
         for node in
             std::iter::successors(Some(last), parent).map(|index| &self.nodes[index as usize])
@@ -215,6 +204,35 @@ impl AStar {
             );
         }
         path.turn_corridor_round();
+        path.find_gates(mesh);
+    }
+}
+
+/// Picks the node whose polygon comes closest to a target, and of equals the cheapest.
+pub(super) struct Nearest {
+    target: Vec3,
+    /// The squared distance and the cost.
+    score: (f32, f32),
+    /// The node, and the closest place in its polygon.
+    pub(super) best: (u32, Position),
+}
+
+impl Nearest {
+    pub(super) fn new(start: Position, target: Vec3) -> Self {
+        Self { target, score: (f32::INFINITY, 0.0), best: (START, start) }
+    }
+
+    pub(super) fn offer(&mut self, polygon: Polygon<'_>, node: u32, cost: f32, point: Vec3) {
+        if plan::distance_squared(polygon.shape().clamp(self.target), self.target) <= self.score.0 {
+            let place = polygon.closest_point(self.target);
+            let score = (
+                place.point.distance_squared(self.target),
+                cost + plan::distance(point, place.point),
+            );
+            if score < self.score {
+                (self.score, self.best) = (score, (node, place));
+            }
+        }
     }
 }
 

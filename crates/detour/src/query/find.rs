@@ -109,7 +109,7 @@ impl Query {
     ) -> PathStatus {
         self.planner.reset();
         self.planner.run(mesh, &mut task, filter, &mut { usize::MAX });
-        self.planner.write(mesh, &task, path);
+        self.planner.write(mesh, &task, filter, path);
         path.status
     }
 }

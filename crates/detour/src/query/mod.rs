@@ -1,7 +1,10 @@
 //! Searches, and the working memory that they share.
 
 mod astar;
+mod atlas;
+mod crossings;
 mod estimate;
+mod exact;
 mod filter;
 mod find;
 pub(crate) mod funnel;
@@ -11,10 +14,13 @@ mod path;
 mod planner;
 mod sliced;
 mod straight;
+mod tables;
 
+pub use crossings::Crossings;
 pub use filter::{AreaFilter, Filter};
 pub use path::{Path, PathLink, PathStatus, Waypoint, WaypointKind};
 pub use sliced::Search;
+pub(crate) use tables::Tables;
 
 /// Working memory for searches. Keep one for each thread: once warm, it allocates nothing.
 ///
@@ -22,6 +28,7 @@ pub use sliced::Search;
 #[derive(Clone, Debug, Default)]
 pub struct Query {
     planner: planner::Planner,
+    exact: exact::Exact,
 }
 
 impl Query {

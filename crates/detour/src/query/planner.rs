@@ -3,9 +3,10 @@
 
 use glam::Vec3;
 
-use super::astar::AStar;
+use super::astar::{AStar, Nearest};
 use super::estimate::Estimate;
 use super::straight::StraightWalk;
+use super::tables::Guided;
 use crate::mesh::Flood;
 use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, plan};
 
@@ -105,6 +106,9 @@ pub(super) struct Planner {
     stage: Stage,
     straight: StraightWalk,
     portals: AStar,
+    guided: Guided,
+    /// Whether `guided` is at work in place of `portals`.
+    is_guided: bool,
     pub(super) flood: Flood,
     estimate: Estimate,
 }
@@ -132,7 +136,7 @@ impl Planner {
                     match self.straight.run(mesh, [task.start, task.goal], filter, budget) {
                         None => Stage::Straight,
                         Some(true) => Stage::Done(Route::Straight),
-                        Some(false) => self.begin_search(task),
+                        Some(false) => self.begin_search(mesh, task, filter),
                     }
                 }
                 Stage::Portals(Some(0)) if task.redirect(mesh, filter, &mut self.flood) => {
@@ -148,14 +152,23 @@ impl Planner {
         self.estimate = Estimate::new(mesh, task.goal.point, filter);
         let line = self.estimate.least_cost * plan::distance(task.start.point, task.goal.point);
         if self.estimate.by_shortcut(task.start.point) < line {
-            return self.begin_search(task);
+            return self.begin_search(mesh, task, filter);
         }
         self.straight.begin(task.start.polygon);
         Stage::Straight
     }
 
-    fn begin_search(&mut self, task: &Task) -> Stage {
-        self.portals.begin(task.start, task.goal, self.estimate);
+    fn begin_search(
+        &mut self,
+        mesh: &NavMesh,
+        task: &Task,
+        filter: &(impl Filter + ?Sized),
+    ) -> Stage {
+        self.is_guided =
+            self.guided.begin(mesh, [task.start, task.goal], filter, &self.estimate).is_some();
+        if !self.is_guided {
+            self.portals.begin(task.start, task.goal, self.estimate);
+        }
         Stage::Portals((task.status == PathStatus::Complete).then_some(STEPS_BEFORE_ISLANDS))
     }
 
@@ -168,7 +181,11 @@ impl Planner {
     ) -> Stage {
         let allowed = steps.map_or(*budget, |steps| steps.min(*budget));
         let mut left = allowed;
-        let outcome = self.portals.run(mesh, filter, &mut left);
+        let outcome = if self.is_guided {
+            self.guided.run(mesh, filter, &mut left)
+        } else {
+            self.portals.run(mesh, filter, &mut left)
+        };
         *budget -= allowed - left;
         match outcome {
             None => Stage::Portals(steps.map(|steps| steps - allowed)),
@@ -184,40 +201,55 @@ impl Planner {
     }
 
     /// Writes the path, or the best part of one so far.
-    pub(super) fn write(&self, mesh: &NavMesh, task: &Task, path: &mut Path) {
+    pub(super) fn write(
+        &mut self,
+        mesh: &NavMesh,
+        task: &Task,
+        filter: &(impl Filter + ?Sized),
+        path: &mut Path,
+    ) {
         path.clear();
-        let (end, status) = match self.stage {
+        let end = match self.stage {
             Stage::Fresh => {
                 path.polygons.push(task.start.polygon);
-                (task.start, PathStatus::BudgetSpent)
+                task.start
             }
-            Stage::Straight => {
+            Stage::Straight | Stage::Done(Route::Straight) => {
                 path.polygons.extend(&self.straight.polygons);
+                path.find_gates(mesh);
                 let last = mesh.known(path.polygons[path.polygons.len() - 1]);
-                (last.closest_point(task.target), PathStatus::BudgetSpent)
+                if self.has_arrived() { task.goal } else { last.closest_point(task.target) }
             }
-            Stage::Portals(_) => {
-                (self.portals.trace_towards(mesh, task.target, path), PathStatus::BudgetSpent)
-            }
-            Stage::Done(Route::Straight) => {
-                path.polygons.extend(&self.straight.polygons);
-                (task.goal, task.status)
-            }
-            Stage::Done(Route::Portals) => {
-                self.portals.trace_to_goal(mesh, path);
-                (task.goal, task.status)
-            }
-            Stage::Done(Route::Exhausted) => {
-                let status = if task.status == PathStatus::Unloaded {
-                    task.status
-                } else {
-                    PathStatus::Unreachable
-                };
-                (self.portals.trace_towards(mesh, task.target, path), status)
+            Stage::Portals(_) | Stage::Done(_) => {
+                let (node, end) = self.last_node(mesh, task);
+                match self.is_guided {
+                    true => self.guided.trace(mesh, filter, (node, end), path),
+                    false => self.portals.trace(mesh, node, path),
+                }
+                end
             }
         };
-        path.status = status;
-        path.find_gates(mesh);
         path.pull_string(task.start.point, end.point);
+        path.status = match (self.stage, task.status) {
+            (Stage::Done(Route::Exhausted), PathStatus::Complete) => PathStatus::Unreachable,
+            (Stage::Done(_), status) => status,
+            _ => PathStatus::BudgetSpent,
+        };
+    }
+
+    /// The node at which the path ends, and the place in its polygon.
+    fn last_node(&self, mesh: &NavMesh, task: &Task) -> (u32, Position) {
+        if self.has_arrived() {
+            return (
+                if self.is_guided { self.guided.arrival() } else { self.portals.arrival() },
+                task.goal,
+            );
+        }
+        let mut nearest = Nearest::new(task.start, task.target);
+        match self.is_guided {
+            true => self.guided.offer_nodes(mesh, &mut nearest),
+            false => self.portals.offer_nodes(mesh, &mut nearest),
+        }
+        nearest.best
     }
 }

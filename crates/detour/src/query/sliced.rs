@@ -80,7 +80,7 @@ impl Search {
             if !is_over {
                 return Ok(false);
             }
-            self.planner.write(snapshot, task, &mut self.finished);
+            self.planner.write(snapshot, task, filter, &mut self.finished);
             self.running = None;
             let is_final = self.finished.is_complete() || self.has_restarted;
             if self.revision != mesh.revision()
@@ -116,13 +116,13 @@ impl Search {
     /// # Errors
     /// If edits have broken the way and the start's polygon is stale.
     pub fn path(
-        &self,
+        &mut self,
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
         path: &mut Path,
     ) -> Result<PathStatus, Error> {
         match &self.running {
-            Some((snapshot, task)) => self.planner.write(snapshot, task, path),
+            Some((snapshot, task)) => self.planner.write(snapshot, task, filter, path),
             None => path.copy_from(&self.finished),
         }
         if let Some([start, _]) = self.ends

@@ -1,0 +1,381 @@
+//! Part of a mesh, flattened into one half-edge structure seen from above.
+//!
+//! Tiles disappear: a partial portal becomes an edge of its own, and polygons that were left out
+//! become walls. Vertices are identified by walking round them, never by their coordinates, so
+//! storeys stay apart and the two sides of a border are welded.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec2, Vec3};
+
+use crate::{NavMesh, Path, PathLink, Polygon, PolygonId, plan};
+
+pub(super) const NONE: u32 = u32::MAX;
+
+/// A point seen from above, with its axes in the order that makes `perp_dot` positive to the left.
+#[inline]
+pub(super) fn flatten(point: Vec3) -> Vec2 {
+    Vec2::new(point.z, point.x)
+}
+
+/// An edge of a cell, which is on its left.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(super) struct HalfEdge {
+    /// Where it begins.
+    pub(super) point: Vec2,
+    pub(super) vertex: u32,
+    pub(super) cell: u32,
+    pub(super) next: u32,
+    /// The same edge in the cell beyond, or `NONE` for a wall.
+    pub(super) twin: u32,
+    /// The next edge round the cell that is not a wall.
+    pub(super) next_portal: u32,
+    /// A number shared with its twin.
+    pub(super) portal: u32,
+}
+
+/// The ground round a vertex.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Bend {
+    /// No wall touches it.
+    Free,
+    /// Half a turn or less: no shortest path bends here.
+    Nook,
+    /// More than half a turn, round a wedge of wall.
+    Corner,
+    /// About a full turn or more, as at the end of a thin wall or the axis of a spiral stair.
+    Tip,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Vertex {
+    /// The first edge of its fan, going clockwise.
+    pub(super) edge: u32,
+    pub(super) bend: Bend,
+    /// The vertices at the far ends of the wall that arrives and the wall that leaves, as edges.
+    pub(super) walls: [u32; 2],
+}
+
+/// A way by a link.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Jump {
+    /// The cells that it is entered from and lands in.
+    pub(super) cells: [u32; 2],
+    pub(super) points: [Vec2; 2],
+    pub(super) cost: f32,
+    /// The link's index, and the end at which it is entered.
+    pub(super) link: (u32, u8),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Atlas {
+    /// By cell.
+    pub(super) polygons: Vec<PolygonId>,
+    first_edges: Vec<u32>,
+    pub(super) edges: Vec<HalfEdge>,
+    /// By edge, the height at which it begins.
+    heights: Vec<f32>,
+    pub(super) vertices: Vec<Vertex>,
+    pub(super) portal_count: usize,
+    /// Sorted by the cell that they are entered from.
+    pub(super) jumps: Vec<Jump>,
+}
+
+impl Atlas {
+    /// Flattens `self.polygons`. `cell_of` gives a polygon's index among them, or `NONE`.
+    pub(super) fn fill(&mut self, mesh: &NavMesh, mut cell_of: impl FnMut(Polygon<'_>) -> u32) {
+        self.first_edges.clear();
+        self.edges.clear();
+        self.heights.clear();
+        self.jumps.clear();
+        for cell in 0..self.polygons.len() {
+            self.add_outline(mesh, cell as u32, &mut cell_of);
+        }
+        self.first_edges.push(self.edges.len() as u32);
+        self.pair_edges();
+        self.chain_portals();
+        self.find_vertices();
+    }
+
+    /// Adds the ways by links between cells. `cost` says what one costs from an end, if it counts.
+    pub(super) fn add_jumps(
+        &mut self,
+        mesh: &NavMesh,
+        mut cell_of: impl FnMut(Polygon<'_>) -> u32,
+        cost: impl Fn(&crate::mesh::Attached, u8) -> Option<f32>,
+    ) {
+        for (cell, polygon) in (0..).zip(self.polygons.iter().map(|&id| mesh.known(id))) {
+            for exit in polygon.slot.exits_from(polygon.index) {
+                let (attached, end) = (mesh.links.entries.at(exit.link), usize::from(exit.end));
+                if let (Some(entry), Some(landing)) = (attached.ends[end], attached.ends[1 - end])
+                    && let Some(cost) = cost(attached, exit.end)
+                    && let cells = [cell, cell_of(mesh.known(landing.polygon))]
+                    && cells[1] != NONE
+                {
+                    let points = [entry.point, landing.point].map(flatten);
+                    self.jumps.push(Jump { cells, points, cost, link: (exit.link, exit.end) });
+                }
+            }
+        }
+    }
+
+    /// Adds a cell's edges, each with the cell beyond it in `portal` for now.
+    fn add_outline(
+        &mut self,
+        mesh: &NavMesh,
+        cell: u32,
+        cell_of: &mut impl FnMut(Polygon<'_>) -> u32,
+    ) {
+        let (polygon, first) = (mesh.known(self.polygons[cell as usize]), self.edges.len() as u32);
+        self.first_edges.push(first);
+        let mut add = |point: Vec3, portal| {
+            let (next, twin) = (self.edges.len() as u32 + 1, NONE);
+            self.edges.push(HalfEdge {
+                point: flatten(point),
+                vertex: NONE,
+                cell,
+                next,
+                twin,
+                next_portal: NONE,
+                portal,
+            });
+            self.heights.push(point.y);
+        };
+        for edge in 0..polygon.ring().len() {
+            let ([start, end], mut reached) = (polygon.shape().edge_ends(edge), None);
+            for portal in polygon.portals_on(edge) {
+                if portal.start != reached.unwrap_or(start) {
+                    add(reached.unwrap_or(start), NONE);
+                }
+                add(portal.start, cell_of(mesh.beside(polygon, portal.neighbour)));
+                reached = Some(portal.end);
+            }
+            if reached != Some(end) {
+                add(reached.unwrap_or(start), NONE);
+            }
+        }
+        let last = self.edges.len() - 1;
+        self.edges[last].next = first;
+    }
+
+    /// Pairs each portal with the nearest one that leads back. One that has none becomes a wall.
+    fn pair_edges(&mut self) {
+        for index in 0..self.edges.len() as u32 {
+            let edge = *self.edge(index);
+            if edge.portal == NONE || edge.portal <= edge.cell {
+                continue;
+            }
+            let end = self.edge(edge.next).point;
+            let leads_back = |&other: &u32| {
+                self.edge(other).portal == edge.cell && self.edge(other).twin == NONE
+            };
+            let nearness = |&other: &u32| self.edge(other).point.distance_squared(end).to_bits();
+            if let Some(twin) = self.outline(edge.portal).filter(leads_back).min_by_key(nearness) {
+                self.edges[index as usize].twin = twin;
+                self.edges[twin as usize].twin = index;
+            }
+        }
+    }
+
+    fn chain_portals(&mut self) {
+        self.portal_count = 0;
+        for cell in 0..self.polygons.len() as u32 {
+            let mut next_portal =
+                self.outline(cell).find(|&edge| self.edge(edge).twin != NONE).unwrap_or(NONE);
+            for index in self.outline(cell).rev() {
+                let twin = self.edge(index).twin;
+                self.edges[index as usize].next_portal = next_portal;
+                if twin != NONE {
+                    next_portal = index;
+                }
+                if twin != NONE && twin > index {
+                    self.edges[index as usize].portal = self.portal_count as u32;
+                    self.edges[twin as usize].portal = self.portal_count as u32;
+                    self.portal_count += 1;
+                }
+            }
+        }
+    }
+
+    fn find_vertices(&mut self) {
+        self.vertices.clear();
+        for wall in 0..self.edges.len() as u32 {
+            if self.edge(wall).twin == NONE {
+                self.add_vertex(self.edge(wall).next, wall);
+            }
+        }
+        for edge in 0..self.edges.len() as u32 {
+            if self.edge(edge).vertex == NONE {
+                self.add_vertex(edge, NONE);
+            }
+        }
+        for index in 0..self.vertices.len() {
+            self.vertices[index].bend = self.bend_of(&self.vertices[index]);
+        }
+    }
+
+    fn add_vertex(&mut self, first: u32, arriving_wall: u32) {
+        let (vertex, point) = (self.vertices.len() as u32, self.edge(first).point);
+        let mut edge = first;
+        loop {
+            (self.edges[edge as usize].vertex, self.edges[edge as usize].point) = (vertex, point);
+            match self.clockwise(edge) {
+                Some(next) if next != first => edge = next,
+                _ => break,
+            }
+        }
+        self.vertices.push(Vertex {
+            edge: first,
+            bend: Bend::Free,
+            walls: [arriving_wall, self.edge(edge).next],
+        });
+    }
+
+    /// Follows the fan's edges clockwise from the arriving wall, to see how far they turn.
+    fn bend_of(&self, vertex: &Vertex) -> Bend {
+        if vertex.walls[0] == NONE {
+            return Bend::Free;
+        }
+        let centre = self.point(vertex.edge);
+        let [wall, last] = vertex.walls.map(|edge| self.point(edge) - centre);
+        let (mut past_quarter, mut past_half) = (false, false);
+        for edge in self.fan(vertex.edge) {
+            let ray = self.point(self.edge(edge).next) - centre;
+            let (turned, along) = (ray.perp_dot(wall), ray.dot(wall));
+            if past_half && turned > 0.0 || past_quarter && along > 0.0 && turned > -0.01 * along {
+                return Bend::Tip;
+            }
+            past_quarter |= along < 0.0;
+            past_half |= turned < 0.0;
+        }
+        match past_half {
+            _ if wall == DVec2::ZERO || last == DVec2::ZERO => Bend::Tip,
+            true => Bend::Corner,
+            false => Bend::Nook,
+        }
+    }
+
+    #[inline]
+    pub(super) fn edge(&self, index: u32) -> &HalfEdge {
+        &self.edges[index as usize]
+    }
+
+    /// Where an edge begins, in a form whose differences and their products are as good as exact.
+    #[inline]
+    pub(super) fn point(&self, edge: u32) -> DVec2 {
+        self.edge(edge).point.as_dvec2()
+    }
+
+    /// The vertex at which an edge begins.
+    #[inline]
+    pub(super) fn vertex_of(&self, edge: u32) -> &Vertex {
+        &self.vertices[self.edge(edge).vertex as usize]
+    }
+
+    /// A cell's edges.
+    #[inline]
+    pub(super) fn outline(&self, cell: u32) -> Range<u32> {
+        self.first_edges[cell as usize]..self.first_edges[cell as usize + 1]
+    }
+
+    /// The indices of the jumps from a cell.
+    #[inline]
+    pub(super) fn jumps_from(&self, cell: u32) -> Range<usize> {
+        let first = self.jumps.partition_point(|jump| jump.cells[0] < cell);
+        first..first + self.jumps[first..].iter().take_while(|jump| jump.cells[0] == cell).count()
+    }
+
+    /// The edge that leaves the same vertex in the cell across this one.
+    #[inline]
+    pub(super) fn clockwise(&self, edge: u32) -> Option<u32> {
+        let twin = self.edge(edge).twin;
+        (twin != NONE).then(|| self.edge(twin).next)
+    }
+
+    /// The edge before this one in its cell.
+    #[inline]
+    pub(super) fn previous(&self, edge: u32) -> u32 {
+        let outline = self.outline(self.edge(edge).cell);
+        if edge == outline.start { outline.end - 1 } else { edge - 1 }
+    }
+
+    /// The edges that leave a vertex, clockwise from one of them until a wall or a full turn.
+    #[inline]
+    pub(super) fn fan(&self, first: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(first), move |&edge| {
+            self.clockwise(edge).filter(|&next| next != first)
+        })
+    }
+
+    /// Adds the edges crossed in going round the vertex at the start of an edge to another cell.
+    pub(super) fn turn(&self, from: u32, cell: u32, crossed: &mut Vec<u32>) {
+        if let Some(steps) = self.fan(from).position(|edge| self.edge(edge).cell == cell) {
+            return crossed.extend(self.fan(from).take(steps));
+        }
+        let mut edge = from;
+        while edge != NONE && self.edge(edge).cell != cell {
+            let behind = self.previous(edge);
+            edge = self.edge(behind).twin;
+            crossed.extend((edge != NONE).then_some(behind));
+        }
+    }
+
+    /// Whether a point is on an edge, give or take rounding.
+    pub(super) fn touches(&self, edge: u32, point: DVec2) -> bool {
+        let [start, end] = [edge, self.edge(edge).next].map(|edge| self.corner(edge));
+        let point = Vec3::new(point.y as f32, 0.0, point.x as f32);
+        let slack = super::funnel::slack(start.abs().max(end.abs()), 0.0);
+        plan::distance_squared(plan::closest_on_segment(start, end, point), point) <= slack * slack
+    }
+
+    #[inline]
+    fn corner(&self, edge: u32) -> Vec3 {
+        let point = self.edge(edge).point;
+        Vec3::new(point.y, self.heights[edge as usize], point.x)
+    }
+
+    /// The right and left ends of a portal, for one who leaves its cell by it.
+    #[inline]
+    pub(super) fn gate(&self, edge: u32) -> [Vec3; 2] {
+        [self.corner(edge), self.corner(self.edge(edge).next)]
+    }
+
+    /// Extends a path's corridor across some edges.
+    #[inline]
+    pub(super) fn write_crossings(&self, crossed: &[u32], path: &mut Path) {
+        path.gates.extend(crossed.iter().map(|&edge| self.gate(edge)));
+        path.polygons.extend(
+            crossed
+                .iter()
+                .map(|&edge| self.polygons[self.edge(self.edge(edge).twin).cell as usize]),
+        );
+    }
+
+    /// Extends a path's corridor by a link.
+    pub(super) fn write_jump(&self, mesh: &NavMesh, jump: &Jump, path: &mut Path) {
+        if let Some(link) = PathLink::new(mesh, jump.link.0, jump.link.1, path.gates.len()) {
+            path.gates.push([link.entry.point; 2]);
+            path.polygons.push(link.exit.polygon);
+            path.links.push(link);
+        }
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.polygons.shrink_to_fit();
+        self.first_edges.shrink_to_fit();
+        self.edges.shrink_to_fit();
+        self.heights.shrink_to_fit();
+        self.vertices.shrink_to_fit();
+        self.jumps.shrink_to_fit();
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.polygons[..])
+            + size_of_val(&self.first_edges[..])
+            + size_of_val(&self.edges[..])
+            + size_of_val(&self.heights[..])
+            + size_of_val(&self.vertices[..])
+            + size_of_val(&self.jumps[..])
+    }
+}

@@ -1,0 +1,118 @@
+//! Cones of sight across an atlas.
+//!
+//! A cone is bounded by directions to vertices, never by computed crossings, so each test is the
+//! sign of one product of differences of `f32`s, taken in `f64`. Neighbouring cones thus share
+//! their boundary exactly, and nothing slips between them.
+
+use glam::DVec2;
+
+use crate::query::atlas::{Atlas, Bend, NONE, Vertex};
+
+/// The angle by which a shadow is widened, to cover ties between nearly collinear ways.
+const OVERLAP: f64 = 1e-5;
+
+/// Less than half a turn of directions, from `right` anticlockwise to `left`, both included.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::query) struct Cone {
+    pub(in crate::query) right: DVec2,
+    pub(in crate::query) left: DVec2,
+}
+
+impl Cone {
+    #[inline]
+    pub(in crate::query) fn contains(&self, direction: DVec2) -> bool {
+        (self.right.perp_dot(direction) >= 0.0) & (direction.perp_dot(self.left) >= 0.0)
+    }
+
+    /// The directions in which a taut path may go on from a corner that it reached along
+    /// `heading`: those that the corner hides. With them comes the side, 0 if the wall is on the
+    /// left. `None` if the heading runs into the wall.
+    #[inline]
+    pub(in crate::query) fn shadow(
+        atlas: &Atlas,
+        corner: &Vertex,
+        heading: DVec2,
+    ) -> Option<(u32, Self)> {
+        (0..)
+            .zip(Self::shadows(atlas, corner, heading))
+            .find(|(_, cone)| cone.right.perp_dot(cone.left) > 0.0)
+    }
+
+    /// What the shadow would be on each side.
+    #[inline]
+    pub(in crate::query) fn shadows(atlas: &Atlas, corner: &Vertex, heading: DVec2) -> [Self; 2] {
+        let [arriving, leaving] =
+            corner.walls.map(|edge| atlas.point(edge) - atlas.point(corner.edge));
+        let sideways = heading.perp() * OVERLAP;
+        [
+            Self { right: heading - sideways, left: arriving },
+            Self { right: leaving, left: heading + sideways },
+        ]
+    }
+}
+
+/// What an eye sees in a cell.
+pub(in crate::query) enum Sight {
+    /// The vertex at the start of an edge, and the offset to it.
+    Vertex(u32, DVec2),
+    /// A portal, and the part of the view that goes through it.
+    Portal(u32, Cone),
+}
+
+impl Atlas {
+    /// Reports what an eye sees in a cell within a cone, or all round.
+    #[inline(always)]
+    pub(in crate::query) fn look(
+        &self,
+        cell: u32,
+        eye: DVec2,
+        cone: Option<Cone>,
+        mut see: impl FnMut(Sight),
+    ) {
+        // How far a direction is inside the right boundary, and inside the left.
+        let inside = |offset: DVec2| {
+            cone.map_or([0.0; 2], |cone| [cone.right.perp_dot(offset), offset.perp_dot(cone.left)])
+        };
+        let outline = self.outline(cell);
+        let mut end = self.point(outline.start) - eye;
+        let mut end_inside = inside(end);
+        for edge in outline.rev() {
+            let start = self.point(edge) - eye;
+            let start_inside = inside(start);
+            let sees_start = (start_inside[0] >= 0.0) & (start_inside[1] >= 0.0);
+            if sees_start {
+                see(Sight::Vertex(edge, start));
+            }
+            let meets_cone = sees_start | (start_inside[0] < 0.0) & (end_inside[0] > 0.0);
+            if meets_cone & (self.edge(edge).twin != NONE) & (start.perp_dot(end) > 0.0) {
+                let whole = Cone { right: start, left: end };
+                let part = cone.map_or(whole, |cone| Cone {
+                    right: if sees_start { start } else { cone.right },
+                    left: if (end_inside[0] >= 0.0) & (end_inside[1] >= 0.0) {
+                        end
+                    } else {
+                        cone.left
+                    },
+                });
+                if part.right.perp_dot(part.left) > 0.0 {
+                    see(Sight::Portal(edge, part));
+                }
+            }
+            (end, end_inside) = (start, start_inside);
+        }
+    }
+
+    /// The cell across a portal.
+    #[inline]
+    pub(in crate::query) fn beyond(&self, edge: u32) -> u32 {
+        self.edge(self.edge(edge).twin).cell
+    }
+}
+
+impl Bend {
+    /// Whether a shortest path can turn here.
+    #[inline]
+    pub(in crate::query) fn can_turn(self) -> bool {
+        matches!(self, Self::Corner | Self::Tip)
+    }
+}

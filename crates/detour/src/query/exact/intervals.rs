@@ -1,0 +1,333 @@
+//! The shortest path across an atlas, by interval search (Cui, Harabor and Grastien 2017).
+//!
+//! A node is a stretch of a portal that is all in sight of one root: the start, a corner or the
+//! far end of a link. A corner that comes into sight by a shorter way than before becomes a root
+//! for the ground in its shadow. A stretch is dropped when all of it is nearer by way of one end
+//! of its portal. With no goal, the search finds the distance to every vertex.
+
+use glam::DVec2;
+
+use super::cone::{Cone, Sight};
+use crate::query::atlas::{Atlas, Bend, NONE};
+use crate::query::open::OpenList;
+use crate::{NavMesh, Path};
+
+/// A sound mesh takes a few nodes for each edge. This many mean that a faulty one is looping.
+const MOST_NODES_PER_EDGE: usize = 128;
+
+/// A point in a cell.
+pub(in crate::query) type Place = (u32, DVec2);
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    /// The root is in this cell: it is the start, or has come by a jump, or lies on this portal.
+    Within {
+        cell: u32,
+        crossed: u32,
+        jump: u32,
+    },
+    /// The root sees through a portal. It is no use if either end is nearer than its limit.
+    Through {
+        edge: u32,
+        cone: Cone,
+        limits: [f64; 2],
+    },
+    /// The root is the vertex at the start of an edge, and looks into its shadow or all round.
+    Turn {
+        edge: u32,
+        view: View,
+    },
+    Arrive,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum View {
+    Nothing,
+    Shadow(Cone),
+    AllRound,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    root: DVec2,
+    /// The distance to the root.
+    distance: f64,
+    parent: u32,
+    step: Step,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::query) struct Intervals {
+    nodes: Vec<Node>,
+    open: OpenList,
+    /// By vertex, the shortest way found.
+    pub(in crate::query) distances: Vec<f64>,
+    /// By vertex, whether one of its cells holds the goal or a jump.
+    beside_target: Vec<bool>,
+    /// By jump, the shortest way found to its far end.
+    landings: Vec<f64>,
+    goal: Option<Place>,
+    /// The point that estimates aim at, unless a jump could beat a straight line.
+    aim: Option<DVec2>,
+    trail: Vec<u32>,
+    crossed: Vec<u32>,
+}
+
+impl Intervals {
+    /// Forgets all distances. Searches in parts of the atlas that are not joined need only one.
+    pub(in crate::query) fn reset(&mut self, atlas: &Atlas, goal: Option<Place>) {
+        fn refill<T: Clone>(values: &mut Vec<T>, len: usize, value: T) {
+            values.clear();
+            values.resize(len, value);
+        }
+        refill(&mut self.distances, atlas.vertices.len(), f64::INFINITY);
+        refill(&mut self.beside_target, atlas.vertices.len(), false);
+        refill(&mut self.landings, atlas.jumps.len(), f64::INFINITY);
+        for cell in atlas.jumps.iter().map(|jump| jump.cells[0]).chain(goal.map(|goal| goal.0)) {
+            atlas
+                .outline(cell)
+                .for_each(|edge| self.beside_target[atlas.edge(edge).vertex as usize] = true);
+        }
+        let has_shortcut =
+            atlas.jumps.iter().any(|jump| jump.cost < jump.points[0].distance(jump.points[1]));
+        (self.goal, self.aim) = (goal, goal.filter(|_| !has_shortcut).map(|goal| goal.1));
+    }
+
+    /// Searches until the goal is reached, and returns its node; or else until there is no more.
+    pub(in crate::query) fn run(&mut self, atlas: &Atlas, (cell, root): Place) -> Option<u32> {
+        self.nodes.clear();
+        self.open.clear();
+        let step = Step::Within { cell, crossed: NONE, jump: NONE };
+        self.push(0.0, Node { root, distance: 0.0, parent: NONE, step });
+        while let Some((_, index)) = self.open.pop() {
+            let node = self.nodes[index as usize];
+            match node.step {
+                Step::Arrive => return Some(index),
+                _ if self.nodes.len() > MOST_NODES_PER_EDGE * atlas.edges.len() => break,
+                Step::Within { cell, .. } => self.expand_within(atlas, index, cell),
+                Step::Through { edge, cone, limits } if !self.is_beaten(atlas, edge, limits) => {
+                    self.reach_targets(atlas, index, atlas.beyond(edge), Some(cone));
+                    self.look(atlas, index, atlas.beyond(edge), Some(cone));
+                }
+                Step::Turn { edge, view }
+                    if node.distance <= self.distances[atlas.edge(edge).vertex as usize] =>
+                {
+                    self.expand_turn(atlas, index, edge, view);
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn push(&mut self, total: f64, node: Node) {
+        self.open.push(total as f32, self.nodes.len() as u32);
+        self.nodes.push(node);
+    }
+
+    #[inline]
+    fn push_root(&mut self, node: Node) {
+        self.push(node.distance + self.aim.map_or(0.0, |aim| aim.distance(node.root)), node);
+    }
+
+    fn expand_within(&mut self, atlas: &Atlas, index: u32, cell: u32) {
+        let node = self.nodes[index as usize];
+        self.reach_targets(atlas, index, cell, None);
+        self.look(atlas, index, cell, None);
+        for edge in atlas
+            .outline(cell)
+            .filter(|&edge| atlas.edge(edge).twin != NONE && atlas.touches(edge, node.root))
+        {
+            if !self.has_been_within(index, atlas.beyond(edge)) {
+                let step = Step::Within { cell: atlas.beyond(edge), crossed: edge, jump: NONE };
+                self.push_root(Node { parent: index, step, ..node });
+            }
+        }
+    }
+
+    fn has_been_within(&self, mut index: u32, wanted: u32) -> bool {
+        while let Node { step: Step::Within { cell, crossed, .. }, parent, .. } =
+            self.nodes[index as usize]
+        {
+            if cell == wanted || crossed == NONE {
+                return cell == wanted;
+            }
+            index = parent;
+        }
+        false
+    }
+
+    fn expand_turn(&mut self, atlas: &Atlas, index: u32, edge: u32, view: View) {
+        for cell in atlas.fan(atlas.vertex_of(edge).edge).map(|edge| atlas.edge(edge).cell) {
+            self.reach_targets(atlas, index, cell, None);
+            match view {
+                View::Nothing => {}
+                View::Shadow(cone) => self.look(atlas, index, cell, Some(cone)),
+                View::AllRound => self.look(atlas, index, cell, None),
+            }
+        }
+    }
+
+    /// Goes on to the goal and the jumps that a node's root sees in a cell.
+    #[inline]
+    fn reach_targets(&mut self, atlas: &Atlas, parent: u32, cell: u32, cone: Option<Cone>) {
+        let Node { root, distance, .. } = self.nodes[parent as usize];
+        let way_to = |point: DVec2| {
+            cone.is_none_or(|cone| cone.contains(point - root))
+                .then(|| distance + root.distance(point))
+        };
+        if let Some((_, goal)) = self.goal.filter(|goal| goal.0 == cell)
+            && let Some(distance) = way_to(goal)
+        {
+            self.push(distance, Node { root: goal, distance, parent, step: Step::Arrive });
+        }
+        for index in atlas.jumps_from(cell) {
+            let jump = &atlas.jumps[index];
+            let distance = way_to(jump.points[0].as_dvec2())
+                .map_or(f64::INFINITY, |way| way + f64::from(jump.cost));
+            if distance < self.landings[index] {
+                self.landings[index] = distance;
+                let step = Step::Within { cell: jump.cells[1], crossed: NONE, jump: index as u32 };
+                self.push_root(Node { root: jump.points[1].as_dvec2(), distance, parent, step });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn look(&mut self, atlas: &Atlas, parent: u32, cell: u32, cone: Option<Cone>) {
+        let Node { root, distance, step, .. } = self.nodes[parent as usize];
+        // A root may be a rounding error inside a wall, which would spoil the shadows next to it.
+        let is_within = matches!(step, Step::Within { .. });
+        atlas.look(cell, root, cone, |sight| match sight {
+            Sight::Vertex(edge, offset) => {
+                let (vertex, distance) =
+                    (atlas.edge(edge).vertex as usize, distance + offset.length());
+                if distance >= self.distances[vertex] {
+                    return;
+                }
+                self.distances[vertex] = distance;
+                let corner = &atlas.vertices[vertex];
+                let view = match corner.bend {
+                    Bend::Free | Bend::Nook => View::Nothing,
+                    Bend::Corner if !is_within && offset != DVec2::ZERO => {
+                        Cone::shadow(atlas, corner, offset)
+                            .map_or(View::Nothing, |(_, cone)| View::Shadow(cone))
+                    }
+                    Bend::Corner | Bend::Tip => View::AllRound,
+                };
+                if !matches!(view, View::Nothing) || self.beside_target[vertex] {
+                    self.push_root(Node {
+                        root: atlas.point(edge),
+                        distance,
+                        parent,
+                        step: Step::Turn { edge, view },
+                    });
+                }
+            }
+            Sight::Portal(edge, cone) => {
+                let stretch = Stretch::new(
+                    [edge, atlas.edge(edge).next].map(|edge| atlas.point(edge) - root),
+                    cone,
+                );
+                let limits = stretch
+                    .limits
+                    .map(|limit| (distance + limit) - 1e-9 * (distance + stretch.reach[0]));
+                if !self.is_beaten(atlas, edge, limits) {
+                    let rest = self.aim.map_or(stretch.reach[0].min(stretch.reach[1]), |aim| {
+                        stretch.way_to(aim - root)
+                    });
+                    self.push(
+                        distance + rest,
+                        Node { root, distance, parent, step: Step::Through { edge, cone, limits } },
+                    );
+                }
+            }
+        });
+    }
+
+    #[inline]
+    fn is_beaten(&self, atlas: &Atlas, edge: u32, limits: [f64; 2]) -> bool {
+        let [start, end] = [edge, atlas.edge(edge).next]
+            .map(|edge| self.distances[atlas.edge(edge).vertex as usize]);
+        (start < limits[0]) | (end < limits[1])
+    }
+
+    /// Writes the corridor that leads to the goal's node.
+    pub(in crate::query) fn trace(
+        &mut self,
+        mesh: &NavMesh,
+        atlas: &Atlas,
+        arrival: u32,
+        path: &mut Path,
+    ) {
+        let parent =
+            |&index: &u32| Some(self.nodes[index as usize].parent).filter(|&parent| parent != NONE);
+        self.trail.clear();
+        self.trail.extend(std::iter::successors(Some(arrival), parent));
+        let mut pivot = None;
+        for step in self.trail.iter().rev().map(|&index| self.nodes[index as usize].step) {
+            let (cell, crossed, jump) = match step {
+                Step::Within { cell, crossed, jump } => match atlas.jumps.get(jump as usize) {
+                    Some(jump) => (jump.cells[0], NONE, Some(jump)),
+                    None => (cell, crossed, None),
+                },
+                Step::Through { edge, .. } => (atlas.edge(edge).cell, edge, None),
+                Step::Turn { edge, .. } => (atlas.edge(edge).cell, NONE, None),
+                Step::Arrive => (self.goal.map_or(NONE, |goal| goal.0), NONE, None),
+            };
+            if path.polygons.is_empty() {
+                path.polygons.push(atlas.polygons[cell as usize]);
+            }
+            self.crossed.clear();
+            pivot.into_iter().for_each(|pivot| atlas.turn(pivot, cell, &mut self.crossed));
+            self.crossed.extend((crossed != NONE).then_some(crossed));
+            atlas.write_crossings(&self.crossed, path);
+            jump.into_iter().for_each(|jump| atlas.write_jump(mesh, jump, path));
+            pivot = if let Step::Turn { edge, .. } = step { Some(edge) } else { None };
+        }
+    }
+}
+
+/// The part of a portal within a cone, relative to the cone's root.
+struct Stretch {
+    /// Its right and left ends.
+    ends: [DVec2; 2],
+    /// Their distances.
+    reach: [f64; 2],
+    /// A way to the portal's right or left end that is shorter than this beats all of the stretch.
+    limits: [f64; 2],
+}
+
+impl Stretch {
+    #[inline]
+    fn new([start, end]: [DVec2; 2], cone: Cone) -> Self {
+        let along = end - start;
+        let shares = [cone.right, cone.left]
+            .map(|ray| (start.perp_dot(ray) / ray.perp_dot(along)).clamp(0.0, 1.0));
+        let ends = shares.map(|share| start + along * share);
+        let (reach, length) = (ends.map(DVec2::length), along.length());
+        Self {
+            ends,
+            reach,
+            limits: [reach[1] - length * shares[1], reach[0] - length * (1.0 - shares[0])],
+        }
+    }
+
+    /// The shortest way from the root to a goal by way of the stretch, with no walls.
+    #[inline]
+    fn way_to(&self, goal: DVec2) -> f64 {
+        let ([right, left], along) = (self.ends, self.ends[1] - self.ends[0]);
+        let before = along.perp_dot(goal - right);
+        let goal = if before > 0.0 {
+            goal - along.perp() * (2.0 * before / along.length_squared())
+        } else {
+            goal
+        };
+        if (Cone { right, left }).contains(goal) {
+            goal.length()
+        } else {
+            (self.reach[0] + right.distance(goal)).min(self.reach[1] + left.distance(goal))
+        }
+    }
+}

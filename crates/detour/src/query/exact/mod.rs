@@ -1,0 +1,162 @@
+//! The exact search. With tables it runs on the graph of corners. Without, the ordinary search
+//! first bounds the length, and an interval search then runs on the ground within that bound.
+
+pub(super) mod cone;
+pub(super) mod intervals;
+
+use glam::Vec3;
+
+use self::intervals::{Intervals, Place};
+use super::atlas::{Atlas, flatten};
+use super::estimate::sound_cost;
+use super::marks::Marks;
+use super::planner::Task;
+use super::tables::CornerSearch;
+use crate::mesh::Attached;
+use crate::{Error, Filter, Link, NavMesh, Path, PathStatus, Polygon, Position, Query, plan};
+
+/// A filter that keeps another's refusals and drops its costs.
+struct ByLength<'a, F: ?Sized>(&'a F);
+
+impl<F: Filter + ?Sized> Filter for ByLength<'_, F> {
+    fn allows(&self, polygon: Polygon<'_>) -> bool {
+        self.0.allows(polygon)
+    }
+
+    fn link_cost(&self, link: &Link, length: f32) -> Option<f32> {
+        self.0.link_cost(link, length).map(|_| link.cost.unwrap_or(length))
+    }
+
+    fn is_neutral_to(&self, area: u8, flags: u32) -> bool {
+        self.0.is_neutral_to(area, flags)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Exact {
+    corners: CornerSearch,
+    /// The ground that a shorter path could use.
+    window: Atlas,
+    /// Each polygon's cell in the window, plus one.
+    cells: Marks<u32>,
+    intervals: Intervals,
+}
+
+impl Query {
+    /// Finds the shortest path seen from above, and writes it over `path`.
+    ///
+    /// The filter says which polygons and links may be used, but its costs are ignored. A link
+    /// counts as its fixed cost, or without one, as its length. Everything else is as in
+    /// [`find_path`](Self::find_path). [`NavMesh::build_shortest_tables`] makes it much faster.
+    ///
+    /// # Errors
+    /// If an end's polygon is stale or its point is not finite. The path is then empty.
+    pub fn find_shortest_path(
+        &mut self,
+        mesh: &NavMesh,
+        from: Position,
+        to: Position,
+        filter: &(impl Filter + ?Sized),
+        path: &mut Path,
+    ) -> Result<PathStatus, Error> {
+        path.clear();
+        let (task, filter) = (Task::new(mesh, from, to)?, ByLength(filter));
+        if self.exact.corners.find(mesh, &task, &filter, path) {
+            return Ok(path.status);
+        }
+        self.plan(mesh, task, &filter, path);
+        if let (Some(start), Some(end)) = (path.start(), path.end())
+            && (path.points().len() > 2 || !mesh.links.priced.is_empty())
+        {
+            self.exact.shorten(mesh, [start, end], &filter, path);
+        }
+        Ok(path.status)
+    }
+}
+
+impl Exact {
+    /// Replaces a path by the shortest with the same ends.
+    fn shorten(
+        &mut self,
+        mesh: &NavMesh,
+        ends: [Position; 2],
+        filter: &impl Filter,
+        path: &mut Path,
+    ) {
+        self.open_window(mesh, ends, filter, path);
+        let mut place = |end: Position| -> Place {
+            (self.cells.of(mesh.known(end.polygon)).wrapping_sub(1), flatten(end.point).as_dvec2())
+        };
+        let (start, goal) = (place(ends[0]), place(ends[1]));
+        self.intervals.reset(&self.window, Some(goal));
+        if let Some(arrival) = self.intervals.run(&self.window, start) {
+            let status = path.status;
+            path.clear();
+            self.intervals.trace(mesh, &self.window, arrival, path);
+            path.pull_string(ends[0].point, ends[1].point);
+            path.status = status;
+        }
+    }
+
+    /// Flattens the ground that can be reached within the ellipse that a known path allows.
+    fn open_window(
+        &mut self,
+        mesh: &NavMesh,
+        ends: [Position; 2],
+        filter: &impl Filter,
+        known: &Path,
+    ) {
+        let [start, goal] = ends.map(|end| end.point);
+        let has_shortcuts = super::estimate::Estimate::new(mesh, goal, filter).has_shortcuts();
+        let tolls = known.links().iter().filter_map(|taken| {
+            let (entry, exit) = (taken.entry.point, taken.exit.point);
+            Some(
+                filter.link_cost(mesh.link(taken.link)?, entry.distance(exit))?
+                    - plan::distance(entry, exit),
+            )
+        });
+        let bound = if has_shortcuts {
+            f32::INFINITY
+        } else {
+            (known.plan_length() + tolls.sum::<f32>()) * 1.001
+        };
+        let is_within = |a: Vec3, b: Vec3| {
+            let distance_to = |end| plan::distance(plan::closest_on_segment(a, b, end), end);
+            distance_to(start) + distance_to(goal) <= bound + 4.0 * plan::rounding(a)
+        };
+
+        let Self { window, cells, .. } = self;
+        cells.clear();
+        window.polygons.clear();
+        let mut add = |polygons: &mut Vec<_>, polygon: Polygon<'_>| {
+            if *cells.of(polygon) == 0 {
+                polygons.push(polygon.id());
+                *cells.of(polygon) = polygons.len() as u32;
+            }
+        };
+        known.polygons().iter().for_each(|&id| add(&mut window.polygons, mesh.known(id)));
+        let mut next = 0;
+        while let Some(polygon) = window.polygons.get(next).map(|&id| mesh.known(id)) {
+            polygon.for_each_portal(|_, portal| {
+                let neighbour = mesh.beside(polygon, portal.neighbour);
+                if neighbour.passes(filter) && is_within(portal.start, portal.end) {
+                    add(&mut window.polygons, neighbour);
+                }
+            });
+            for (_, [_, exit]) in mesh.links_from(polygon) {
+                if mesh.known(exit.polygon).passes(filter) && is_within(exit.point, exit.point) {
+                    add(&mut window.polygons, mesh.known(exit.polygon));
+                }
+            }
+            next += 1;
+        }
+
+        // A polygon that was left out wraps round to `NONE`.
+        let mut cell_of = |polygon: Polygon<'_>| cells.of(polygon).wrapping_sub(1);
+        window.fill(mesh, &mut cell_of);
+        window.add_jumps(mesh, cell_of, |attached: &Attached, end| {
+            let [entry, exit] = attached.way_from(end)?;
+            filter.link_cost(&attached.link, entry.point.distance(exit.point)).map(sound_cost)
+        });
+    }
+}

@@ -1,0 +1,163 @@
+//! True distances from a few landmarks to every vertex, which bound the distance between any two
+//! places by the triangle inequality (Goldberg and Harrelson 2005).
+//!
+//! Each joined part of the atlas has landmarks of its own, each as far as can be from those before.
+//! Distances are 15-bit, so a few vector instructions compare them all.
+
+use glam::Vec2;
+
+use crate::mesh::DisjointSets;
+use crate::query::atlas::{Atlas, NONE};
+use crate::query::exact::intervals::Intervals;
+
+const COUNT: usize = 16;
+const STEPS: f64 = 32_000.0;
+
+/// A distance from each landmark, in units, rounded down.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Distances([i16; COUNT]);
+
+#[derive(Debug)]
+pub(super) struct Landmarks {
+    /// By vertex.
+    distances: Vec<Distances>,
+    /// By cell, the part that it is in.
+    parts: Vec<u32>,
+    /// By part, the length of a unit; 0 where the distances cannot be trusted.
+    units: Vec<f32>,
+}
+
+/// What is known of a goal's distances from the landmarks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bounds {
+    low: Distances,
+    high: Distances,
+    unit: f32,
+}
+
+impl Landmarks {
+    pub(super) fn new(atlas: &Atlas) -> Self {
+        let (parts, part_count) = find_parts(atlas);
+        let part_of =
+            |vertex: usize| parts[atlas.edge(atlas.vertices[vertex].edge).cell as usize] as usize;
+        let mut distances = vec![Distances::default(); atlas.vertices.len()];
+        let mut units = vec![0.0; part_count as usize];
+        let (mut search, mut nearest) =
+            (Intervals::default(), vec![f64::INFINITY; atlas.vertices.len()]);
+        // The first round, from anywhere, only finds each part's rim and size.
+        for round in 0..=COUNT {
+            search.reset(atlas, None);
+            for vertex in furthest(&nearest, part_count, part_of) {
+                let edge = atlas.vertices[vertex].edge;
+                search.run(atlas, (atlas.edge(edge).cell, atlas.point(edge)));
+            }
+            if round == 0 {
+                for (part, vertex) in
+                    furthest(&search.distances, part_count, part_of).into_iter().enumerate()
+                {
+                    units[part] = (2.0 * search.distances[vertex] / STEPS) as f32;
+                }
+            }
+            for (vertex, &distance) in search.distances.iter().enumerate() {
+                let unit = &mut units[part_of(vertex)];
+                if !distance.is_finite() {
+                    *unit = 0.0;
+                } else if round > 0 && *unit > 0.0 {
+                    distances[vertex].0[round - 1] =
+                        (distance / f64::from(*unit)).min(STEPS) as i16;
+                }
+                nearest[vertex] = if round <= 1 { distance } else { nearest[vertex].min(distance) };
+            }
+        }
+        Self { distances, parts, units }
+    }
+
+    /// Whether ground and links, taken either way, join two cells.
+    #[inline]
+    pub(super) fn are_joined(&self, a: u32, b: u32) -> bool {
+        self.parts[a as usize] == self.parts[b as usize]
+    }
+
+    #[inline]
+    pub(super) fn of(&self, vertex: u32) -> &Distances {
+        &self.distances[vertex as usize]
+    }
+
+    /// The bounds that the corners of its cell put on a goal.
+    pub(super) fn bounds(&self, atlas: &Atlas, cell: u32, goal: Vec2) -> Bounds {
+        let unit = self.units[self.parts[cell as usize] as usize];
+        let mut bounds =
+            Bounds { low: Distances([0; COUNT]), high: Distances([i16::MAX; COUNT]), unit };
+        for edge in atlas.outline(cell).map(|edge| atlas.edge(edge)) {
+            bounds.narrow(self.of(edge.vertex), edge.point.distance(goal));
+        }
+        bounds
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.distances[..])
+            + size_of_val(&self.parts[..])
+            + size_of_val(&self.units[..])
+    }
+}
+
+impl Bounds {
+    /// Takes in a vertex that is no further than `distance` from the goal.
+    #[inline]
+    pub(super) fn narrow(&mut self, vertex: &Distances, distance: f32) {
+        // One unit for this rounding, and one for that of the table.
+        let reach = ((distance / self.unit) as i16).saturating_add(2);
+        for lane in 0..COUNT {
+            self.low.0[lane] = self.low.0[lane].max(vertex.0[lane].saturating_sub(reach));
+            self.high.0[lane] = self.high.0[lane].min(vertex.0[lane].saturating_add(reach));
+        }
+    }
+
+    /// A lower bound on the distance from a vertex to the goal.
+    #[inline]
+    pub(super) fn estimate(&self, vertex: &Distances) -> f32 {
+        let mut gaps = [0; COUNT];
+        for (lane, gap) in gaps.iter_mut().enumerate() {
+            *gap = vertex.0[lane]
+                .wrapping_sub(self.high.0[lane])
+                .max(self.low.0[lane].wrapping_sub(vertex.0[lane]));
+        }
+        f32::from(gaps.into_iter().fold(0, i16::max)) * self.unit
+    }
+}
+
+impl Distances {
+    /// Roughly the distances of a point `share` of the way to another vertex.
+    #[inline]
+    pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
+        let share = (share * 32_767.0) as i16;
+        let mut between = *self;
+        for lane in 0..COUNT {
+            let half =
+                (i32::from(other.0[lane].wrapping_sub(self.0[lane])) * i32::from(share)) >> 16;
+            between.0[lane] = self.0[lane].wrapping_add(half as i16).wrapping_add(half as i16);
+        }
+        between
+    }
+}
+
+fn find_parts(atlas: &Atlas) -> (Vec<u32>, u32) {
+    let mut sets = DisjointSets::new(atlas.polygons.len() as u32);
+    for edge in atlas.edges.iter().filter(|edge| edge.twin != NONE) {
+        sets.join(edge.cell, atlas.edge(edge.twin).cell);
+    }
+    atlas.jumps.iter().for_each(|jump| sets.join(jump.cells[0], jump.cells[1]));
+    sets.into_labels()
+}
+
+/// For each part, its vertex with the greatest distance.
+fn furthest(distances: &[f64], part_count: u32, part_of: impl Fn(usize) -> usize) -> Vec<usize> {
+    let mut best = vec![(-1.0, 0); part_count as usize];
+    for (vertex, &distance) in distances.iter().enumerate() {
+        if distance > best[part_of(vertex)].0 {
+            best[part_of(vertex)] = (distance, vertex);
+        }
+    }
+    best.into_iter().map(|(_, vertex)| vertex).collect()
+}

@@ -1,0 +1,160 @@
+//! Search tables: the whole mesh flattened, distances from landmarks, and the graph of corners.
+//! They belong to a mesh, and its edits drop whichever of them they could make wrong.
+
+mod corner_graph;
+mod corner_search;
+mod guided;
+mod landmarks;
+mod sight;
+mod straighten;
+
+use std::sync::Arc;
+
+use self::corner_graph::CornerGraph;
+pub(super) use self::corner_search::CornerSearch;
+pub(super) use self::guided::Guided;
+use self::landmarks::Landmarks;
+use super::atlas::{Atlas, NONE};
+use crate::{Filter, NavMesh, Polygon, PolygonId};
+
+/// The most that all tables together may take for each polygon.
+const BYTES_PER_POLYGON: usize = 512;
+
+/// What the ordinary search needs. It covers all ground that is not hidden and all attached links,
+/// whatever their flags, so its distances stay lower bounds under any flags and any filter.
+#[derive(Debug)]
+pub(crate) struct Guide {
+    atlas: Atlas,
+    /// By slot, where its polygons begin in `cells`.
+    first_polygons: Vec<u32>,
+    cells: Vec<u32>,
+    landmarks: Landmarks,
+    /// The distinct areas and flags when it was built.
+    kinds: Vec<(u8, u32)>,
+    /// The revision that it was built from.
+    revision: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tables {
+    pub(crate) guide: Option<Arc<Guide>>,
+    corners: Option<Arc<CornerGraph>>,
+}
+
+impl Tables {
+    /// Drops what only holds for the very revision that it was built from.
+    pub(crate) fn note_edit(&mut self) {
+        self.corners = None;
+    }
+}
+
+impl Guide {
+    fn new(mesh: &NavMesh) -> Self {
+        let (mut atlas, mut cells, mut kinds) = (Atlas::default(), Vec::new(), Vec::new());
+        let mut first_polygons = vec![0; mesh.slots.index_limit()];
+        for slot in mesh.slots.values() {
+            first_polygons[slot.key.index as usize] = cells.len() as u32;
+            for polygon in slot.polygons() {
+                cells.push(if polygon.is_hidden() { NONE } else { atlas.polygons.len() as u32 });
+                if !polygon.is_hidden() {
+                    atlas.polygons.push(polygon.id());
+                    kinds.push((polygon.area(), polygon.flags()));
+                }
+            }
+        }
+        let cell_of = |polygon: Polygon<'_>| {
+            cells[(first_polygons[polygon.id().slot as usize] + polygon.index) as usize]
+        };
+        atlas.fill(mesh, cell_of);
+        atlas.add_jumps(mesh, cell_of, |attached, _| {
+            Some(
+                attached
+                    .link
+                    .cost
+                    .unwrap_or(attached.ends[0]?.point.distance(attached.ends[1]?.point)),
+            )
+        });
+        atlas.shrink_to_fit();
+        cells.shrink_to_fit();
+        kinds.sort_unstable();
+        kinds.dedup();
+        kinds.shrink_to_fit();
+        let landmarks = Landmarks::new(&atlas);
+        Self { atlas, first_polygons, cells, landmarks, kinds, revision: mesh.revision() }
+    }
+
+    /// The cell of a polygon of the same mesh, unless it was hidden.
+    #[inline]
+    pub(super) fn cell_of(&self, polygon: PolygonId) -> Option<u32> {
+        Some(self.cells[(self.first_polygons[polygon.slot as usize] + polygon.index) as usize])
+            .filter(|&cell| cell != NONE)
+    }
+
+    /// Whether every cell is open, and allowed at cost 1.
+    pub(super) fn is_neutral(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> bool {
+        const MOST_KINDS: usize = 256;
+        self.revision == mesh.revision()
+            && self.kinds.len() <= MOST_KINDS
+            && self
+                .kinds
+                .iter()
+                .all(|&(area, flags)| flags != 0 && filter.is_neutral_to(area, flags))
+    }
+
+    fn bytes(&self) -> usize {
+        let lists = size_of_val(&self.first_polygons[..])
+            + size_of_val(&self.cells[..])
+            + size_of_val(&self.kinds[..]);
+        self.atlas.bytes() + self.landmarks.bytes() + lists
+    }
+}
+
+impl NavMesh {
+    /// Builds tables that make [`Query::find_path`](crate::Query::find_path) and
+    /// [`Search`](crate::Search) several times faster, with any filter. Clones share them.
+    ///
+    /// They outlive changes of flags and areas, hiding polygons and removing links. Changing tiles,
+    /// attaching a link or showing hidden polygons drops them, and searches go on without.
+    pub fn build_tables(&mut self) {
+        if self.tables.guide.as_ref().is_none_or(|guide| guide.revision != self.revision()) {
+            self.islands();
+            self.tables.guide = Some(Arc::new(Guide::new(self)));
+        }
+    }
+
+    /// As [`build_tables`](Self::build_tables), and adds a graph of corners for
+    /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). Any edit drops the graph.
+    ///
+    /// The graph is left out where it would take the tables past 512 bytes a polygon, as on a wide
+    /// plain with thousands of small obstacles that all see each other.
+    pub fn build_shortest_tables(&mut self) {
+        self.build_tables();
+        if let (Some(guide), None) = (&self.tables.guide, &self.tables.corners) {
+            let room =
+                (BYTES_PER_POLYGON * guide.atlas.polygons.len()).saturating_sub(guide.bytes());
+            self.tables.corners = CornerGraph::new(&guide.atlas, room).map(Arc::new);
+        }
+    }
+
+    /// Whether the tables of [`build_tables`](Self::build_tables) are there.
+    pub fn has_tables(&self) -> bool {
+        self.tables.guide.is_some()
+    }
+
+    /// Whether the graph of [`build_shortest_tables`](Self::build_shortest_tables) is there.
+    pub fn has_shortest_tables(&self) -> bool {
+        self.tables.corners.is_some()
+    }
+
+    /// The memory that the tables take, in bytes.
+    pub fn table_bytes(&self) -> usize {
+        let Tables { guide, corners } = &self.tables;
+        guide.as_ref().map_or(0, |guide| guide.bytes())
+            + corners.as_ref().map_or(0, |corners| corners.bytes())
+    }
+
+    /// Frees the tables.
+    pub fn drop_tables(&mut self) {
+        self.tables = Tables::default();
+    }
+}

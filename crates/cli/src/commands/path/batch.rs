@@ -74,11 +74,9 @@ impl Batch {
         if tables && self.cases.iter().any(|(case, _)| !case.is_ray) {
             let start = Instant::now();
             if self.shortest {
-                // mesh.build_shortest_tables()
-                mesh.islands();
+                mesh.build_shortest_tables();
             } else {
-                // mesh.build_tables()
-                mesh.islands();
+                mesh.build_tables();
             }
             prepare_ms = output::milliseconds(start.elapsed());
         }
@@ -117,7 +115,7 @@ impl Batch {
                 }
                 [Some(from), Some(to)] => {
                     let status = if self.shortest {
-                        anyhow::bail!("no exact search yet") // query.find_shortest_path(mesh, from, to, filter, path)?
+                        query.find_shortest_path(mesh, from, to, filter, path)?
                     } else {
                         query.find_path(mesh, from, to, filter, path)?
                     };

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code)]
 
+mod corridor;
 pub mod debug;
 mod error;
 mod file;
@@ -14,10 +15,13 @@ mod handmade;
 mod mesh;
 mod plan;
 mod query;
+mod surface;
 
+pub use corridor::Corridor;
 pub use error::Error;
 pub use file::*;
 pub use glam::{self, Vec3};
 pub use handmade::MeshBuilder;
 pub use mesh::*;
 pub use query::*;
+pub use surface::*;

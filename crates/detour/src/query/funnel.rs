@@ -37,7 +37,7 @@ pub(super) fn slack(point: Vec3, size: f32) -> f32 {
 }
 
 #[inline]
-fn stands_in(apex: Vec3, [right, left]: [Vec3; 2]) -> bool {
+pub(crate) fn stands_in(apex: Vec3, [right, left]: [Vec3; 2]) -> bool {
     apex == right || apex == left || {
         let slack = slack(apex, (right.x - left.x).abs() + (right.z - left.z).abs());
         plan::distance_squared(plan::closest_on_segment(right, left, apex), apex) <= slack * slack

@@ -5,11 +5,13 @@ mod atlas;
 mod crossings;
 mod estimate;
 mod exact;
+mod explore;
 mod filter;
 mod find;
 pub(crate) mod funnel;
-mod marks;
-mod open;
+mod goals;
+pub(crate) mod marks;
+pub(crate) mod open;
 mod path;
 mod planner;
 mod sliced;
@@ -17,6 +19,7 @@ mod straight;
 mod tables;
 
 pub use crossings::Crossings;
+pub use explore::{Exploration, Reached};
 pub use filter::{AreaFilter, Filter};
 pub use path::{Path, PathLink, PathStatus, Waypoint, WaypointKind};
 pub use sliced::Search;
@@ -29,6 +32,9 @@ pub(crate) use tables::Tables;
 pub struct Query {
     planner: planner::Planner,
     exact: exact::Exact,
+    goals: goals::Goals,
+    pub(crate) nearby: crate::surface::Nearby,
+    pub(crate) shortcuts: crate::corridor::Shortcuts,
 }
 
 impl Query {

@@ -108,10 +108,9 @@ impl Batch {
             let first_point = points.len();
             let status = match *ends {
                 [Some(from), _] if case.is_ray => {
-                    anyhow::bail!("no rays yet from {from:?}")
-                    // let ray = mesh.cast_ray(from, case.to, filter)?;
-                    // points.extend([from.point, ray.position.point]);
-                    // ray.wall_normal.is_none().then_some(PathStatus::Complete)
+                    let ray = mesh.cast_ray(from, case.to, filter)?;
+                    points.extend([from.point, ray.position().point]);
+                    (!ray.is_blocked()).then_some(PathStatus::Complete)
                 }
                 [Some(from), Some(to)] => {
                     let status = if self.shortest {

@@ -1,0 +1,163 @@
+//! One polygon of a corridor with the way out of it, and the string pulled through a row of them.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use crate::query::funnel::next_corner;
+use crate::{
+    Error, Filter, LinkId, NavMesh, Path, Polygon, PolygonId, Position, Waypoint, WaypointKind,
+    plan,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Step {
+    pub(super) polygon: PolygonId,
+    pub(super) way: Way,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Way {
+    /// Its right end, then its left.
+    Portal([Vec3; 2]),
+    /// Where it is entered, then left.
+    Link(LinkId, [Vec3; 2]),
+}
+
+impl Step {
+    pub(super) fn through_portal(from: Polygon<'_>, to: PolygonId) -> Option<Self> {
+        let portal = from.portal_to(to)?;
+        Some(Self { polygon: from.id(), way: Way::Portal([portal.start, portal.end]) })
+    }
+
+    /// The step to a neighbour. In a faulty mesh with no portal that way, it is not valid.
+    pub(super) fn towards(from: Polygon<'_>, to: PolygonId) -> Self {
+        Self::through_portal(from, to).unwrap_or_else(|| Self {
+            polygon: from.id(),
+            way: Way::Portal([from.centre().point; 2]),
+        })
+    }
+
+    /// What the way out costs in itself, if it may be taken.
+    pub(super) fn toll(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Option<f32> {
+        match self.way {
+            Way::Portal(_) => Some(0.0),
+            Way::Link(link, [entry, exit]) => {
+                filter.link_cost(mesh.link(link)?, entry.distance(exit))
+            }
+        }
+    }
+}
+
+/// Visits a step for each polygon of a path but the last.
+pub(super) fn of_path(
+    mesh: &NavMesh,
+    path: &Path,
+    mut visit: impl FnMut(Step),
+) -> Result<(), Error> {
+    let mut links = path.links().iter().peekable();
+    for (index, pair) in path.polygons().windows(2).enumerate() {
+        let from = mesh.require(pair[0])?;
+        visit(match links.next_if(|link| link.step == index) {
+            Some(link) => Step {
+                polygon: pair[0],
+                way: Way::Link(link.link, [link.entry.point, link.exit.point]),
+            },
+            None => Step::through_portal(from, pair[1]).ok_or(Error::StalePolygon(pair[1]))?,
+        });
+    }
+    Ok(())
+}
+
+#[inline]
+pub(super) fn polygon_at(steps: &VecDeque<Step>, index: usize, goal: Position) -> PolygonId {
+    steps.get(index).map_or(goal.polygon, |step| step.polygon)
+}
+
+/// The next turn, link entry or end for one who stands at `apex` in the polygon of step `first`.
+#[inline]
+pub(super) fn corner_after(
+    steps: &VecDeque<Step>,
+    first: usize,
+    apex: Vec3,
+    goal: Position,
+) -> Waypoint {
+    let portals = || {
+        steps.range(first..).map_while(|step| match step.way {
+            Way::Portal(ends) => Some(ends),
+            Way::Link(..) => None,
+        })
+    };
+    // The funnel usually closes within a few portals. Only if it gets to a link is the leg's end
+    // not the goal, so the far end of a long corridor is not looked at.
+    let mut seen = 0;
+    let mut turn = next_corner(apex, portals().inspect(|_| seen += 1), goal.point);
+    let (mut point, mut kind, mut step) = (goal.point, WaypointKind::End, steps.len());
+    if let Some(&Step { way: Way::Link(link, [entry, _]), .. }) = steps.get(first + seen) {
+        turn = next_corner(apex, portals(), entry);
+        (point, kind, step) = (entry, WaypointKind::LinkEntry(link), first + seen);
+    }
+    if let Some((index, corner)) = turn {
+        (point, kind, step) = (corner, WaypointKind::Corner, first + index + 1);
+    }
+    Waypoint { position: Position { point, polygon: polygon_at(steps, step, goal) }, kind, step }
+}
+
+#[inline]
+pub(super) fn corners(
+    steps: &VecDeque<Step>,
+    start: Vec3,
+    goal: Position,
+) -> impl Iterator<Item = Waypoint> + Clone {
+    let mut from = Some((0, start));
+    std::iter::from_fn(move || {
+        let (step, apex) = from?;
+        let corner = corner_after(steps, step, apex, goal);
+        from =
+            (corner.kind == WaypointKind::Corner).then_some((corner.step, corner.position.point));
+        Some(corner)
+    })
+}
+
+/// What the string from `start` through `steps` to `goal` costs, unless something on it is stale.
+pub(super) fn cost(
+    mesh: &NavMesh,
+    steps: &VecDeque<Step>,
+    (start, goal): (Vec3, Position),
+    filter: &(impl Filter + ?Sized),
+) -> Option<f32> {
+    let (mut total, mut index, mut point) = (0.0, 0, start);
+    loop {
+        let (apex, corner) = (point, corner_after(steps, index, point, goal));
+        for index in index..=corner.step {
+            let next = match steps.get(index).filter(|_| index < corner.step) {
+                Some(&Step { way: Way::Portal(ends), .. }) => {
+                    crossing(apex, corner.position.point, ends)
+                }
+                _ => corner.position.point,
+            };
+            let polygon = mesh.polygon(polygon_at(steps, index, goal))?;
+            total += filter.cost(polygon) * plan::distance(point, next);
+            point = next;
+        }
+        index = corner.step;
+        match (corner.kind, steps.get(index)) {
+            (WaypointKind::Corner, _) => {}
+            (_, Some(step @ Step { way: Way::Link(_, [_, exit]), .. })) => {
+                total += step.toll(mesh, filter)?;
+                (index, point) = (index + 1, *exit);
+            }
+            _ => return Some(total),
+        }
+    }
+}
+
+/// Where a leg crosses a portal. One that runs along the portal crosses it at once.
+fn crossing(from: Vec3, to: Vec3, [right, left]: [Vec3; 2]) -> Vec3 {
+    let share = plan::side(right, left, from) / plan::cross(to - from, left - right);
+    plan::closest_on_segment(
+        right,
+        left,
+        if share > 0.0 { from.lerp(to, share.min(1.0)) } else { from },
+    )
+}

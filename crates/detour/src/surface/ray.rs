@@ -1,0 +1,299 @@
+//! Straight walks over the ground, seen from above.
+//!
+//! A ray leaves a convex polygon by the one edge whose first corner is on its right and whose
+//! second is on its left, so a step costs one cross product a corner. Where that test cannot be
+//! trusted, at a vertex or along a wall, a slower walk takes over that allows for rounding.
+
+use glam::Vec3;
+
+use super::fan::{self, Fan};
+use super::{Wall, check_point, start_of};
+use crate::{Error, Filter, NavMesh, Polygon, Position, plan};
+
+/// How far a straight walk got, from [`NavMesh::cast_ray`].
+#[derive(Clone, Copy, Debug)]
+pub struct Ray<'a> {
+    origin: Vec3,
+    target: Vec3,
+    /// The polygon that it has come to.
+    pub(super) polygon: Polygon<'a>,
+    fraction: f32,
+    /// The cost so far, over the whole length.
+    mean_rate: f32,
+    /// The edge of `polygon` that stopped it.
+    blocked_by: Option<usize>,
+}
+
+impl NavMesh {
+    /// Walks straight from a place towards a point until a wall, or ground that the filter
+    /// refuses, is in the way. Brushing a corner or running along a wall does not stop it.
+    ///
+    /// The ray follows the ground and ignores the point's height, so it may end under or over it.
+    /// To ask about a place on a given storey, use [`can_walk_straight`](Self::can_walk_straight).
+    ///
+    /// ```
+    /// # let mut builder = detour::MeshBuilder::new(Default::default());
+    /// # let corners = [[0., 0.], [0., 9.], [9., 9.], [9., 0.]].map(|[x, z]| builder.add_vertex([x, 0., z]));
+    /// # builder.add_face(&corners, 0, 1);
+    /// # let room = builder.build()?;
+    /// let from = room.nearest([1.0, 0.0, 4.0]).unwrap();
+    /// let ray = room.cast_ray(from, [17.0, 0.0, 4.0], room.filter())?;
+    /// assert_eq!(ray.distance(), 8.0);
+    /// assert_eq!(ray.wall().unwrap().normal(), detour::Vec3::NEG_X);
+    /// # Ok::<(), detour::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the start's polygon is stale or a point is not finite.
+    #[inline]
+    pub fn cast_ray(
+        &self,
+        from: Position,
+        to: impl Into<Vec3>,
+        filter: &(impl Filter + ?Sized),
+    ) -> Result<Ray<'_>, Error> {
+        self.trace_ray(from, to, filter, |_| {})
+    }
+
+    /// As [`cast_ray`](Self::cast_ray), and visits each polygon on the way, the start's first.
+    ///
+    /// # Errors
+    /// If the start's polygon is stale or a point is not finite.
+    #[inline]
+    pub fn trace_ray<'a>(
+        &'a self,
+        from: Position,
+        to: impl Into<Vec3>,
+        filter: &(impl Filter + ?Sized),
+        mut visit: impl FnMut(Polygon<'a>),
+    ) -> Result<Ray<'a>, Error> {
+        let (polygon, target) = (start_of(self, from)?, to.into());
+        check_point(target)?;
+        visit(polygon);
+        Ok(Ray::walk(self, polygon, [from.point, target], filter, &mut visit))
+    }
+
+    /// Whether a straight walk from one place arrives at another, on its own storey and its own
+    /// side of any wall.
+    ///
+    /// # Errors
+    /// If a polygon is stale or a point is not finite.
+    pub fn can_walk_straight(
+        &self,
+        from: Position,
+        to: Position,
+        filter: &(impl Filter + ?Sized),
+    ) -> Result<bool, Error> {
+        self.require(to.polygon)?;
+        let ray = self.cast_ray(from, to, filter)?;
+        let ends_beside =
+            || ray.fan(self, filter).polygons().any(|(_, polygon)| polygon.id() == to.polygon);
+        Ok(!ray.is_blocked() && (ray.polygon.id() == to.polygon || ends_beside()))
+    }
+}
+
+impl<'a> Ray<'a> {
+    /// Whether a wall stopped it.
+    pub fn is_blocked(&self) -> bool {
+        self.blocked_by.is_some()
+    }
+
+    /// The share of the way that it went, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        self.fraction
+    }
+
+    /// How far it went, seen from above.
+    pub fn distance(&self) -> f32 {
+        self.fraction * plan::distance(self.origin, self.target)
+    }
+
+    /// What walking that far costs under the filter.
+    pub fn cost(&self) -> f32 {
+        self.mean_rate * plan::distance(self.origin, self.target)
+    }
+
+    /// Where it ended, on the ground. The height is looked up by this call.
+    pub fn position(&self) -> Position {
+        self.polygon.closest_point(self.point())
+    }
+
+    /// The whole edge that stopped it, if one did.
+    pub fn wall(&self) -> Option<Wall> {
+        let [start, end] = self.polygon.shape().edge_ends(self.blocked_by?);
+        Some(Wall { start, end, polygon: self.polygon.id() })
+    }
+
+    #[inline]
+    pub(super) fn walk(
+        mesh: &'a NavMesh,
+        polygon: Polygon<'a>,
+        [origin, target]: [Vec3; 2],
+        filter: &(impl Filter + ?Sized),
+        visit: &mut impl FnMut(Polygon<'a>),
+    ) -> Self {
+        let mut ray =
+            Self { origin, target, polygon, fraction: 0.0, mean_rate: 0.0, blocked_by: None };
+        if ray.walk_quickly(mesh, filter, visit).is_none() {
+            ray.walk_carefully(mesh, filter, visit);
+        }
+        ray
+    }
+
+    pub(super) fn point(&self) -> Vec3 {
+        self.point_at(self.fraction)
+    }
+
+    #[inline]
+    fn point_at(&self, fraction: f32) -> Vec3 {
+        if fraction < 1.0 {
+            self.origin + (self.target - self.origin) * fraction
+        } else {
+            self.target
+        }
+    }
+
+    #[inline]
+    pub(super) fn slack(&self, mesh: &NavMesh) -> f32 {
+        fan::slack(mesh, self.origin.abs().max(self.point().abs()))
+    }
+
+    /// The polygons that meet where it has come to.
+    pub(super) fn fan(&self, mesh: &'a NavMesh, filter: &(impl Filter + ?Sized)) -> Fan<'a> {
+        Fan::new(mesh, self.polygon, (self.point(), 2.0 * self.slack(mesh)), filter)
+    }
+
+    #[inline]
+    fn advance(&mut self, fraction: f32, filter: &(impl Filter + ?Sized)) {
+        self.mean_rate += filter.cost(self.polygon) * (fraction - self.fraction);
+        self.fraction = fraction;
+    }
+
+    /// Walks to the end, or stops at the first doubt and returns `None`. Every step gains ground,
+    /// so it ends on any mesh.
+    #[inline]
+    fn walk_quickly(
+        &mut self,
+        mesh: &'a NavMesh,
+        filter: &(impl Filter + ?Sized),
+        visit: &mut impl FnMut(Polygon<'a>),
+    ) -> Option<()> {
+        let (origin, direction) = (self.origin, self.target - self.origin);
+        let leftness = |point: Vec3| plan::cross(direction, point - origin);
+        loop {
+            let ring = self.polygon.ring();
+            // One bit a corner, so that finding the edge takes no unpredictable branch.
+            let on_left = ring
+                .iter()
+                .rev()
+                .fold(0_u64, |bits, corner| bits << 1 | u64::from(leftness(corner.point) > 0.0));
+            let next_on_left = on_left >> 1 | (on_left & 1).checked_shl(ring.len() as u32 - 1)?;
+            let edge = (!on_left & next_on_left).trailing_zeros() as usize;
+            let corner = ring.get(edge)?;
+            let (start, end) = (corner.point, ring.get(edge + 1).unwrap_or(&ring[0]).point);
+
+            let (room, closing) =
+                (plan::side(start, end, origin), plan::cross(direction, end - start));
+            if room >= closing && closing > 0.0 {
+                self.advance(1.0, filter);
+                return Some(());
+            }
+            let fraction = room / closing;
+            (fraction > self.fraction && fraction < 1.0).then_some(())?;
+            self.advance(fraction, filter);
+
+            let slot = self.polygon.slot;
+            let seams =
+                corner.border().map_or(&[][..], |border| &slot.seams[slot.seam_range(border)]);
+            let beyond = corner.neighbour().map(|index| slot.polygon(index)).or_else(|| {
+                let seam = seams.iter().find(|seam| leftness(seam.end) > 0.0)?;
+                (leftness(seam.start) <= 0.0).then(|| mesh.known(seam.neighbour))
+            });
+            let Some(next) = beyond.filter(|next| next.passes(filter)) else {
+                let size = |vector: Vec3| vector.x.abs() + vector.z.abs();
+                let slack = 2.0 * self.slack(mesh);
+                let is_plain_hit = seams.is_empty()
+                    && leftness(end).min(-leftness(start)) > slack * size(direction)
+                    && closing - room > slack * size(end - start);
+                self.blocked_by = is_plain_hit.then_some(edge);
+                return is_plain_hit.then_some(());
+            };
+            self.polygon = next;
+            visit(next);
+        }
+    }
+
+    /// Goes on each time in whichever polygon at the present point leads furthest.
+    #[cold]
+    fn walk_carefully(
+        &mut self,
+        mesh: &'a NavMesh,
+        filter: &(impl Filter + ?Sized),
+        visit: &mut impl FnMut(Polygon<'a>),
+    ) {
+        let mut furthest = self.exit(mesh, self.polygon);
+        loop {
+            self.advance(furthest.0.max(self.fraction), filter);
+            if self.fraction >= 1.0 {
+                return;
+            }
+            let fan = self.fan(mesh, filter);
+            let exits = fan.polygons().skip(1).map(|(index, next)| (index, self.exit(mesh, next)));
+            let gains = exits.filter(|(_, exit)| exit.0 > self.fraction);
+            let Some((index, exit)) = gains.reduce(|a, b| if b.1.0 > a.1.0 { b } else { a }) else {
+                break;
+            };
+            (self.polygon, furthest) = (fan.walk_to(index, visit), exit);
+        }
+        self.blocked_by = Some(furthest.1);
+        self.settle_on_wall(mesh, filter, visit);
+    }
+
+    /// The fraction at which the ray leaves a polygon by more than rounding, and the edge there.
+    fn exit(&self, mesh: &NavMesh, polygon: Polygon<'_>) -> (f32, usize) {
+        let direction = self.target - self.origin;
+        let length_squared = plan::dot(direction, direction);
+        if length_squared == 0.0 {
+            return (1.0, 0);
+        }
+        let along = |corner: Vec3| plan::dot(corner - self.origin, direction) / length_squared;
+        let last = polygon.corners().map(along).fold(0.0, f32::max).min(1.0);
+        let last_point = self.point_at(last);
+        let slack = fan::slack(mesh, self.origin.abs().max(last_point.abs()));
+        let is_at_target = plan::distance_squared(last_point, self.target) <= slack * slack;
+        let mut exit = (if is_at_target { 1.0 } else { last }, 0);
+        for edge in 0..polygon.ring().len() {
+            let [start, end] = polygon.shape().edge_ends(edge);
+            let closing = plan::cross(direction, end - start);
+            let overshoot = -plan::side(start, end, last_point);
+            if closing > 0.0 && overshoot > slack * plan::distance(start, end) {
+                let fraction = plan::side(start, end, self.origin) / closing;
+                if fraction < exit.0 {
+                    exit = (fraction, edge);
+                }
+            }
+        }
+        exit
+    }
+
+    /// At a vertex, the edge that a ray leaves by may be a portal. The wall to report is the one
+    /// there that faces the ray most squarely.
+    fn settle_on_wall(
+        &mut self,
+        mesh: &'a NavMesh,
+        filter: &(impl Filter + ?Sized),
+        visit: &mut impl FnMut(Polygon<'a>),
+    ) {
+        let (fan, point, slack) = (self.fan(mesh, filter), self.point(), 2.0 * self.slack(mesh));
+        let mut best = (0.0, 0);
+        for (index, polygon) in fan.polygons() {
+            mesh.for_each_wall_of(polygon, filter, |edge, wall| {
+                let facing = plan::dot(wall.normal(), self.origin - self.target);
+                if facing > best.0 && wall.distance_squared(point) <= slack * slack {
+                    (best, self.blocked_by) = ((facing, index), Some(edge));
+                }
+            });
+        }
+        self.polygon = fan.walk_to(best.1, visit);
+    }
+}

@@ -1,0 +1,78 @@
+//! Walls: the stretches of a polygon's outline that a filter gives no way through.
+
+use glam::Vec3;
+
+use super::fan::distance_squared_to_segment;
+use crate::{Error, Filter, NavMesh, Polygon, PolygonId};
+
+/// A stretch of a polygon's outline that cannot be crossed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// One end. Walls run the way that polygons wind: anticlockwise round the ground, seen from
+    /// above.
+    pub start: Vec3,
+    /// The other end.
+    pub end: Vec3,
+    /// The polygon that it bounds.
+    pub polygon: PolygonId,
+}
+
+impl Wall {
+    /// The level unit vector from the wall into the ground; zero if the wall has no length.
+    pub fn normal(&self) -> Vec3 {
+        Vec3::new(self.end.z - self.start.z, 0.0, self.start.x - self.end.x).normalize_or_zero()
+    }
+
+    #[inline]
+    pub(super) fn distance_squared(&self, point: Vec3) -> f32 {
+        distance_squared_to_segment(self.start, self.end, point)
+    }
+}
+
+impl NavMesh {
+    /// Visits a polygon's walls in order round it. A portal to ground that the filter refuses
+    /// counts as a wall.
+    ///
+    /// # Errors
+    /// If the polygon is stale.
+    pub fn walls_of(
+        &self,
+        polygon: PolygonId,
+        filter: &(impl Filter + ?Sized),
+        mut visit: impl FnMut(Wall),
+    ) -> Result<(), Error> {
+        self.for_each_wall_of(self.require(polygon)?, filter, |_, wall| visit(wall));
+        Ok(())
+    }
+
+    /// Visits each wall with the edge that it is on.
+    #[inline]
+    pub(super) fn for_each_wall_of(
+        &self,
+        polygon: Polygon<'_>,
+        filter: &(impl Filter + ?Sized),
+        mut visit: impl FnMut(usize, Wall),
+    ) {
+        let (ring, slot) = (polygon.ring(), polygon.slot);
+        for (edge, corner) in ring.iter().enumerate() {
+            if corner.neighbour().is_some_and(|index| slot.polygon(index).passes(filter)) {
+                continue;
+            }
+            let mut stretch = |start: Vec3, end: Vec3| {
+                if start != end {
+                    visit(edge, Wall { start, end, polygon: polygon.id() });
+                }
+            };
+            let mut from = corner.point;
+            for seam in &slot.seams[corner.border().map_or(0..0, |border| slot.seam_range(border))]
+            {
+                if self.known(seam.neighbour).passes(filter) {
+                    stretch(from, seam.start);
+                    from = seam.end;
+                }
+            }
+            stretch(from, ring.get(edge + 1).unwrap_or(&ring[0]).point);
+        }
+    }
+}

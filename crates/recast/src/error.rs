@@ -63,6 +63,12 @@ pub enum Error {
     /// A bake was cancelled.
     #[error("the bake was cancelled")]
     Cancelled,
+    /// The volume has been removed from the world.
+    #[error("{0:?} is stale: the volume has been removed")]
+    StaleVolume(crate::VolumeId),
+    /// The geometry has been removed from the world.
+    #[error("{0:?} is stale: the geometry has been removed")]
+    StaleGeometry(crate::GeometryId),
     /// The mesh refused a tile, a link or a setting.
     #[error(transparent)]
     Mesh(#[from] detour::Error),

@@ -224,6 +224,11 @@ impl<'a> Baker<'a> {
                 link.start, link.end
             )
         }));
+        if self.settings.generated_links.is_some() {
+            for link in crate::generate_links(&mesh, level, self.settings)? {
+                mesh.add_link(link)?;
+            }
+        }
         if !self.settings.seeds.is_empty() {
             let before = mesh.surface_area();
             mesh = prune(&mesh, &self.settings.seeds)?;

@@ -10,7 +10,11 @@ mod why;
 pub(crate) use baker::mesh_settings;
 pub use baker::{Baked, Baker, bake};
 pub(crate) use binning::{Bin, bin_triangles};
-pub(crate) use prune::mask_unreachable;
+pub(crate) use prune::{mask_unreachable, prune};
 pub use report::{Report, Stage};
 pub(crate) use tile::TileBaker;
 pub use why::{Explanation, why};
+
+/// Recorded wherever tiles are kept to be mixed with later ones. It rises whenever the same input
+/// would bake to other bytes.
+pub(crate) const BAKER_VERSION: u32 = 1;

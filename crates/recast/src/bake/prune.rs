@@ -29,7 +29,7 @@ pub(crate) fn mask_unreachable(mesh: &mut NavMesh, seeds: &[Vec3]) -> Result<Opt
 }
 
 /// A mesh that holds only the polygons and links that a seed reaches.
-pub(super) fn prune(whole: &NavMesh, seeds: &[Vec3]) -> Result<NavMesh> {
+pub(crate) fn prune(whole: &NavMesh, seeds: &[Vec3]) -> Result<NavMesh> {
     let mut masked = whole.clone();
     if let Some(seed) = mask_unreachable(&mut masked, seeds)? {
         return Err(Error::setting("seeds", format!("there is no walkable ground near {seed}")));

@@ -4,7 +4,7 @@
 //! The result is counted before it is made, which refuses runaway instancing at no cost.
 
 use detour::{Conversion, Up};
-use glam::{DAffine3, DMat3, Vec3};
+use glam::{Affine3A, DAffine3, DMat3, Vec3};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
@@ -174,6 +174,24 @@ impl Scene {
     }
 }
 
+impl Level {
+    /// The same level somewhere else. Under a mirroring transform, floors still face up.
+    ///
+    /// Fails if that gives vertices that are not finite.
+    pub fn transformed(&self, transform: Affine3A) -> Result<Self> {
+        let mut level = Self {
+            parts: self.parts.clone(),
+            nodes: self.nodes.clone(),
+            conversion: self.conversion,
+            ..Self::default()
+        };
+        if !add_triangles(&mut level, self, transform.as_daffine3()) {
+            return Err(Error::Geometry("the transform gives vertices that are not finite".into()));
+        }
+        Ok(level)
+    }
+}
+
 fn compile(patterns: &[String]) -> Vec<WildMatch> {
     patterns.iter().map(|pattern| WildMatch::new(pattern)).collect()
 }
@@ -182,22 +200,27 @@ fn matches_any(patterns: &[WildMatch], node: &Node) -> bool {
     patterns.iter().any(|pattern| matches(pattern, &node.name))
 }
 
-fn add_instance(level: &mut Level, mesh: &Level, transform: DAffine3, node: usize) -> Result<()> {
-    let (first_vertex, first_triangle) = (level.vertices.len(), level.triangles.len());
-    let name = &level.nodes[node].name;
+/// Adds a mesh's vertices and triangles, and says whether the vertices are still finite.
+fn add_triangles(level: &mut Level, mesh: &Level, transform: DAffine3) -> bool {
+    let first_vertex = level.vertices.len();
     let moved = mesh.vertices.iter().map(|vertex| transform.transform_point3(vertex.as_dvec3()));
     level.vertices.extend(moved.map(|vertex| vertex.as_vec3()));
-    if !level.vertices[first_vertex..].iter().all(|vertex| vertex.is_finite()) {
-        let name = name.as_deref().unwrap_or_default();
-        return Err(Error::Geometry(format!(
-            "the transform of node \"{name}\" gives vertices that are not finite"
-        )));
-    }
     let mirrored = transform.matrix3.determinant() < 0.0;
     level.triangles.extend(mesh.triangles.iter().map(|triangle| {
         let [a, b, c] = triangle.map(|index| index + first_vertex as u32);
         if mirrored { [a, c, b] } else { [a, b, c] }
     }));
+    level.vertices[first_vertex..].iter().all(|vertex| vertex.is_finite())
+}
+
+fn add_instance(level: &mut Level, mesh: &Level, transform: DAffine3, node: usize) -> Result<()> {
+    let (first_triangle, name) = (level.triangles.len(), level.nodes[node].name.clone());
+    if !add_triangles(level, mesh, transform) {
+        let name = name.as_deref().unwrap_or_default();
+        let problem =
+            format!("the transform of node \"{name}\" gives vertices that are not finite");
+        return Err(Error::Geometry(problem));
+    }
     level.parts.extend(mesh.parts.iter().map(|part| Part {
         triangles: part.triangles.start + first_triangle..part.triangles.end + first_triangle,
         node: Some(node),

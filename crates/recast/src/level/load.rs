@@ -50,7 +50,7 @@ impl Scene {
 }
 
 #[cfg(any(feature = "obj", feature = "gltf"))]
-pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
 }
 
@@ -64,6 +64,6 @@ fn read_beside(level: &Path, name: &str) -> std::io::Result<Vec<u8>> {
     std::fs::read(path)
 }
 
-pub(super) fn in_file(path: &Path) -> impl Fn(Error) -> Error {
+pub(crate) fn in_file(path: &Path) -> impl Fn(Error) -> Error {
     move |cause| Error::File { path: path.into(), cause: Box::new(cause) }
 }

@@ -9,18 +9,22 @@ mod gltf;
 mod load;
 #[cfg(feature = "obj")]
 mod obj;
+mod pack;
 mod part;
 mod renumber;
 mod scene;
 mod shape;
 #[cfg(feature = "obj")]
-mod text;
+pub(crate) mod text;
 mod warning;
 
 pub use cast::LevelHit;
 pub use chunk_tree::ChunkTree;
+pub(crate) use chunk_tree::bounds_of;
 pub use flatten::LevelSettings;
 pub use geometry::Level;
+#[cfg(feature = "obj")]
+pub(crate) use load::{in_file, read};
 #[cfg(feature = "obj")]
 pub use obj::ObjFaces;
 pub use part::{Part, Selector};

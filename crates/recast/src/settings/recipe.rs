@@ -4,7 +4,7 @@ use detour::{AreaKind, Link, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, Volume};
-use crate::Result;
+use crate::{LinkSettings, Result};
 
 /// Everything that decides which mesh a level gives. Lengths are in world units.
 ///
@@ -73,6 +73,8 @@ pub struct Settings {
     pub volumes: Vec<Volume>,
     /// Off-mesh links to add to the mesh.
     pub links: Vec<Link>,
+    /// Which drops and jumps become links by themselves. Default: none.
+    pub generated_links: Option<LinkSettings>,
     /// Points on the ground that matters. If there are any, what none of them reaches is pruned.
     pub seeds: Vec<Vec3>,
 }
@@ -117,6 +119,7 @@ impl Default for Settings {
             areas: Vec::new(),
             volumes: Vec::new(),
             links: Vec::new(),
+            generated_links: None,
             seeds: Vec::new(),
         }
     }
@@ -143,6 +146,7 @@ impl Settings {
         if let Some(seed) = self.seeds.iter().find(|seed| !seed.is_finite()) {
             return Err(crate::Error::setting("seeds", format!("{seed} is not a finite point")));
         }
+        self.generated_links.iter().try_for_each(LinkSettings::validate)?;
         self.volumes.iter().try_for_each(Volume::validate)
     }
 }

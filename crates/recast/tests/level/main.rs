@@ -4,6 +4,8 @@ mod chunk_tree;
 #[cfg(feature = "gltf")]
 mod gltf;
 #[cfg(feature = "obj")]
+mod gset;
+#[cfg(feature = "obj")]
 mod obj;
 mod scene;
 mod shape;

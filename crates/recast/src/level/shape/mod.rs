@@ -6,7 +6,7 @@ mod round;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Level, LevelSettings, Scene, Selector};
+use super::{Level, Selector};
 use crate::{Error, Result};
 
 /// A solid in its own space: centred on the origin and upright along Y, unless it says otherwise.
@@ -70,10 +70,7 @@ impl Level {
     pub fn solid(shape: &Shape, transform: Affine3A) -> Result<Self> {
         let mut surface = shape.surface()?;
         surface.set_solid(Selector::All, true);
-        let mut scene = Scene::new();
-        let (node, mesh) = (scene.add_node(None, "", transform)?, scene.add_mesh(surface));
-        scene.attach(node, mesh)?;
-        scene.flatten(&LevelSettings::default())
+        surface.transformed(transform)
     }
 }
 

@@ -1,0 +1,79 @@
+//! How far an agent can leap, and when a leap is worth a link.
+
+use detour::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// Which drops and jumps become links. Lengths are in world units; the defaults suit a human in
+/// metres.
+///
+/// ```
+/// let mut leaps = recast::LinkSettings::default();
+/// leaps.max_drop = 6.0;
+/// let mut settings = recast::Settings::default();
+/// settings.generated_links = Some(leaps);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LinkSettings {
+    /// How far below its start a link may end. Default 4.
+    pub max_drop: f32,
+    /// How far above its start a link may end. Ends that differ by no more than this, nor by more
+    /// than `max_drop`, are linked both ways. Default 1.25.
+    pub max_rise: f32,
+    /// The longest link, seen from above. Its ends lie on the mesh, so it is longer than the gap
+    /// that it crosses by a little over two agent radii. Default 4.
+    pub max_distance: f32,
+    /// How far the agent's feet rise over the higher end. Default 0.5.
+    pub arc_height: f32,
+    /// The least distance between links that join the same two places. Default 4.
+    pub spacing: f32,
+    /// How much shorter than the walk between its ends a link must be. Default 5.
+    pub min_saving: f32,
+    /// The links' area, which sets their cost. Default 0.
+    pub area: u8,
+    /// The links' flags. Default 1.
+    pub flags: u32,
+}
+
+impl Default for LinkSettings {
+    fn default() -> Self {
+        Self {
+            max_drop: 4.0,
+            max_rise: 1.25,
+            max_distance: 4.0,
+            arc_height: 0.5,
+            spacing: 4.0,
+            min_saving: 5.0,
+            area: 0,
+            flags: 1,
+        }
+    }
+}
+
+impl LinkSettings {
+    pub(crate) fn validate(&self) -> Result<()> {
+        let lengths = [
+            ("generated_links.max_drop", self.max_drop),
+            ("generated_links.max_rise", self.max_rise),
+            ("generated_links.max_distance", self.max_distance),
+            ("generated_links.arc_height", self.arc_height),
+            ("generated_links.spacing", self.spacing),
+            ("generated_links.min_saving", self.min_saving),
+        ];
+        match lengths.into_iter().find(|(_, value)| !(value.is_finite() && *value >= 0.0)) {
+            Some((name, value)) => {
+                Err(Error::setting(name, format!("must be 0 or more, not {value}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The box in which leaps from within `bounds` can land.
+    pub(super) fn landing_bounds(&self, [low, high]: [Vec3; 2]) -> [Vec3; 2] {
+        let reach = Vec3::splat(self.max_distance);
+        [low - reach.with_y(self.max_drop), high + reach.with_y(self.max_rise)]
+    }
+}

@@ -1,0 +1,200 @@
+//! The geometry and volumes of a world, indexed by the tiles that they touch.
+//!
+//! Each thing has a number that is never used again. Numbers also give the order of a fresh bake:
+//! the level and the volumes of the settings come first, and then the rest as they were added.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use detour::Vec3;
+use glam::Affine3A;
+
+use super::Column;
+use super::index::{Block, Index};
+use super::job::Recipe;
+use crate::bake::bin_triangles;
+use crate::link::{Surroundings, boxes_meet};
+use crate::settings::Rules;
+use crate::{ChunkTree, Level, Result, Volume};
+
+/// The numbers below this belong to the level and to the volumes of the settings.
+pub(super) const FIRST_ADDED: u64 = 1 << 32;
+const LEVEL: u64 = 0;
+/// A volume over more tiles than this is not listed under each, so that any size costs the same.
+const MAX_LISTED_COLUMNS: u64 = 64;
+
+/// Triangles in their place in the world, handed out to tiles.
+pub(super) struct Piece {
+    pub level: Level,
+    pub bounds: Option<[Vec3; 2]>,
+    bins: BTreeMap<Column, Vec<u32>>,
+    /// Only generated links need it.
+    tree: OnceLock<ChunkTree>,
+}
+
+impl Piece {
+    fn new(level: Level, rules: &Rules) -> Result<Arc<Self>> {
+        let bins =
+            bin_triangles(&level, rules, &[])?.into_iter().map(|bin| (bin.column, bin.triangles));
+        Ok(Arc::new(Self {
+            bins: bins.collect(),
+            bounds: level.bounds(),
+            level,
+            tree: OnceLock::new(),
+        }))
+    }
+
+    pub(super) fn columns(&self) -> impl Iterator<Item = Column> {
+        self.bins.keys().copied()
+    }
+
+    pub(super) fn triangles_in(&self, column: Column) -> &[u32] {
+        self.bins.get(&column).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Added geometry as it was given, so that moving it never adds up rounding errors.
+#[derive(Clone)]
+pub(super) struct Placement {
+    pub geometry: Arc<Level>,
+    pub transform: Affine3A,
+}
+
+/// All that one tile is baked from.
+#[derive(Default)]
+pub(super) struct TileInput {
+    pub pieces: Vec<Arc<Piece>>,
+    pub volumes: Vec<Arc<Volume>>,
+}
+
+pub(super) struct Contents {
+    rules: Rules,
+    pub next_number: u64,
+    pub placements: BTreeMap<u64, Placement>,
+    pub volumes: BTreeMap<u64, Arc<Volume>>,
+    pieces: BTreeMap<u64, Arc<Piece>>,
+    pieces_at: Index,
+    volumes_at: Index,
+    large_volumes: BTreeSet<u64>,
+}
+
+impl Contents {
+    pub(super) fn new(level: Level, recipe: &Recipe) -> Result<Self> {
+        let mut contents = Self {
+            rules: recipe.rules,
+            next_number: FIRST_ADDED,
+            placements: BTreeMap::new(),
+            volumes: BTreeMap::new(),
+            pieces: BTreeMap::new(),
+            pieces_at: Index::default(),
+            volumes_at: Index::default(),
+            large_volumes: BTreeSet::new(),
+        };
+        contents.insert_piece(LEVEL, Piece::new(level, &recipe.rules)?);
+        for (number, volume) in (0..).zip(&recipe.settings.volumes) {
+            contents.insert_volume(number, Arc::new(volume.clone()));
+        }
+        Ok(contents)
+    }
+
+    pub(super) fn take_number(&mut self) -> u64 {
+        self.next_number += 1;
+        self.next_number - 1
+    }
+
+    pub(super) fn level(&self) -> &Level {
+        &self.pieces[&LEVEL].level
+    }
+
+    /// The columns that have geometry.
+    pub(super) fn columns(&self) -> impl Iterator<Item = Column> {
+        self.pieces_at.columns()
+    }
+
+    pub(super) fn has_geometry(&self, column: Column) -> bool {
+        self.pieces_at.contains(column)
+    }
+
+    /// Those of them whose tiles something within a box can change.
+    pub(super) fn columns_near(&self, bounds: [Vec3; 2]) -> impl Iterator<Item = Column> {
+        self.pieces_at.within(self.block(bounds)).map(|(column, _)| column)
+    }
+
+    pub(super) fn input(&self, column: Column) -> TileInput {
+        let block = Block { first: column, last: column };
+        TileInput {
+            pieces: self.pieces_in(block).cloned().collect(),
+            volumes: self.volumes_over(block).cloned().collect(),
+        }
+    }
+
+    /// Readies geometry for [`insert_geometry`](Self::insert_geometry), which then cannot fail.
+    pub(super) fn place(&self, placement: &Placement) -> Result<Arc<Piece>> {
+        Piece::new(placement.geometry.transformed(placement.transform)?, &self.rules)
+    }
+
+    pub(super) fn insert_geometry(&mut self, number: u64, placement: Placement, piece: Arc<Piece>) {
+        self.placements.insert(number, placement);
+        self.insert_piece(number, piece);
+    }
+
+    pub(super) fn remove_geometry(&mut self, number: u64) -> Option<Arc<Piece>> {
+        self.placements.remove(&number)?;
+        let piece = self.pieces.remove(&number)?;
+        piece.columns().for_each(|column| self.pieces_at.remove(column, number));
+        Some(piece)
+    }
+
+    pub(super) fn insert_volume(&mut self, number: u64, volume: Arc<Volume>) {
+        match self.block(volume.bounds()).columns(MAX_LISTED_COLUMNS) {
+            Some(columns) => columns.for_each(|column| self.volumes_at.insert(column, number)),
+            None => self.large_volumes.extend([number]),
+        }
+        self.volumes.insert(number, volume);
+    }
+
+    pub(super) fn remove_volume(&mut self, number: u64) -> Option<Arc<Volume>> {
+        let volume = self.volumes.remove(&number)?;
+        let columns = self.block(volume.bounds()).columns(MAX_LISTED_COLUMNS);
+        columns.into_iter().flatten().for_each(|column| self.volumes_at.remove(column, number));
+        self.large_volumes.remove(&number);
+        Some(volume)
+    }
+
+    fn insert_piece(&mut self, number: u64, piece: Arc<Piece>) {
+        piece.columns().for_each(|column| self.pieces_at.insert(column, number));
+        self.pieces.insert(number, piece);
+    }
+
+    /// The columns whose tiles something within a box can change.
+    pub(super) fn block(&self, [low, high]: [Vec3; 2]) -> Block {
+        let (x, z) = (self.rules.tiles_near(low.x, high.x), self.rules.tiles_near(low.z, high.z));
+        Block { first: [x[0], z[0]], last: [x[1], z[1]] }
+    }
+
+    fn pieces_in(&self, block: Block) -> impl Iterator<Item = &Arc<Piece>> {
+        self.pieces_at.numbers_within(block).into_iter().map(|number| &self.pieces[&number])
+    }
+
+    fn volumes_over(&self, block: Block) -> impl Iterator<Item = &Arc<Volume>> {
+        let is_near = |number: &u64| self.block(self.volumes[number].bounds()).meets(block);
+        let mut numbers = self.volumes_at.numbers_within(block);
+        numbers.extend(self.large_volumes.iter().copied().filter(is_near));
+        numbers.sort_unstable();
+        numbers.into_iter().map(|number| &self.volumes[&number])
+    }
+}
+
+impl Surroundings for Contents {
+    fn triangles_in(&self, bounds: [Vec3; 2], visit: &mut dyn FnMut([Vec3; 3])) {
+        for piece in self.pieces_in(self.block(bounds)) {
+            let tree = piece.tree.get_or_init(|| ChunkTree::new(&piece.level));
+            let chunks = tree.chunks(|chunk| boxes_meet(chunk, bounds));
+            chunks.flatten().for_each(|&triangle| visit(piece.level.corners(triangle as usize)));
+        }
+    }
+
+    fn volumes_in(&self, bounds: [Vec3; 2]) -> Vec<&Volume> {
+        self.volumes_over(self.block(bounds)).map(Arc::as_ref).collect()
+    }
+}

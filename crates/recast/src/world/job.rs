@@ -1,0 +1,130 @@
+//! The bake of one tile as a value that borrows nothing, so that any thread can run it.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use detour::{Tile, TileKey};
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+use super::cache::Voxels;
+use super::contents::{Contents, TileInput};
+use super::{Column, key_of};
+use crate::bake::TileBaker;
+use crate::settings::{Rules, TileGrid};
+use crate::{Result, Settings};
+
+/// What all jobs of a world share.
+pub(super) struct Recipe {
+    pub settings: Settings,
+    pub rules: Rules,
+    /// Working memory between jobs: as many as have ever run at once.
+    idle_bakers: Mutex<Vec<TileBaker>>,
+}
+
+impl Recipe {
+    pub(super) fn new(settings: &Settings) -> Result<Arc<Self>> {
+        settings.validate()?;
+        Ok(Arc::new(Self {
+            settings: settings.clone(),
+            rules: Rules::new(settings)?,
+            idle_bakers: Mutex::default(),
+        }))
+    }
+
+    fn idle_bakers(&self) -> MutexGuard<'_, Vec<TileBaker>> {
+        self.idle_bakers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn bake(&self, column: Column, input: &TileInput, voxels: &mut Voxels) -> Result<Option<Tile>> {
+        if input.pieces.is_empty() {
+            return Ok(None);
+        }
+        let grid = TileGrid::with_rules(self.rules, column[0], column[1])?;
+        let idle = self.idle_bakers().pop();
+        let mut baker = idle.unwrap_or_else(|| TileBaker::new(grid));
+        if let Voxels::Known(surface) = voxels {
+            baker.surface.clone_from(surface);
+        } else {
+            baker.voxelise(
+                grid,
+                input.pieces.iter().map(|piece| (&piece.level, piece.triangles_in(column))),
+            )?;
+            if matches!(voxels, Voxels::Wanted) {
+                *voxels = Voxels::Known(Arc::new(baker.surface.clone()));
+            }
+        }
+        let tile = baker.finish(input.volumes.iter().map(Arc::as_ref), &self.settings.areas);
+        self.idle_bakers().push(baker);
+        tile
+    }
+}
+
+/// Stands for one job. The queue keeps a weak pointer, by which it knows the job's result, or that
+/// the job was dropped.
+pub(super) type Claim = Arc<()>;
+
+/// One tile to bake, from [`World::take_jobs`](crate::World::take_jobs). It holds all that it
+/// needs, so the world may be edited while it runs.
+#[must_use = "the tile does not change until the job is run and applied"]
+pub struct TileJob {
+    pub(super) recipe: Arc<Recipe>,
+    pub(super) column: Column,
+    pub(super) input: TileInput,
+    pub(super) voxels: Voxels,
+    pub(super) claim: Claim,
+}
+
+/// A baked tile, for [`World::apply`](crate::World::apply).
+#[must_use = "the tile does not change until the job is applied"]
+pub struct FinishedJob {
+    pub(super) job: TileJob,
+    pub(super) tile: Result<Option<Tile>>,
+}
+
+impl TileJob {
+    /// The tile that it bakes.
+    pub fn key(&self) -> TileKey {
+        key_of(self.column)
+    }
+
+    /// Bakes the tile on the calling thread.
+    pub fn run(mut self) -> FinishedJob {
+        let tile = self.recipe.bake(self.column, &self.input, &mut self.voxels);
+        FinishedJob { job: self, tile }
+    }
+}
+
+impl fmt::Debug for TileJob {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("TileJob").field(&self.key()).finish()
+    }
+}
+
+impl fmt::Debug for FinishedJob {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("FinishedJob").field(&self.job.key()).finish()
+    }
+}
+
+/// Bakes some columns at once, and keeps none of their voxels.
+pub(super) fn bake_columns(
+    recipe: &Recipe,
+    contents: &Contents,
+    columns: &[Column],
+) -> Result<Vec<Option<Tile>>> {
+    let bake = |column| recipe.bake(column, &contents.input(column), &mut Voxels::Unwanted);
+    map_on_all_cores(columns.to_vec(), bake).into_iter().collect()
+}
+
+pub(super) fn map_on_all_cores<T: Send, U: Send>(
+    items: Vec<T>,
+    work: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
+    // One small obstacle touches up to four tiles, which are done before other threads would wake.
+    #[cfg(feature = "parallel")]
+    if items.len() > 4 {
+        return items.into_par_iter().map(work).collect();
+    }
+    items.into_iter().map(work).collect()
+}

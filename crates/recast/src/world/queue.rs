@@ -1,0 +1,131 @@
+//! Which tiles wait for a bake, and when their results may show.
+//!
+//! The tiles that are waiting at one moment leave together as a batch. The world as it stood at that
+//! moment can be shown once each tile of that batch and of earlier ones has the result of its latest
+//! job among them. So results may come in any order, and the mesh never holds half an edit.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::{Arc, Weak};
+
+use detour::Tile;
+
+use super::Column;
+use super::job::{Claim, TileJob};
+use crate::Result;
+
+#[derive(Default)]
+pub(super) struct Queue {
+    waiting: BTreeSet<Column>,
+    /// The generated links that edits since the last batch have come near.
+    suspects: BTreeSet<u64>,
+    batches: VecDeque<Batch>,
+    /// Jobs of the last batch that the world runs itself, a few at a time.
+    pub backlog: Vec<TileJob>,
+}
+
+#[derive(Default)]
+struct Batch {
+    /// The jobs that have not come back. One that was dropped, and is queued again, has no claim.
+    out: BTreeMap<Column, Option<Weak<()>>>,
+    done: Done,
+}
+
+/// Work that is ready for the mesh.
+#[derive(Default)]
+pub(super) struct Done {
+    pub tiles: BTreeMap<Column, Result<Option<Tile>>>,
+    pub suspects: BTreeSet<u64>,
+}
+
+impl Queue {
+    pub(super) fn touch(&mut self, columns: impl IntoIterator<Item = Column>) {
+        self.waiting.extend(columns);
+    }
+
+    pub(super) fn suspect(&mut self, leaps: impl IntoIterator<Item = u64>) {
+        self.suspects.extend(leaps);
+    }
+
+    /// Queues again the tiles of the jobs that were dropped, or of all that are out.
+    pub(super) fn recall(&mut self, all: bool) {
+        if all {
+            self.backlog.clear();
+        }
+        for (&column, claim) in self.batches.iter_mut().flat_map(|batch| &mut batch.out) {
+            if claim.take_if(|claim| all || claim.strong_count() == 0).is_some() {
+                self.waiting.insert(column);
+            }
+        }
+    }
+
+    /// Makes a batch of all that is waiting.
+    pub(super) fn start_batch(&mut self) -> Vec<(Column, Claim)> {
+        let waiting = std::mem::take(&mut self.waiting);
+        let claims: Vec<_> = waiting.into_iter().map(|column| (column, Claim::default())).collect();
+        if !(claims.is_empty() && self.suspects.is_empty()) {
+            let out = claims
+                .iter()
+                .map(|(column, claim)| (*column, Some(Arc::downgrade(claim))))
+                .collect();
+            let done = Done { suspects: std::mem::take(&mut self.suspects), ..Done::default() };
+            self.batches.push_back(Batch { out, done });
+        }
+        claims
+    }
+
+    /// Takes in a result, and says whether it was expected.
+    pub(super) fn deliver(
+        &mut self,
+        column: Column,
+        claim: &Claim,
+        tile: Result<Option<Tile>>,
+    ) -> bool {
+        let is_own = |own: &Weak<()>| own.as_ptr() == Arc::as_ptr(claim);
+        let expects = |batch: &&mut Batch| {
+            batch.out.get(&column).is_some_and(|own| own.as_ref().is_some_and(is_own))
+        };
+        let Some(batch) = self.batches.iter_mut().find(expects) else { return false };
+        batch.out.remove(&column);
+        batch.done.tiles.insert(column, tile);
+        true
+    }
+
+    /// The results that bring the mesh to the latest moment that can be shown whole.
+    pub(super) fn take_done(&mut self) -> Done {
+        let candidates =
+            self.batches.iter().rposition(|batch| batch.out.is_empty()).map_or(0, |last| last + 1);
+        let (mut missing, mut ready) = (BTreeSet::new(), 0);
+        for (count, batch) in (1..=candidates).zip(&self.batches) {
+            batch.account(&mut missing);
+            ready = if missing.is_empty() { count } else { ready };
+        }
+        let mut done = Done::default();
+        for batch in self.batches.drain(..ready) {
+            done.tiles.extend(batch.done.tiles);
+            done.suspects.extend(batch.done.suspects);
+        }
+        done
+    }
+
+    /// How many tiles still need a result.
+    pub(super) fn pending(&self) -> usize {
+        let mut missing = BTreeSet::new();
+        self.batches.iter().for_each(|batch| batch.account(&mut missing));
+        self.waiting.union(&missing).count()
+    }
+
+    /// The tiles of the mesh that may be behind the edits.
+    pub(super) fn outdated(&self) -> BTreeSet<Column> {
+        let batched =
+            self.batches.iter().flat_map(|batch| batch.out.keys().chain(batch.done.tiles.keys()));
+        batched.chain(&self.waiting).copied().collect()
+    }
+}
+
+impl Batch {
+    /// Brings a set of tiles without a result up to this batch.
+    fn account(&self, missing: &mut BTreeSet<Column>) {
+        missing.retain(|column| !self.done.tiles.contains_key(column));
+        missing.extend(self.out.keys());
+    }
+}

@@ -1,0 +1,134 @@
+//! Swaps in another level or other settings, and bakes only the tiles whose input differs.
+
+use std::collections::BTreeSet;
+
+use detour::{MeshSettings, NavMesh, Vec3};
+
+use super::contents::{Contents, FIRST_ADDED, TileInput};
+use super::job::{bake_columns, map_on_all_cores};
+use super::queue::Queue;
+use super::{Changes, Column, World};
+use crate::{Level, Result, Settings};
+
+impl World {
+    /// Replaces the level and the settings, and updates the mesh at once. Added volumes, geometry,
+    /// links and overrides stay, and generated links are found afresh.
+    ///
+    /// If the agent, the grid or the areas change, the mesh is a new one: every tile counts as
+    /// changed, and no handle from the old mesh may be used with it.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new). The world is then as it was.
+    pub fn reload(&mut self, level: Level, settings: &Settings) -> Result<Changes> {
+        let Self { recipe, mut contents, mesh: mut blank, .. } = Self::unbaked(level, settings)?;
+        // A bad link must be refused before anything changes.
+        settings.links.iter().try_for_each(|&link| blank.add_link(link).map(drop))?;
+        copy_additions(&self.contents, &mut contents)?;
+
+        let same_mesh = blank.settings() == self.mesh.settings();
+        let same_rules = same_mesh && recipe.rules == self.recipe.rules;
+        let outdated = self.queue.outdated();
+        let columns: BTreeSet<Column> = contents
+            .columns()
+            .chain(self.contents.columns())
+            .chain(outdated.iter().copied())
+            .collect();
+        let stale = map_on_all_cores(columns.into_iter().collect(), |column| {
+            let is_kept = same_rules
+                && !outdated.contains(&column)
+                && bakes_alike(&contents.input(column), &self.contents.input(column), column);
+            (!is_kept).then_some(column)
+        });
+        let is_unloaded = |column: &Column| same_mesh && self.unloaded.contains(column);
+        let (absent, stale): (Vec<Column>, Vec<Column>) =
+            stale.into_iter().flatten().partition(is_unloaded);
+        let tiles = bake_columns(&recipe, &contents, &stale)?;
+
+        if !same_mesh {
+            self.start_mesh(blank.settings().clone())?;
+        }
+        (self.recipe, self.contents, self.queue) = (recipe, contents, Queue::default());
+        self.cache.clear();
+        let mut tiles: Vec<_> = stale
+            .into_iter()
+            .zip(tiles)
+            .chain(absent.into_iter().map(|column| (column, None)))
+            .collect();
+        tiles.sort_unstable_by_key(|&(column, _)| column);
+        let changes = self.swap_tiles(tiles);
+        self.restart_passes()?;
+        Ok(changes)
+    }
+
+    /// Moves to a mesh without tiles that has the game's own links and overrides.
+    pub(super) fn start_mesh(&mut self, settings: MeshSettings) -> Result<()> {
+        let (old, mut new) = (self.mesh_without_own_links(), NavMesh::new(settings)?);
+        old.links().try_for_each(|(_, &link)| new.add_link(link).map(drop))?;
+        old.overrides().try_for_each(|(_, &change)| new.add_override(change).map(drop))?;
+        (self.mesh, self.recipe_links, self.leaps) = (new, Vec::new(), Default::default());
+        self.unloaded.clear();
+        Ok(())
+    }
+
+    /// A snapshot without the links that the settings give or generate.
+    pub(super) fn mesh_without_own_links(&self) -> NavMesh {
+        let mut mesh = self.mesh.clone();
+        for id in self.recipe_links.iter().copied().chain(self.leaps.ids()) {
+            mesh.remove_link(id);
+        }
+        mesh
+    }
+
+    /// Runs all that follows the tiles in a bake.
+    pub(super) fn restart_passes(&mut self) -> Result<()> {
+        let wanted = &self.recipe.settings.links;
+        if !self.recipe_links.iter().map(|&id| self.mesh.link(id)).eq(wanted.iter().map(Some)) {
+            for id in self.recipe_links.drain(..) {
+                self.mesh.remove_link(id);
+            }
+            self.recipe_links =
+                wanted.iter().map(|&link| self.mesh.add_link(link)).collect::<Result<_, _>>()?;
+        }
+        self.replace_leaps()?;
+        if self.masked.take().is_some() && self.settings().seeds.is_empty() {
+            crate::bake::mask_unreachable(&mut self.mesh, &[])?;
+        }
+        self.refresh_mask()
+    }
+}
+
+fn copy_additions(from: &Contents, to: &mut Contents) -> Result<()> {
+    to.next_number = from.next_number;
+    for (&number, volume) in from.volumes.range(FIRST_ADDED..) {
+        to.insert_volume(number, volume.clone());
+    }
+    for (&number, placement) in &from.placements {
+        to.insert_geometry(number, placement.clone(), to.place(placement)?);
+    }
+    Ok(())
+}
+
+fn bakes_alike(a: &TileInput, b: &TileInput, column: Column) -> bool {
+    a.volumes == b.volumes && triangles(a, column).eq(triangles(b, column))
+}
+
+/// A triangle's area, and whether it is walkable; and for a solid, the place in the tile's list
+/// where its part begins, since triangles fill the space between them only within a part.
+type Role = (u8, bool, Option<usize>);
+
+/// All that the baker sees of each triangle of a tile.
+fn triangles(input: &TileInput, column: Column) -> impl Iterator<Item = ([Vec3; 3], Role)> {
+    input.pieces.iter().flat_map(move |piece| {
+        let listed = piece.triangles_in(column);
+        listed.iter().filter_map(move |&triangle| {
+            let part = piece.level.part_of(triangle as usize)?;
+            let begins =
+                || listed.partition_point(|&other| (other as usize) < part.triangles().start);
+            Some((
+                piece.level.corners(triangle as usize),
+                (part.area(), part.is_walkable(), part.is_solid().then(begins)),
+            ))
+        })
+    })
+}

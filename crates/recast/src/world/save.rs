@@ -1,0 +1,180 @@
+//! A world as bytes. `docs/changing-worlds.md` gives the layout.
+
+use std::sync::Arc;
+
+use detour::{Link, NavMesh};
+use glam::Affine3A;
+use serde::{Deserialize, Serialize};
+
+use super::contents::{FIRST_ADDED, Placement};
+use super::leaps::Leaps;
+use super::{Column, World};
+use crate::bake::BAKER_VERSION;
+use crate::{Error, Level, Result, Settings, Volume};
+
+const MARK: &[u8; 8] = b"\x89WORLD\r\n";
+const FORMAT_VERSION: u32 = 1;
+
+/// The first section. The mesh, the level and each added geometry follow in sections of their own.
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    settings: Settings,
+    next_id: u64,
+    volumes: Vec<(u64, Volume)>,
+    geometry: Vec<(u64, [f32; 12])>,
+    /// The links of the settings as they are now: the game may have changed or removed some.
+    links: Vec<Link>,
+    generated_links: Vec<Link>,
+    unloaded_tiles: Vec<Column>,
+    outdated_tiles: Vec<Column>,
+}
+
+impl World {
+    /// Everything that [`from_bytes`](Self::from_bytes) needs: the level's triangles, the settings,
+    /// the mesh with its links and overrides, and all edits, whether or not they show yet.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let added_volumes = self.contents.volumes.range(FIRST_ADDED..);
+        let placements = &self.contents.placements;
+        let manifest = Manifest {
+            settings: self.settings().clone(),
+            next_id: self.contents.next_number,
+            volumes: added_volumes
+                .map(|(&number, volume)| (number, Volume::clone(volume)))
+                .collect(),
+            geometry: placements
+                .iter()
+                .map(|(&number, placed)| (number, placed.transform.to_cols_array()))
+                .collect(),
+            links: self.recipe_links.iter().filter_map(|&id| self.mesh.link(id).copied()).collect(),
+            generated_links: self.leaps.links(&self.mesh).collect(),
+            unloaded_tiles: self.unloaded.iter().copied().collect(),
+            outdated_tiles: self.queue.outdated().into_iter().collect(),
+        };
+        let manifest =
+            serde_json::to_vec(&manifest).expect("the manifest is plain data with no maps");
+        let levels = std::iter::once(self.contents.level())
+            .chain(placements.values().map(|placed| &*placed.geometry));
+        let sections = [manifest, self.mesh_without_own_links().to_bytes()]
+            .into_iter()
+            .chain(levels.map(Level::pack));
+
+        let mut bytes =
+            [MARK.as_slice(), &FORMAT_VERSION.to_le_bytes(), &BAKER_VERSION.to_le_bytes()].concat();
+        for section in sections {
+            bytes.extend((section.len() as u64).to_le_bytes());
+            bytes.extend(section);
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Loads a saved world, which needs no other file and can be edited at once. If another version
+    /// of the baker saved it, its tiles are baked again first.
+    ///
+    /// The ids of volumes and geometry stay valid. Those of the mesh do not: know a link again by
+    /// its `user_id`.
+    ///
+    /// # Errors
+    ///
+    /// The bytes are not a saved world, are damaged, or need a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (baker_version, mut sections) = open(bytes)?;
+        let manifest: Manifest =
+            serde_json::from_slice(next_section(&mut sections)?).map_err(damaged)?;
+        let mesh = NavMesh::from_bytes(next_section(&mut sections)?)?;
+        let conversion = mesh.settings().conversion;
+        let mut next_level = || Level::unpack(next_section(&mut sections)?, conversion);
+        let mut world = Self::unbaked(next_level()?, &manifest.settings)?;
+        world.restore_additions(&manifest, next_level)?;
+
+        let expected = std::mem::replace(&mut world.mesh, mesh).settings().clone();
+        world.unloaded.extend(manifest.unloaded_tiles);
+        world.queue.touch(manifest.outdated_tiles);
+        let same_mesh = *world.mesh.settings() == expected;
+        if !same_mesh {
+            world.start_mesh(expected)?;
+        }
+        for link in manifest.links {
+            world.recipe_links.push(world.mesh.add_link(link)?);
+        }
+        let settings = manifest.settings.generated_links.unwrap_or_default();
+        world.leaps =
+            Leaps::new(manifest.generated_links, settings, &world.contents, &mut world.mesh)?;
+        if baker_version != BAKER_VERSION || !same_mesh {
+            let baked = world.mesh.tiles().map(|tile| [tile.key().x, tile.key().z]);
+            world.queue.touch(world.contents.columns().chain(baked));
+            world.update()?;
+        }
+        world.refresh_mask()?;
+        Ok(world)
+    }
+
+    fn restore_additions(
+        &mut self,
+        manifest: &Manifest,
+        mut next_level: impl FnMut() -> Result<Level>,
+    ) -> Result<()> {
+        let are_sound = |numbers: Vec<u64>| {
+            // Half the range leaves room for more edits than can ever be made.
+            let bounded = [FIRST_ADDED - 1]
+                .into_iter()
+                .chain(numbers)
+                .chain([manifest.next_id, u64::MAX / 2]);
+            bounded.is_sorted_by(|a, b| a < b)
+        };
+        if !(are_sound(manifest.volumes.iter().map(|entry| entry.0).collect())
+            && are_sound(manifest.geometry.iter().map(|entry| entry.0).collect()))
+        {
+            return Err(damaged("its ids are out of order"));
+        }
+        self.contents.next_number = manifest.next_id;
+        for (number, volume) in &manifest.volumes {
+            volume.validate()?;
+            self.contents.insert_volume(*number, Arc::new(volume.clone()));
+        }
+        for (number, transform) in &manifest.geometry {
+            let placement = Placement {
+                geometry: Arc::new(next_level()?),
+                transform: Affine3A::from_cols_array(transform),
+            };
+            let piece = self.contents.place(&placement)?;
+            self.contents.insert_geometry(*number, placement, piece);
+        }
+        Ok(())
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Format(format!("the saved world is damaged: {cause}"))
+}
+
+/// Checks the header and the checksum, and gives the baker's version and the sections.
+fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
+    let cut_short = || damaged("it is cut short");
+    let rest = bytes
+        .strip_prefix(MARK)
+        .ok_or_else(|| Error::Format("this is not a saved world".into()))?;
+    let (format, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    let format = u32::from_le_bytes(*format);
+    if format != FORMAT_VERSION {
+        return Err(Error::Format(format!(
+            "the world was saved in format {format}, and this release reads {FORMAT_VERSION}"
+        )));
+    }
+    let (baker, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    let (sections, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
+    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
+        return Err(damaged("its checksum is wrong, or it is cut short"));
+    }
+    Ok((u32::from_le_bytes(*baker), sections))
+}
+
+fn next_section<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
+    let split = |(length, rest): (&[u8; 8], &'a [u8])| {
+        rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)
+    };
+    let (section, rest) =
+        bytes.split_first_chunk().and_then(split).ok_or_else(|| damaged("a section is missing"))?;
+    *bytes = rest;
+    Ok(section)
+}

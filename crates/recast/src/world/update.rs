@@ -1,0 +1,148 @@
+//! Brings edits into the mesh: at once, a few tiles at a time, or through the caller's threads.
+
+use detour::{Tile, TileKey};
+
+use super::cache::Voxels;
+use super::contents::TileInput;
+use super::job::map_on_all_cores;
+use super::queue::Done;
+use super::{Column, FinishedJob, TileJob, World, key_of};
+use crate::Result;
+use crate::bake::mask_unreachable;
+
+/// What an update did to the mesh.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    pub(super) tiles: Vec<TileKey>,
+}
+
+impl Changes {
+    /// The tiles that were added, replaced or removed, by x and then z. A tile that was baked again
+    /// and came out the same is not among them, and the handles of its polygons stay valid.
+    pub fn tiles(&self) -> &[TileKey] {
+        &self.tiles
+    }
+}
+
+impl World {
+    /// Brings all edits into the mesh, on all cores if they touch more than a few tiles. Jobs that
+    /// are still out are done afresh, and their results will be ignored.
+    ///
+    /// # Errors
+    ///
+    /// As [`apply`](Self::apply).
+    pub fn update(&mut self) -> Result<Changes> {
+        self.queue.recall(true);
+        let jobs = self.take_jobs();
+        self.apply(map_on_all_cores(jobs, TileJob::run))
+    }
+
+    /// Bakes at most this many tiles on the calling thread. The edits that were waiting when the
+    /// first of them began show together, in the call that bakes the last.
+    ///
+    /// # Errors
+    ///
+    /// As [`apply`](Self::apply).
+    pub fn update_some(&mut self, tiles: usize) -> Result<Changes> {
+        if self.queue.backlog.is_empty() {
+            self.queue.backlog = self.take_jobs();
+        }
+        let now = self.queue.backlog.split_off(self.queue.backlog.len().saturating_sub(tiles));
+        self.apply(now.into_iter().map(TileJob::run))
+    }
+
+    /// Hands out a job for each tile that waits for a bake, to be run on any thread and given to
+    /// [`apply`](Self::apply). The tile of a job that is dropped instead comes up again here.
+    pub fn take_jobs(&mut self) -> Vec<TileJob> {
+        self.queue.recall(false);
+        let mut jobs = std::mem::take(&mut self.queue.backlog);
+        let room = self.cache.capacity((self.recipe.rules.tile_size as usize).pow(2));
+        for (column, claim) in self.queue.start_batch() {
+            let input = if self.unloaded.contains(&column) {
+                TileInput::default()
+            } else {
+                self.contents.input(column)
+            };
+            let unknown = if jobs.len() < room { Voxels::Wanted } else { Voxels::Unwanted };
+            let voxels = self.cache.get(column, &input.pieces).map_or(unknown, Voxels::Known);
+            jobs.push(TileJob { recipe: self.recipe.clone(), column, input, voxels, claim });
+        }
+        jobs
+    }
+
+    /// Takes in finished jobs, in any order and any number at a time. An edit shows once all its
+    /// tiles, and those of earlier edits, are in. A result that a later one has overtaken, or that
+    /// belongs to another world, is ignored.
+    ///
+    /// # Errors
+    ///
+    /// A tile is past a limit of the baker. It keeps its old ground, and the others are updated.
+    pub fn apply(&mut self, finished: impl IntoIterator<Item = FinishedJob>) -> Result<Changes> {
+        for FinishedJob { job, tile } in finished {
+            if self.queue.deliver(job.column, &job.claim, tile)
+                && let Voxels::Known(surface) = job.voxels
+            {
+                self.cache.insert(job.column, &job.input.pieces, surface);
+            }
+        }
+        let Done { tiles, suspects } = self.queue.take_done();
+        let mut outcome = Ok(());
+        let baked = tiles.into_iter().filter_map(|(column, tile)| {
+            tile.map(|tile| (column, tile)).map_err(|error| outcome = Err(error)).ok()
+        });
+        let changes = self.swap_tiles(baked);
+        self.leaps.check(suspects, &self.contents, &mut self.mesh)?;
+        self.refresh_mask()?;
+        outcome.map(|()| changes)
+    }
+
+    /// How many tiles must still be baked before the mesh shows every edit.
+    pub fn pending_tiles(&self) -> usize {
+        self.queue.pending()
+    }
+
+    pub(super) fn swap_tiles(
+        &mut self,
+        tiles: impl IntoIterator<Item = (Column, Option<Tile>)>,
+    ) -> Changes {
+        let keyed = tiles.into_iter().map(|(column, tile)| (key_of(column), tile));
+        let (keys, tiles): (Vec<TileKey>, Vec<Option<Tile>>) =
+            keyed.filter(|(key, tile)| self.mesh.tile(*key) != tile.as_ref()).unzip();
+        self.mesh.update_tiles(keys.iter().copied(), tiles.into_iter().flatten());
+        Changes { tiles: keys }
+    }
+
+    /// Hides what no seed reaches. While that cannot be known, because tiles are missing or an
+    /// obstacle stands on a seed, all ground is shown.
+    pub(super) fn refresh_mask(&mut self) -> Result<()> {
+        let is_partial =
+            !self.unloaded.is_empty() || (self.mesh.is_streamed() && self.pending_tiles() > 0);
+        if is_partial != self.mesh.is_streamed() {
+            self.mesh.set_streamed(is_partial);
+            self.masked = None;
+        }
+        let seeds = &self.recipe.settings.seeds;
+        if seeds.is_empty() || self.masked == Some(self.mesh.revision()) {
+            return Ok(());
+        }
+        // A lock is for a while, and agents may be behind it, so it must not prune what it shuts off.
+        let mut unlocked = self.mesh.clone();
+        for (id, _) in self.mesh.overrides() {
+            unlocked.remove_override(id);
+        }
+        if is_partial || mask_unreachable(&mut unlocked, seeds)?.is_some() {
+            mask_unreachable(&mut unlocked, &[])?;
+        }
+        let is_shown = |mesh: &detour::NavMesh, id| {
+            mesh.polygon(id).is_some_and(|polygon| !polygon.is_hidden())
+        };
+        let hide: Vec<_> =
+            unlocked.hidden_polygons().filter(|&id| is_shown(&self.mesh, id)).collect();
+        let show: Vec<_> =
+            self.mesh.hidden_polygons().filter(|&id| is_shown(&unlocked, id)).collect();
+        self.mesh.set_hidden(hide, true)?;
+        self.mesh.set_hidden(show, false)?;
+        self.masked = Some(self.mesh.revision());
+        Ok(())
+    }
+}

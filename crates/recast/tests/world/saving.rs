@@ -1,0 +1,111 @@
+//! Saved worlds.
+
+use recast::detour::{Link, Override};
+use recast::glam::Affine3A;
+use recast::{Level, Selector, Vec3, Volume, VolumeShape, World};
+
+use crate::*;
+
+/// What [`furnished`] saved in version 1 of the format. Every later release must load it.
+const VERSION_1: &[u8] = include_bytes!("version-1.world");
+
+fn obstacles() -> Vec<VolumeShape> {
+    (0..5).map(|index| crate_at(4.0 + 5.0 * index as f32, 5.0)).collect()
+}
+
+fn deck() -> (Level, Affine3A) {
+    let mut deck = blocks(&[[[0.0, -0.2, 0.0], [6.0, 0.0, 6.0]]]);
+    deck.set_area(Selector::All, 4);
+    (deck, Affine3A::from_translation(Vec3::new(20.0, 3.0, 20.0)))
+}
+
+fn furnished() -> World {
+    let ladder = |z| Link::new([18.0, 0.0, z], [22.0, 3.0, z]);
+    let mut world =
+        World::new(floor(30.0), &settings(|settings| settings.links.push(ladder(22.0)))).unwrap();
+    for shape in obstacles() {
+        world.add_obstacle(shape).unwrap();
+    }
+    let (deck, place) = deck();
+    world.add_geometry(deck, place).unwrap();
+    for z in [23.0, 24.0] {
+        world.mesh_mut().add_link(ladder(z)).unwrap();
+    }
+    world
+        .mesh_mut()
+        .add_override(Override::new([2.0, -1.0, 27.0], [3.0, 1.0, 28.0]).with_flags(6))
+        .unwrap();
+    world.update().unwrap();
+    world
+}
+
+#[track_caller]
+fn assert_editable(mut world: World) {
+    assert_eq!(
+        (world.mesh().link_count(), world.mesh().loose_links().count(), world.pending_tiles()),
+        (3, 0, 0)
+    );
+    assert!(
+        connects(world.mesh(), [2.0, 0.0, 15.0], [23.0, 3.0, 23.0])
+            && !is_ground(world.mesh(), 4.0, 5.0)
+    );
+    let (first, volume) = world.volumes().next().unwrap();
+    assert_eq!(volume, &Volume::obstacle(obstacles().remove(0)));
+    world.remove_volume(first).unwrap();
+    world.update().unwrap();
+
+    let (mut level, (deck, place)) = (floor(30.0), deck());
+    level.append(&deck.transformed(place).unwrap()).unwrap();
+    assert_fresh(world.mesh(), &level, &with_obstacles(obstacles().split_off(1)));
+    let marked = world.mesh().nearest([2.5, 0.0, 27.5]).unwrap();
+    assert_eq!(world.mesh().polygon(marked.polygon).unwrap().flags(), 6);
+}
+
+#[test]
+fn a_loaded_world_is_editable_at_once_and_keeps_its_ids() {
+    let world = furnished();
+    let loaded = World::from_bytes(&world.to_bytes()).unwrap();
+    assert!(loaded.volumes().eq(world.volumes()) && loaded.to_bytes() == world.to_bytes());
+    assert_editable(loaded);
+}
+
+#[test]
+fn a_world_saved_in_version_1_still_loads() {
+    assert_editable(World::from_bytes(VERSION_1).unwrap());
+}
+
+#[test]
+fn a_world_saved_by_another_baker_is_rebaked() {
+    // Its one obstacle moves behind the back of its tiles, which only a rebake can notice.
+    let mut world = World::new(
+        floor(30.0),
+        &with_obstacles([VolumeShape::cylinder([7.25, 0.0, 5.0], 1.0, 2.0)]),
+    )
+    .unwrap();
+    world.update().unwrap();
+    let mut bytes = world.to_bytes();
+    let place = bytes.windows(4).position(|window| window == b"7.25").unwrap();
+    bytes[place] = b'3';
+    let reload = |bytes: &mut Vec<u8>| {
+        let end = bytes.len() - 4;
+        let checksum = crc32fast::hash(&bytes[..end]);
+        bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+        is_ground(World::from_bytes(bytes).unwrap().mesh(), 7.25, 5.0)
+    };
+    assert!(!reload(&mut bytes));
+    bytes[12] ^= 0x80;
+    assert!(reload(&mut bytes));
+}
+
+#[test]
+fn a_damaged_world_is_an_error() {
+    let bytes = furnished().to_bytes();
+    for place in (0..bytes.len()).step_by(7) {
+        let mut flipped = bytes.clone();
+        flipped[place] ^= 4;
+        assert!(
+            World::from_bytes(&flipped).is_err() && World::from_bytes(&bytes[..place]).is_err(),
+            "{place}"
+        );
+    }
+}

@@ -56,14 +56,26 @@ impl Drawing {
 }
 
 /// A colour for an area, a region or an island. Close numbers look different, and 0 is blue.
+///
+/// The first seven are Okabe and Ito's, which colour-blind readers can tell apart. They repeat
+/// lighter, then darker.
 pub fn palette(number: u32) -> Colour {
-    // Steps of the golden angle round the colour wheel.
-    let hue = (number.wrapping_mul(0x9E37_79B9).wrapping_add(0x8C00_0000) >> 16) as f32 / 65536.0;
-    let channel = |shift: f32| {
-        let strength = (((hue + shift).fract() * 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
-        (70.0 + 160.0 * strength) as u8
+    const HUES: [[u8; 3]; 7] = [
+        [86, 180, 233],
+        [230, 159, 0],
+        [0, 158, 115],
+        [204, 121, 167],
+        [240, 228, 66],
+        [0, 114, 178],
+        [213, 94, 0],
+    ];
+    let shade = |channel: u8| match number / 7 % 3 {
+        0 => channel,
+        1 => channel + (255 - channel) / 3,
+        _ => channel - channel / 4,
     };
-    [channel(0.0), channel(2.0 / 3.0), channel(1.0 / 3.0), 255]
+    let [red, green, blue] = HUES[number as usize % 7].map(shade);
+    [red, green, blue, 255]
 }
 
 const WALL: Colour = [16, 42, 66, 255];

@@ -4,6 +4,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod bake;
+pub mod debug;
 mod error;
 #[cfg(feature = "obj")]
 mod gset;

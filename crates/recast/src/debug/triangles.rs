@@ -1,0 +1,59 @@
+//! The stages that colour the level's own triangles.
+
+use detour::Vec3;
+use detour::debug::palette;
+
+use super::colours::{DARK, KEPT, ORANGE, OUTLINE, SOLID};
+use super::diagram::ring;
+use super::{Diagram, Key, Scope};
+use crate::settings::Rules;
+use crate::{ChunkTree, Level};
+
+/// A tree for casts has far more leaves than the eye can tell apart, so it is drawn cut short.
+const MOST_CHUNKS: usize = 256;
+
+fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
+    let grow = |[low, high]: [Vec3; 2], point| [low.min(point), high.max(point)];
+    points.into_iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
+}
+
+pub(super) fn slopes(level: &Level, rules: &Rules, scope: &Scope) -> Diagram {
+    let mut diagram = Diagram::new(vec![
+        Key::fill("Walkable slope", KEPT),
+        Key::fill("Too steep", ORANGE),
+        Key::fill("Wall, or facing down", SOLID),
+        Key::fill("Marked unwalkable", DARK),
+    ]);
+    for part in level.parts() {
+        let corners = part.triangles().map(|triangle| level.corners(triangle));
+        for [a, b, c] in corners.filter(|&corners| scope.touches(bounds_of(corners))) {
+            let rise = (b - a).cross(c - a).normalize_or_zero().y;
+            let colour = match rise {
+                _ if !part.is_walkable() => DARK,
+                _ if rise > 0.0 && rise * rise >= rules.flatness => KEPT,
+                // Within three degrees of upright it is a wall, which nobody hopes to walk up.
+                0.05.. => ORANGE,
+                _ => SOLID,
+            };
+            diagram.drawing.triangle([a, b, c], colour);
+        }
+    }
+    diagram
+}
+
+pub(super) fn chunks(level: &Level, scope: &Scope) -> Diagram {
+    let size = level.triangles().len().div_ceil(MOST_CHUNKS).max(16);
+    let mut diagram = Diagram::new(vec![
+        Key::assorted(format!("Chunks of up to {size} triangles")),
+        Key::line("Bounds in plan", OUTLINE),
+    ]);
+    let tree = ChunkTree::with_chunk_size(level, size);
+    for (number, chunk) in (0..).zip(tree.chunks(|bounds| scope.touches(bounds))) {
+        let corners = chunk.iter().map(|&triangle| level.corners(triangle as usize));
+        corners.clone().for_each(|points| diagram.drawing.triangle(points, palette(number)));
+        let [low, high] = bounds_of(corners.flatten());
+        let top = [high, high.with_x(low.x), low.with_y(high.y), high.with_z(low.z)];
+        ring(&mut diagram.drawing, &top, OUTLINE);
+    }
+    diagram
+}

@@ -4,6 +4,7 @@ mod bake;
 mod check;
 mod completions;
 mod convert;
+mod crowd;
 mod import;
 mod info;
 mod init;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Check(check::Arguments),
     Path(path::Arguments),
     Why(why::Arguments),
+    Crowd(crowd::Arguments),
     Render(render::Arguments),
     Completions(completions::Arguments),
 }
@@ -40,6 +42,7 @@ impl Command {
             Self::Path(arguments) => path::run(&arguments, output),
             Self::Info(arguments) => info::run(&arguments, output),
             Self::Why(arguments) => why::run(&arguments, output),
+            Self::Crowd(arguments) => crowd::run(&arguments, output),
             Self::Render(arguments) => render::run(&arguments, output),
             Self::Completions(arguments) => completions::run(&arguments),
         }

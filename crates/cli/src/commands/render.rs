@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use detour::Vec3;
 
-use super::path;
+use super::{crowd, path};
 use crate::arguments::{self, CostArguments, usage};
 use crate::files;
 use crate::output::{self, Output, Written};
@@ -35,6 +35,12 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
     #[arg(requires = "from")]
     to: Option<Vec3>,
+    /// Draw the trails in a trace that `navmesh crowd` wrote
+    #[arg(long, value_name = "TRACE.csv")]
+    trails: Option<PathBuf>,
+    /// End the trails at this step
+    #[arg(long, value_name = "STEP", requires = "trails")]
+    until: Option<u32>,
     #[command(flatten)]
     costs: CostArguments,
     #[command(flatten)]
@@ -86,6 +92,10 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
             }
             scene.add_path(&answer.points);
         }
+    }
+    if let Some(trace) = &arguments.trails {
+        let radius = mesh.as_ref().map_or(0.0, |mesh| mesh.settings().agent_radius);
+        scene.add_drawing(&crowd::read_trails(trace, arguments.until)?.drawing(radius), 1.0);
     }
     let view = &arguments.view;
     if let Some(height) = view.cut {

@@ -1,0 +1,166 @@
+//! `navmesh crowd`
+
+mod table;
+mod trace;
+
+use std::fmt;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use crowd::{AgentSettings, Crowd, State};
+use detour::NavMesh;
+use rayon::ThreadPool;
+use serde::Serialize;
+
+pub(crate) use trace::read_trails;
+
+use crate::output::{self, Output, counted};
+
+const STEP_SECONDS: f32 = 1.0 / 30.0;
+const COLUMNS: [&str; 8] = ["x", "y", "z", "target_x", "target_y", "target_z", "radius", "speed"];
+
+const EXAMPLES: &str = "\
+The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed. Agents are 2 units tall,
+or as tall as the mesh was baked for if that is less, and accelerate at 8 units a second squared.
+
+Examples:
+  navmesh crowd level.nav agents.csv --steps 900 --trace trace.csv
+  navmesh render level.nav --trails trace.csv -o trails.png";
+
+/// Walk a list of agents to their targets
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The mesh to walk on
+    mesh: PathBuf,
+    /// The agents, one to a row
+    #[arg(value_name = "AGENTS.csv")]
+    agents: PathBuf,
+    /// How many steps of 1/30 s to run
+    #[arg(long, value_name = "N", default_value_t = 900)]
+    steps: u32,
+    /// Write every agent's position after every step, as step,agent,x,y,z
+    #[arg(long, value_name = "OUT.csv")]
+    trace: Option<PathBuf>,
+    /// How many threads to use; the result is the same [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
+    let mesh = NavMesh::load(&arguments.mesh)?;
+    let mut crowd = read_agents(&arguments.agents, &mesh)?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.threads.map_or(0, usize::from))
+        .build();
+    let pool = pool.context("cannot start the threads")?;
+    let mut walk =
+        |trace: Option<&mut dyn Write>| walk(&mut crowd, &mesh, &pool, arguments.steps, trace);
+    let summary = match &arguments.trace {
+        Some(path) => output::write_file(path, |out| walk(Some(out)))?,
+        None => walk(None)?,
+    };
+    output.print(&summary)
+}
+
+fn read_agents(path: &Path, mesh: &NavMesh) -> Result<Crowd> {
+    let (mut crowd, baked) = (Crowd::default(), mesh.settings());
+    let mut first_oversized = None;
+    table::read(path, COLUMNS, |line, [x, y, z, target_x, target_y, target_z, radius, speed]| {
+        let height = if baked.agent_height > 0.0 { baked.agent_height.min(2.0) } else { 2.0 };
+        let mut settings = AgentSettings::default().with_size(radius, height).with_speed(speed);
+        let id = match crowd.add(mesh, [x, y, z], settings) {
+            Err(error @ crowd::Error::TooLarge { .. }) => {
+                first_oversized.get_or_insert((line, error));
+                settings.oversized = true;
+                crowd.add(mesh, [x, y, z], settings)?
+            }
+            added => added?,
+        };
+        Ok(crowd.go_to(id, [target_x, target_y, target_z])?)
+    })?;
+    if let Some((line, error)) = first_oversized {
+        output::warn(format_args!(
+            "{}: line {line}: {error}; such agents poke through walls",
+            path.display()
+        ));
+    }
+    Ok(crowd)
+}
+
+fn walk(
+    crowd: &mut Crowd,
+    mesh: &NavMesh,
+    pool: &ThreadPool,
+    steps: u32,
+    mut trace: Option<&mut dyn Write>,
+) -> Result<Summary> {
+    let (mut total, mut longest) = (0.0, 0.0_f64);
+    let mut timed_step = |crowd: &mut Crowd| {
+        let start = Instant::now();
+        crowd.step(mesh, STEP_SECONDS)?;
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+        (total, longest) = (total + milliseconds, longest.max(milliseconds));
+        anyhow::Ok(())
+    };
+    match &mut trace {
+        None => pool.install(|| (0..steps).try_for_each(|_| timed_step(crowd)))?,
+        Some(out) => {
+            trace::write_header(*out)?;
+            for step in 0..steps {
+                pool.install(|| timed_step(crowd))?;
+                trace::write_step(*out, step, crowd)?;
+            }
+        }
+    }
+    let count = |state| crowd.agents().filter(|agent| agent.state() == state).count();
+    Ok(Summary {
+        agents: crowd.len(),
+        steps,
+        arrived: count(State::Arrived),
+        blocked: count(State::Blocked),
+        unreachable: count(State::Unreachable),
+        step_ms_mean: total / f64::from(steps.max(1)),
+        step_ms_max: longest,
+    })
+}
+
+#[derive(Serialize)]
+struct Summary {
+    agents: usize,
+    steps: u32,
+    arrived: usize,
+    blocked: usize,
+    unreachable: usize,
+    step_ms_mean: f64,
+    step_ms_max: f64,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let seconds = self.steps as f32 * STEP_SECONDS;
+        write!(
+            out,
+            "{} of {} arrived in {seconds:.1} s",
+            self.arrived,
+            counted(self.agents, "agent")
+        )?;
+        let under_way = self.agents - self.arrived - self.blocked - self.unreachable;
+        for (count, fate) in [
+            (under_way, "under way"),
+            (self.blocked, "blocked"),
+            (self.unreachable, "with no path"),
+        ] {
+            if count > 0 {
+                write!(out, ", {count} {fate}")?;
+            }
+        }
+        write!(
+            out,
+            "\na step took {:.3} ms on average, and {:.3} ms at most",
+            self.step_ms_mean, self.step_ms_max
+        )
+    }
+}

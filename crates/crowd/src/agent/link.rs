@@ -1,0 +1,60 @@
+//! Crossing off-mesh links.
+//!
+//! The route skips to the far end as soon as a crossing starts, so landing needs no mesh.
+
+use detour::LinkId;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::Agent;
+use crate::route::Ground;
+use crate::{Control, EventKind};
+
+/// An agent's way across an off-mesh link.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// The link.
+    pub link: LinkId,
+    /// Where the agent left the ground, within its radius of the link's end.
+    pub start: Vec3,
+    /// Where it lands.
+    pub end: Vec3,
+}
+
+impl Agent {
+    /// Whether the game is moving it across a link.
+    pub(crate) fn is_carried(&self) -> bool {
+        self.crossing.is_some()
+            && (self.settings.manual_links || self.settings.control != Control::Crowd)
+    }
+
+    pub(super) fn enter_link(&mut self, ground: &mut Ground<'_>) {
+        match self.route.take_link(ground) {
+            Some((link, end)) => {
+                self.crossing = Some(Crossing { link, start: self.point, end });
+                self.velocity = Vec2::ZERO;
+                self.signals.raise(EventKind::LinkStarted);
+            }
+            None => self.detach(),
+        }
+    }
+
+    /// Moves on along a link, in a straight line.
+    pub(super) fn cross(&mut self, crossing: Crossing, seconds: f32) {
+        let (left, stride) = (crossing.end - self.point, self.settings.speed * seconds);
+        let next = self.point + left.clamp_length_max(stride);
+        self.velocity = (next - self.point).xz() / seconds;
+        if left.length() <= stride || next == self.point {
+            self.land(crossing);
+            self.signals.raise(EventKind::LinkFinished);
+        } else {
+            self.point = next;
+        }
+    }
+
+    pub(crate) fn land(&mut self, crossing: Crossing) {
+        self.velocity = self.velocity.clamp_length_max(self.settings.speed);
+        (self.point, self.last_point, self.crossing) = (crossing.end, crossing.end, None);
+    }
+}

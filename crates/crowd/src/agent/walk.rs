@@ -1,0 +1,98 @@
+//! The last pass of a slice, in which agents move; and taking in the moves that the game made.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::{Agent, level};
+use crate::Control;
+use crate::route::Ground;
+
+/// Below this part of its top speed, an agent counts as standing.
+const STANDING: f32 = 0.03;
+
+impl Agent {
+    /// Moves at `velocity`, or as near to it as its contacts and the mesh allow.
+    #[inline]
+    pub(crate) fn walk(&mut self, ground: &mut Ground<'_>, velocity: Vec2, seconds: f32) {
+        if self.is_steered() {
+            self.velocity = self.restrain(velocity);
+            if self.settings.control == Control::Crowd {
+                self.stride(ground, seconds);
+                self.note_progress(ground, self.velocity, seconds);
+            }
+        } else if self.paused {
+            self.velocity = Vec2::ZERO;
+        } else if let Some(crossing) = self.crossing.filter(|_| !self.is_carried()) {
+            self.cross(crossing, seconds);
+        }
+        self.last_point = self.point;
+    }
+
+    #[inline]
+    fn restrain(&self, velocity: Vec2) -> Vec2 {
+        if self.contacts.is_empty() {
+            return velocity.clamp_length_max(self.settings.speed);
+        }
+        let velocity = self.contacts.confine(velocity);
+        let standing = STANDING * self.settings.speed;
+        // A body stops before it turns back. Without this, one that is pushed from both sides shivers.
+        let turns_back = velocity.dot(self.velocity) < 0.1 * standing * standing
+            && velocity.length_squared().min(self.velocity.length_squared()) > standing * standing;
+        let creeps = self.wanted == Vec2::ZERO && velocity.length() < 0.1 * standing;
+        if turns_back || creeps { Vec2::ZERO } else { velocity }
+    }
+
+    #[inline]
+    fn stride(&mut self, ground: &mut Ground<'_>, seconds: f32) {
+        if self.velocity == Vec2::ZERO {
+            return;
+        }
+        let to = self.point + level(self.velocity * seconds);
+        match self.route.glide(to) {
+            Some(point) => self.point = point,
+            None => self.stride_over_mesh(ground, to.xz(), seconds),
+        }
+    }
+
+    fn stride_over_mesh(&mut self, ground: &mut Ground<'_>, to: Vec2, seconds: f32) {
+        let from = self.point;
+        let Some(reached) = self.route.slide(ground, from, to) else { return self.detach() };
+        self.point = reached;
+        if reached.xz() != to {
+            self.velocity = ((reached - from).xz() / seconds).clamp_length_max(self.settings.speed);
+            // A wall has turned the step, perhaps into a neighbour.
+            if !self.contacts.allows(self.velocity) {
+                self.velocity = Vec2::ZERO;
+                self.point = self.route.slide(ground, reached, from.xz()).unwrap_or(reached);
+            }
+        }
+        if self.course.serves.is_none() {
+            self.route.forget_way_back();
+        } else if self.is_under_way() {
+            self.route.look(ground, self.point, false);
+        }
+    }
+
+    /// Takes in where the game has put the agent in the `elapsed` seconds since the last step.
+    #[inline]
+    pub(crate) fn take_in_report(&mut self, ground: &mut Ground<'_>, elapsed: f32) {
+        if self.settings.control == Control::Crowd && self.crossing.is_none() {
+            return;
+        }
+        let velocity = ((self.point - self.last_point).xz() / elapsed).clamp_length_max(1e6);
+        if self.settings.control == Control::Game || self.is_carried() {
+            self.velocity = velocity;
+        } else if self.is_steered() {
+            let slack = self.settings.radius;
+            let reached = self.route.slide(ground, self.last_point, self.point.xz());
+            let is_near = |reached: glam::Vec3| {
+                reached.xz().distance(self.point.xz()) <= slack
+                    && (reached.y - self.point.y).abs() <= self.settings.height
+            };
+            if reached.is_some_and(is_near) {
+                self.note_progress(ground, velocity, elapsed);
+            } else {
+                self.detach();
+            }
+        }
+    }
+}

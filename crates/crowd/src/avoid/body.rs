@@ -1,0 +1,115 @@
+//! What agents know of each other during a step, and who gives way to whom.
+
+use glam::{Vec2, Vec3};
+
+use super::claim::Claim;
+
+/// How a body takes part in avoidance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// On its way somewhere.
+    Walking,
+    /// Standing, and ready to make way.
+    Resting,
+    /// Takes no notice of others, who must do all of the avoiding.
+    Fixed,
+    /// Not on the ground, and so in nobody's way.
+    #[default]
+    Absent,
+}
+
+/// An agent as an upright cylinder, at the start of a step. Vectors are in plan.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Body {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    /// The direction in which its path leads, or zero.
+    pub heading: Vec2,
+    /// Where it is going, or the place that it holds.
+    pub goal: Vec3,
+    pub radius: f32,
+    pub floor: f32,
+    pub top: f32,
+    /// How far from its own edge it looks.
+    pub sight: f32,
+    pub claim: Claim,
+    pub layers: u32,
+    pub avoids: u32,
+    /// Tells apart bodies that are alike in all else.
+    pub number: u32,
+    pub priority: u8,
+    pub role: Role,
+    pub pushable: bool,
+    /// Whether it has come to rest at or round its goal.
+    pub settled: bool,
+}
+
+/// The part of the avoiding that falls to whoever gives way.
+const GIVING_WAY: f32 = 0.9;
+
+impl Body {
+    /// Whether this body keeps clear of `other`: on its storey, and in a layer that it avoids.
+    pub(crate) fn minds(&self, other: &Body) -> bool {
+        (self.avoids & other.layers != 0) & (self.floor <= other.top) & (other.floor <= self.top)
+    }
+
+    /// Whether `other` is near enough to be minded.
+    pub(crate) fn sees(&self, other: &Body) -> bool {
+        let range = self.radius + self.sight + other.radius;
+        other.role != Role::Absent
+            && self.minds(other)
+            && self.position.distance(other.position) <= range
+    }
+
+    /// Whether `other` already stands at the goal of this body, or in the group round it.
+    pub(crate) fn joins(&self, other: &Body) -> bool {
+        let reach = if other.pushable { other.radius } else { self.radius + other.radius };
+        other.settled && self.goal.distance_squared(other.goal) < reach * reach
+    }
+
+    /// Whether it stands still and will not make way.
+    pub(crate) fn is_obstacle(&self) -> bool {
+        !self.pushable && self.velocity.length_squared() < 0.01 * self.radius * self.radius
+    }
+
+    /// This body's part, from 0 to 1, in keeping clear of `other`. The two parts add up to 1.
+    pub(crate) fn share(&self, other: &Body) -> f32 {
+        let gives_way = if !other.pushable || other.avoids & self.layers == 0 {
+            return if self.pushable || !other.pushable { 1.0 } else { 0.0 };
+        } else if !self.pushable {
+            return 0.0;
+        } else if self.role != other.role {
+            // A latecomer must not plough through the group that it has come to join.
+            let (walking, resting) =
+                if self.role == Role::Walking { (self, other) } else { (other, self) };
+            (self.role == Role::Walking)
+                == (walking.joins(resting) || walking.priority < resting.priority)
+        } else if self.priority != other.priority {
+            self.priority < other.priority
+        } else if self.claim.gives_way != other.claim.gives_way {
+            self.claim.gives_way
+        } else {
+            return 0.5;
+        };
+        if gives_way { GIVING_WAY } else { 1.0 - GIVING_WAY }
+    }
+
+    /// The direction to `other` and the distance between the centres.
+    ///
+    /// Bodies at one point get opposite directions, as if each stood at a spot of its own in a square.
+    pub(crate) fn bearing(&self, other: &Body) -> (Vec2, f32) {
+        let offset = other.position - self.position;
+        let distance = offset.length();
+        if distance > 1e-4 * self.radius.min(other.radius) {
+            (offset / distance, distance)
+        } else {
+            ((other.spot() - self.spot()).normalize_or_zero(), 0.0)
+        }
+    }
+
+    /// A point of Roberts's R2 sequence, which covers the unit square evenly however few are taken.
+    pub(crate) fn spot(&self) -> Vec2 {
+        let fraction = |step: u32| self.number.wrapping_mul(step) as f32 / u32::MAX as f32;
+        Vec2::new(fraction(0xc13f_a9a9), fraction(0x91e1_0da5))
+    }
+}

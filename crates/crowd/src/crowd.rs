@@ -1,0 +1,194 @@
+//! The crowd: who is in it, and with what settings.
+
+use detour::{AreaFilter, NavMesh, Position, Vec3};
+
+use crate::error::{Error, Result, checked};
+use crate::planner::Planner;
+use crate::roster::Roster;
+use crate::step::Scratch;
+use crate::{Agent, AgentId, AgentSettings, Control, CrowdSettings, Event, FilterId};
+
+/// Agents that walk on navigation meshes and keep clear of each other.
+///
+/// A crowd borrows nothing. It is handed the mesh at each step, and notices edits by itself. A clone goes on exactly as
+/// the original does.
+#[derive(Clone, Debug, Default)]
+pub struct Crowd {
+    pub(crate) settings: CrowdSettings,
+    pub(crate) filters: Vec<AreaFilter>,
+    pub(crate) roster: Roster,
+    /// Roughly in order of place, so that neighbours in the world are neighbours in memory.
+    pub(crate) agents: Vec<Agent>,
+    pub(crate) planner: Planner,
+    /// Each mesh's revision at the last step.
+    pub(crate) revisions: Vec<u64>,
+    /// Whether the agents' places and paths have been checked against meshes of those revisions.
+    pub(crate) checked: bool,
+    /// False only if nobody follows another agent.
+    pub(crate) has_followers: bool,
+    pub(crate) highest_mesh: u8,
+    /// Counts the slices of time that have been simulated.
+    pub(crate) ticks: u32,
+    pub(crate) events: Vec<Event>,
+    pub(crate) scratch: Scratch,
+}
+
+impl Crowd {
+    /// An empty crowd. [`Crowd::default`] gives one with the default settings.
+    ///
+    /// # Errors
+    /// Names a setting that is out of range.
+    pub fn new(settings: CrowdSettings) -> Result<Self> {
+        settings.validate()?;
+        Ok(Self { settings, ..Self::default() })
+    }
+
+    /// The planning budget.
+    pub fn settings(&self) -> &CrowdSettings {
+        &self.settings
+    }
+
+    /// Adds an idle agent on the ground nearest to `point`. `mesh` is the one that it will walk on.
+    ///
+    /// A body under [`Control::Game`] is put at the point itself, ground or not.
+    ///
+    /// # Errors
+    /// If a setting is out of range, the agent is too large for the mesh, or there is no ground near the point.
+    pub fn add(
+        &mut self,
+        mesh: &NavMesh,
+        point: impl Into<Vec3>,
+        settings: AgentSettings,
+    ) -> Result<AgentId> {
+        settings.validate(self.filters.len())?;
+        settings.check_fit(mesh)?;
+        let (point, ground) = self.place_for(mesh, point.into(), &settings)?;
+        let id = self.roster.insert(self.agents.len());
+        self.agents.push(Agent::new(id, settings, point, ground));
+        self.highest_mesh = self.highest_mesh.max(settings.mesh);
+        Ok(id)
+    }
+
+    /// Removes an agent.
+    ///
+    /// # Errors
+    /// If it is not in the crowd.
+    pub fn remove(&mut self, id: AgentId) -> Result {
+        let place = self.place(id)?;
+        self.agents.swap_remove(place);
+        self.roster.remove(id);
+        if let Some(moved) = self.agents.get(place) {
+            self.roster.set_place(moved.id, place);
+        }
+        Ok(())
+    }
+
+    /// Changes an agent's settings. `mesh` is the one that it walks on from now on.
+    ///
+    /// # Errors
+    /// If it is not in the crowd, a setting is out of range, or it would be too large for the mesh.
+    pub fn retune(&mut self, mesh: &NavMesh, id: AgentId, settings: AgentSettings) -> Result {
+        let place = self.place(id)?;
+        settings.validate(self.filters.len())?;
+        settings.check_fit(mesh)?;
+        let agent = &mut self.agents[place];
+        let old = std::mem::replace(&mut agent.settings, settings);
+        if (old.mesh, old.filter, old.control) != (settings.mesh, settings.filter, settings.control)
+        {
+            agent.detach();
+            self.planner.forget_progress();
+        }
+        self.highest_mesh = self.highest_mesh.max(settings.mesh);
+        Ok(())
+    }
+
+    /// Adds a filter that agents can name in [`AgentSettings::filter`].
+    pub fn add_filter(&mut self, filter: AreaFilter) -> FilterId {
+        self.filters.push(filter);
+        FilterId(self.filters.len() as u32 - 1)
+    }
+
+    /// Replaces a filter. The agents that use it plan again.
+    ///
+    /// # Errors
+    /// If it is not this crowd's.
+    pub fn set_filter(&mut self, id: FilterId, filter: AreaFilter) -> Result {
+        *self.filters.get_mut(id.0 as usize).ok_or(Error::UnknownFilter(id))? = filter;
+        self.agents
+            .iter_mut()
+            .filter(|agent| agent.settings.filter == Some(id))
+            .for_each(Agent::detach);
+        self.planner.forget_progress();
+        Ok(())
+    }
+
+    /// Says that the next step brings a different mesh, such as a new bake, and not an edit of the last one. Every
+    /// agent then finds its ground and its path again.
+    pub fn mesh_replaced(&mut self) {
+        self.agents.iter_mut().for_each(Agent::detach);
+        self.planner.forget_progress();
+    }
+
+    /// One agent.
+    ///
+    /// # Errors
+    /// If it is not in the crowd.
+    pub fn agent(&self, id: AgentId) -> Result<&Agent> {
+        Ok(&self.agents[self.place(id)?])
+    }
+
+    /// Every agent, in order of [`AgentId::index`].
+    pub fn agents(&self) -> impl Iterator<Item = &Agent> {
+        self.roster.places().map(|place| &self.agents[place])
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.agents.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.agents.is_empty()
+    }
+
+    /// What happened during the last step.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// How many requests for a path have been answered so far. If it rises fast, something keeps changing targets.
+    pub fn paths_found(&self) -> u64 {
+        self.planner.paths_found
+    }
+
+    /// The agents that one is close enough to see and avoid. This looks at every agent: it is meant for debugging.
+    ///
+    /// # Errors
+    /// If it is not in the crowd.
+    pub fn neighbours(&self, id: AgentId) -> Result<impl Iterator<Item = &Agent>> {
+        let own = self.agent(id)?.body();
+        Ok(self.agents().filter(move |other| other.id != id && own.sees(&other.body())))
+    }
+
+    pub(crate) fn place(&self, id: AgentId) -> Result<usize> {
+        self.roster.place(id).ok_or(Error::UnknownAgent(id))
+    }
+
+    /// Where an agent that is put at `point` stands, and on what.
+    pub(crate) fn place_for(
+        &self,
+        mesh: &NavMesh,
+        point: Vec3,
+        settings: &AgentSettings,
+    ) -> Result<(Vec3, Option<Position>)> {
+        let point = checked(point, "an agent's position")?;
+        if settings.control == Control::Game {
+            return Ok((point, None));
+        }
+        let filter = settings.filter.map_or(mesh.filter(), |id| &self.filters[id.0 as usize]);
+        let ground =
+            mesh.nearest_within(point, mesh.snap_reach(), filter).ok_or(Error::NoGround(point))?;
+        Ok((ground.point, Some(ground)))
+    }
+}

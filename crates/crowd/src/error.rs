@@ -1,0 +1,70 @@
+//! The crate's one error type.
+
+use glam::Vec3;
+
+use crate::{AgentId, FilterId};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting or an argument is not finite, or out of range.
+    #[error("{name} must be {expected}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The setting or argument.
+        name: &'static str,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// The agent was removed, or belongs to another crowd.
+    #[error("agent {0} is not in the crowd")]
+    UnknownAgent(AgentId),
+    /// The filter belongs to another crowd.
+    #[error("{0:?} is not in the crowd")]
+    UnknownFilter(FilterId),
+    /// No ground that the agent may use is within the mesh's snapping reach of the point.
+    #[error("there is no walkable ground near {0}")]
+    NoGround(Vec3),
+    /// The mesh was baked for smaller agents. See [`AgentSettings::oversized`](crate::AgentSettings::oversized).
+    #[error("the agent's {dimension} is {agent}, but the mesh was baked for at most {mesh}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// `"radius"` or `"height"`.
+        dimension: &'static str,
+        /// The agent's.
+        agent: f32,
+        /// The mesh's.
+        mesh: f32,
+    },
+    /// A step was given fewer meshes than the agents use.
+    #[error("an agent walks on mesh {0}, which the step was not given")]
+    MissingMesh(u8),
+    /// The agent is not on an off-mesh link.
+    #[error("agent {0} is not crossing a link")]
+    NotCrossing(AgentId),
+    /// The crowd moves this agent, so the game may only teleport it.
+    #[error("agent {0} is moved by the crowd; teleport it, or change its control")]
+    MovedByCrowd(AgentId),
+    /// A saved crowd is of a later version, or at odds with itself.
+    #[error("the saved crowd cannot be restored: {0}")]
+    BadSave(&'static str),
+}
+
+/// The result of a call that can be refused.
+pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
+
+pub(crate) fn require(holds: bool, name: &'static str, expected: &'static str) -> Result {
+    if holds { Ok(()) } else { Err(Error::OutOfRange { name, expected }) }
+}
+
+/// Accepts a point or a velocity that can be squared and summed without overflow.
+pub(crate) fn checked(vector: impl Into<Vec3>, name: &'static str) -> Result<Vec3> {
+    let vector = vector.into();
+    require(is_bounded(vector), name, "finite, and within 1e9 on each axis")?;
+    Ok(vector)
+}
+
+pub(crate) fn is_bounded(vector: Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(1e9)).all()
+}

@@ -1,0 +1,48 @@
+//! Steers crowds of agents over navigation meshes.
+//!
+//! Agents plan their paths, keep clear of each other and of walls, and never leave the mesh. The same calls give the
+//! same bits on any number of threads.
+//!
+//! ```
+//! use crowd::{AgentSettings, Crowd, State};
+//! # let mut builder = detour::MeshBuilder::new(detour::MeshSettings::default());
+//! # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [20.0, 0.0, 0.0]];
+//! # let corners = corners.map(|corner| builder.add_vertex(corner));
+//! # builder.add_face(&corners, 0, 1);
+//! # let mesh = builder.build()?;
+//!
+//! let mut crowd = Crowd::default();
+//! let guard = crowd.add(&mesh, [2.0, 0.0, 2.0], AgentSettings::default())?;
+//! crowd.go_to(guard, [15.0, 0.0, 9.0])?;
+//! for _ in 0..300 {
+//!     crowd.step(&mesh, 1.0 / 30.0)?;
+//! }
+//! assert_eq!(crowd.agent(guard)?.state(), State::Arrived);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod agent;
+mod avoid;
+mod crowd;
+pub mod debug;
+mod error;
+mod event;
+mod orders;
+mod planner;
+mod roster;
+mod route;
+mod saved;
+mod settings;
+mod step;
+mod threads;
+
+pub use agent::{Agent, Crossing, State, Target};
+pub use crowd::Crowd;
+pub use detour::{self, Vec3};
+pub use error::Error;
+pub use event::{Event, EventKind};
+pub use roster::AgentId;
+pub use saved::SavedCrowd;
+pub use settings::{AgentSettings, Control, CrowdSettings, FilterId};

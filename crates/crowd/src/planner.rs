@@ -1,0 +1,261 @@
+//! Finds paths for the agents that ask, in order, within a budget of work.
+//!
+//! The queue is dealt out to a fixed number of lanes, each with a search of its own and an equal part of the budget.
+//! Lanes run on any threads to the same effect, and a long search holds up only its own. A search that outlasts a step
+//! is remembered as its question and the work done, from which it can be brought to the same point again.
+
+use detour::{AreaFilter, Filter, Link, Path, Polygon, PolygonId, Position, Search, Vec3};
+
+use crate::agent::Request;
+use crate::roster::Roster;
+use crate::step::World;
+use crate::{Agent, AgentId, CrowdSettings, threads};
+
+/// What snapping the goal and writing the path count for, in steps of a search.
+const OVERHEAD: usize = 30;
+/// What shunned ground costs, as a multiple of its usual cost.
+const SHUNNED_COST: f32 = 200.0;
+
+/// A search that has begun.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Job {
+    pub agent: AgentId,
+    pub start: Position,
+    pub goal: Vec3,
+    pub work: u32,
+}
+
+/// A path for an agent.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Answer {
+    place: usize,
+    pub goal: Vec3,
+    path: Path,
+    is_found: bool,
+}
+
+impl Answer {
+    /// The path, whole or partial. There is none if there is no ground near the goal.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.is_found.then_some(&self.path)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Lane {
+    job: Option<Job>,
+    search: Search,
+    /// Whether `search` holds the job's progress.
+    is_live: bool,
+    /// Only the first `answered` are of this step. The rest are kept for their memory.
+    answers: Vec<Answer>,
+    answered: usize,
+    /// How many of the requests dealt to it in this step it has taken.
+    taken: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Planner {
+    queue: Vec<AgentId>,
+    lanes: Vec<Lane>,
+    pub paths_found: u64,
+}
+
+impl Planner {
+    pub(crate) fn restore(queue: Vec<AgentId>, jobs: impl Iterator<Item = Option<Job>>) -> Self {
+        Self {
+            queue,
+            lanes: jobs.map(|job| Lane { job, ..Lane::default() }).collect(),
+            paths_found: 0,
+        }
+    }
+
+    pub(crate) fn queue(&self) -> &[AgentId] {
+        &self.queue
+    }
+
+    pub(crate) fn jobs(&self) -> impl Iterator<Item = Option<Job>> {
+        self.lanes.iter().map(|lane| lane.job)
+    }
+
+    pub(crate) fn prepare(&mut self, settings: &CrowdSettings, agents: usize) {
+        self.lanes.resize_with(settings.searches.into(), Lane::default);
+        self.queue.reserve(agents.saturating_sub(self.queue.len()));
+    }
+
+    pub(crate) fn enqueue(&mut self, agent: &mut Agent) {
+        if agent.course.request == Request::None {
+            agent.course.request = Request::Queued;
+            self.queue.push(agent.id);
+        }
+    }
+
+    /// Makes unfinished searches redo their work, as those of a restored crowd must, after a change of mesh or filter.
+    pub(crate) fn forget_progress(&mut self) {
+        self.lanes.iter_mut().for_each(|lane| lane.is_live = false);
+    }
+
+    pub(crate) fn answer(&self, lane: u8, index: u32) -> &Answer {
+        &self.lanes[usize::from(lane)].answers[index as usize]
+    }
+
+    /// Spends the budget, and marks the agents that it has answered.
+    pub(crate) fn run(
+        &mut self,
+        world: World<'_>,
+        agents: &mut [Agent],
+        roster: &Roster,
+        budget: u32,
+    ) {
+        let Self { queue, lanes, paths_found } = self;
+        // Lanes that are free are dealt to first.
+        lanes.sort_by_key(|lane| lane.job.is_some());
+        let (count, resumed) =
+            (lanes.len(), lanes.iter().filter(|lane| lane.job.is_some()).count());
+        let busy = count.min(queue.len() + resumed);
+        if busy == 0 {
+            return;
+        }
+        let desk = Desk { world, agents, roster };
+        let lanes_for_each_thread = if queue.len() + 8 * resumed < 8 { count } else { 1 };
+        threads::for_chunks(
+            (lanes, &mut [(); 256][..count]),
+            lanes_for_each_thread,
+            |first, lanes, _| {
+                for (number, lane) in (first..).zip(lanes) {
+                    lane.run(
+                        desk,
+                        queue.iter().copied().skip(number).step_by(count),
+                        (budget as usize).div_ceil(busy),
+                    );
+                }
+            },
+        );
+
+        let mut place = 0;
+        queue.retain(|_| {
+            place += 1;
+            (place - 1) / count >= lanes[(place - 1) % count].taken
+        });
+        for (lane, answers) in (0..).zip(lanes.iter().map(|lane| &lane.answers[..lane.answered])) {
+            *paths_found = paths_found.wrapping_add(answers.len() as u64);
+            for (index, answer) in (0..).zip(answers) {
+                agents[answer.place].course.request = Request::Answered { lane, index };
+            }
+        }
+    }
+}
+
+/// What the lanes read.
+#[derive(Clone, Copy)]
+struct Desk<'a> {
+    world: World<'a>,
+    agents: &'a [Agent],
+    roster: &'a Roster,
+}
+
+impl Lane {
+    fn run(
+        &mut self,
+        desk: Desk<'_>,
+        mut requests: impl Iterator<Item = AgentId>,
+        mut budget: usize,
+    ) {
+        (self.answered, self.taken) = (0, 0);
+        while budget > 0 {
+            let Some(id) = self
+                .job
+                .map(|job| job.agent)
+                .or_else(|| requests.next().inspect(|_| self.taken += 1))
+            else {
+                break;
+            };
+            match desk.roster.place(id) {
+                Some(place) => self.serve(desk, place, &mut budget),
+                None => self.job = None,
+            }
+            if self.job.is_some() {
+                break;
+            }
+        }
+    }
+
+    /// Works on one agent's path. If the budget runs out first, `job` is left set.
+    fn serve(&mut self, desk: Desk<'_>, place: usize, budget: &mut usize) {
+        let agent = &desk.agents[place];
+        let (mesh, filter) = desk.world.of(agent);
+        if self.answered == self.answers.len() {
+            self.answers.push(Answer::default());
+        }
+        let resumed = self.job.take().filter(|job| mesh.polygon(job.start.polygon).is_some());
+        let fresh = || {
+            let start = agent.route.position_at(agent.point).filter(|_| agent.has_goal())?;
+            Some(Job { agent: agent.id, start, goal: agent.course.goal, work: 0 })
+        };
+        let answer = &mut self.answers[self.answered];
+        (answer.place, answer.goal, answer.is_found) = (place, agent.course.goal, false);
+
+        if let Some(mut job) = resumed.or_else(fresh) {
+            let shunned =
+                if agent.patience.is_shunning() { &agent.patience.shunned[..] } else { &[] };
+            let filter = Shunning { filter, shunned };
+            let is_live = self.is_live && resumed.is_some();
+            let mut begin = || {
+                self.search
+                    .begin(
+                        mesh,
+                        job.start,
+                        mesh.nearest_within(job.goal, mesh.snap_reach(), &filter)?,
+                    )
+                    .ok()
+            };
+            if is_live || begin().is_some() {
+                let allowed =
+                    (job.work as usize).saturating_sub(self.search.work()).saturating_add(*budget);
+                let is_over = self.search.advance(mesh, &filter, allowed).unwrap_or(true);
+                *budget =
+                    budget.saturating_sub(self.search.work().saturating_sub(job.work as usize));
+                if !is_over {
+                    job.work = u32::try_from(self.search.work()).unwrap_or(u32::MAX);
+                    (self.job, self.is_live) = (Some(job), true);
+                    return;
+                }
+                answer.is_found = self.search.path(mesh, &filter, &mut answer.path).is_ok();
+            }
+            answer.goal = job.goal;
+        }
+        *budget = budget.saturating_sub(OVERHEAD);
+        self.answered += 1;
+    }
+}
+
+/// An agent's filter, with the ground where it was held up made very costly.
+struct Shunning<'a> {
+    filter: &'a AreaFilter,
+    shunned: &'a [Option<PolygonId>],
+}
+
+impl Filter for Shunning<'_> {
+    #[inline]
+    fn allows(&self, polygon: Polygon<'_>) -> bool {
+        self.filter.allows(polygon)
+    }
+
+    #[inline]
+    fn cost(&self, polygon: Polygon<'_>) -> f32 {
+        let is_shunned = !self.shunned.is_empty() && self.shunned.contains(&Some(polygon.id()));
+        self.filter.cost(polygon) * if is_shunned { SHUNNED_COST } else { 1.0 }
+    }
+
+    fn least_cost(&self) -> f32 {
+        self.filter.least_cost()
+    }
+
+    fn link_cost(&self, link: &Link, length: f32) -> Option<f32> {
+        self.filter.link_cost(link, length)
+    }
+
+    fn is_neutral_to(&self, area: u8, flags: u32) -> bool {
+        self.shunned.is_empty() && self.filter.is_neutral_to(area, flags)
+    }
+}

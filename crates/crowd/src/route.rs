@@ -1,0 +1,311 @@
+//! An agent's hold on the mesh: its corridor, with the next corners and the triangle underfoot kept at hand.
+//!
+//! Most strides stay inside one triangle and aim at the same corner, and so touch neither mesh nor corridor. The
+//! corridor's own position lags within the right polygon, and catches up when it is needed.
+
+use detour::{
+    AreaFilter, Corridor, LinkId, NavMesh, Path, Polygon, PolygonId, Position, Query, WaypointKind,
+};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+/// One agent's mesh and filter, with working memory for queries.
+pub(crate) struct Ground<'a> {
+    pub mesh: &'a NavMesh,
+    pub filter: &'a AreaFilter,
+    pub query: &'a mut Query,
+}
+
+impl Ground<'_> {
+    pub(crate) fn nearest(&self, point: Vec3) -> Option<Position> {
+        self.mesh.nearest_within(point, self.mesh.snap_reach(), self.filter)
+    }
+}
+
+/// What the next two corners are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sight {
+    #[default]
+    Unknown,
+    /// The first is the route's end.
+    End,
+    /// The first is a link's entry.
+    Link,
+    /// A turn, and then the route's end.
+    TurnAndEnd,
+    /// A turn, and then another or a link.
+    Turns,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ahead {
+    pub corners: [Vec3; 2],
+    pub sight: Sight,
+    /// Whether the turn at the first corner was to the right when it was found.
+    pub turns_right: bool,
+}
+
+impl Ahead {
+    fn is_turn(&self) -> bool {
+        matches!(self.sight, Sight::TurnAndEnd | Sight::Turns)
+    }
+
+    /// Positive for a turn to the right.
+    fn turn_from(&self, point: Vec3) -> f32 {
+        let [corner, next] = self.corners;
+        (corner - point).xz().perp_dot((next - corner).xz())
+    }
+
+    /// Whether a point has come round the first corner, and so can see the second.
+    fn is_passed_by(&self, point: Vec3) -> bool {
+        self.is_turn()
+            && if self.turns_right {
+                self.turn_from(point) <= 0.0
+            } else {
+                self.turn_from(point) >= 0.0
+            }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Route {
+    /// Whether the corridor means anything. If not, it is kept for its memory.
+    pub is_grounded: bool,
+    pub ahead: Ahead,
+    /// The triangle underfoot, or one with no area.
+    pub triangle: [Vec3; 3],
+    pub corridor: Corridor,
+}
+
+impl Default for Route {
+    fn default() -> Self {
+        let nowhere = Position { point: Vec3::ZERO, polygon: PolygonId::from_bits([u32::MAX; 3]) };
+        Self {
+            is_grounded: false,
+            ahead: Ahead::default(),
+            triangle: NO_TRIANGLE,
+            corridor: Corridor::new(nowhere),
+        }
+    }
+}
+
+const NO_TRIANGLE: [Vec3; 3] = [Vec3::ZERO; 3];
+
+impl Route {
+    /// Stands at a place, or off the mesh, with nowhere to go.
+    pub(crate) fn reset(&mut self, position: Option<Position>) {
+        self.corridor.reset(position.unwrap_or(self.corridor.position()));
+        (self.is_grounded, self.ahead, self.triangle) =
+            (position.is_some(), Ahead::default(), NO_TRIANGLE);
+    }
+
+    #[inline]
+    pub(crate) fn polygon(&self) -> Option<PolygonId> {
+        self.is_grounded.then(|| self.corridor.position().polygon)
+    }
+
+    pub(crate) fn position_at(&self, point: Vec3) -> Option<Position> {
+        self.polygon().map(|polygon| Position { point, polygon })
+    }
+
+    pub(crate) fn polygons(&self) -> impl Iterator<Item = PolygonId> {
+        self.corridor.polygons().filter(|_| self.is_grounded)
+    }
+
+    pub(crate) fn corners(&self) -> &[Vec3] {
+        let count =
+            usize::from(self.ahead.sight != Sight::Unknown) + usize::from(self.ahead.is_turn());
+        &self.ahead.corners[..count]
+    }
+
+    pub(crate) fn look_again(&mut self) {
+        self.ahead.sight = Sight::Unknown;
+    }
+
+    /// Brings the corners up to date, if they are unknown or passed, or if `straighten` asks for a look round.
+    #[inline]
+    pub(crate) fn look(&mut self, ground: &mut Ground<'_>, point: Vec3, straighten: bool) {
+        if self.ahead.sight == Sight::Unknown
+            || self.ahead.is_passed_by(point)
+            || (straighten && self.ahead.is_turn())
+        {
+            self.look_round(ground, point, straighten);
+        }
+    }
+
+    fn look_round(&mut self, ground: &mut Ground<'_>, point: Vec3, straighten: bool) {
+        let before = self.ahead.corners[0];
+        self.catch_up(ground, point);
+        self.find_corners(point);
+        // A new corner may be a mere vertex in the open, which the corridor bends round because the agent has strayed.
+        if self.ahead.is_turn() && (straighten || self.ahead.corners[0] != before) {
+            let cut = self.corridor.shortcut_towards(
+                ground.query,
+                ground.mesh,
+                self.ahead.corners[1],
+                ground.filter,
+            );
+            if cut.unwrap_or(false) {
+                self.find_corners(point);
+            }
+        }
+    }
+
+    fn find_corners(&mut self, point: Vec3) {
+        let mut corners = self.corridor.corners();
+        let Some(first) = corners.next() else { return };
+        let second = corners.next().unwrap_or(first);
+        self.ahead.corners = [first.position.point, second.position.point];
+        self.ahead.turns_right = self.ahead.turn_from(point) > 0.0;
+        self.ahead.sight = match (first.kind, second.kind) {
+            (WaypointKind::Corner, WaypointKind::End) => Sight::TurnAndEnd,
+            (WaypointKind::Corner, _) => Sight::Turns,
+            (WaypointKind::LinkEntry(_), _) => Sight::Link,
+            _ => Sight::End,
+        };
+    }
+
+    fn catch_up(&mut self, ground: &Ground<'_>, point: Vec3) -> Option<Position> {
+        let behind = self.corridor.position();
+        if behind.point.xz() == point.xz() {
+            return Some(behind);
+        }
+        let reached = self.corridor.move_to(ground.mesh, point, ground.filter).ok()?;
+        if reached.polygon != behind.polygon {
+            self.triangle = NO_TRIANGLE;
+        }
+        Some(reached)
+    }
+
+    /// The point on the ground under `to`, if that is in the triangle underfoot.
+    #[inline]
+    pub(crate) fn glide(&self, to: Vec3) -> Option<Vec3> {
+        on_triangle(self.triangle, to.xz())
+    }
+
+    /// Moves over the mesh, along any wall in the way, and returns where the move ends. `None` if the ground is gone.
+    pub(crate) fn slide(&mut self, ground: &Ground<'_>, from: Vec3, to: Vec2) -> Option<Vec3> {
+        if let Some(point) =
+            self.find_triangle(ground.mesh.polygon(self.corridor.position().polygon)?, to)
+        {
+            return Some(point);
+        }
+        self.catch_up(ground, from)?;
+        let reached = self
+            .corridor
+            .move_to(ground.mesh, Vec3::new(to.x, from.y, to.y), ground.filter)
+            .ok()?;
+        self.look_again();
+        self.find_triangle(ground.mesh.polygon(reached.polygon)?, reached.point.xz());
+        Some(reached.point)
+    }
+
+    fn find_triangle(&mut self, polygon: Polygon<'_>, point: Vec2) -> Option<Vec3> {
+        self.triangle = NO_TRIANGLE;
+        if !polygon.contains([point.x, 0.0, point.y]) {
+            return None;
+        }
+        polygon
+            .triangles()
+            .find_map(|triangle| on_triangle(triangle, point).inspect(|_| self.triangle = triangle))
+    }
+
+    /// Stops the corridor of an agent with no goal from growing behind it.
+    pub(crate) fn forget_way_back(&mut self) {
+        self.corridor.reset(self.corridor.position());
+    }
+
+    /// Visits the direction and the distance of each wall that faces the point within `reach`.
+    pub(crate) fn walls(
+        &self,
+        ground: &mut Ground<'_>,
+        point: Vec3,
+        reach: f32,
+        mut visit: impl FnMut(Vec2, f32),
+    ) {
+        let Some(position) = self.position_at(point) else { return };
+        // A stale polygon has no walls to mind; the move that follows finds it out.
+        let _ = ground.query.walls_near(ground.mesh, position, reach, ground.filter, |wall| {
+            let (along, offset, inward) =
+                ((wall.end - wall.start).xz(), (point - wall.start).xz(), wall.normal().xz());
+            // Beyond its ends, a wall's line would keep the agent from going round the corner.
+            if (0.0..along.length_squared()).contains(&offset.dot(along))
+                && offset.dot(inward) > -0.05 * reach
+            {
+                visit(-inward, offset.dot(inward).max(0.0));
+            }
+        });
+    }
+
+    /// Takes up a path that began at or near `point`. If it cannot, it is left standing where it was.
+    pub(crate) fn adopt(&mut self, ground: &Ground<'_>, path: &Path, point: Vec3) -> bool {
+        let here = self.position_at(point);
+        self.reset(here);
+        let is_here = |reached: Position| {
+            Some(reached.polygon) == here.map(|here| here.polygon)
+                || reached.point.distance(point) < 0.01 * ground.mesh.snap_reach().x
+        };
+        let adopted = self.corridor.follow(ground.mesh, path).is_ok()
+            && self.catch_up(ground, point).is_some_and(is_here);
+        if !adopted {
+            self.reset(here);
+        }
+        adopted
+    }
+
+    /// Drags the end towards `end`, and says whether it got there. If not, the end is put back.
+    pub(crate) fn bend_to(&mut self, ground: &Ground<'_>, end: Position) -> bool {
+        let before = self.corridor.goal();
+        let reached = self.corridor.move_goal_to(ground.mesh, end.point, ground.filter);
+        self.look_again();
+        let is_there = reached.is_ok_and(|reached| {
+            reached.point.distance(end.point) < 0.01 * ground.mesh.snap_reach().x
+        });
+        if !is_there {
+            let _ = self.corridor.move_goal_to(ground.mesh, before.point, ground.filter);
+        }
+        is_there
+    }
+
+    /// Skips to the far end of the next link, and returns the link and that end.
+    pub(crate) fn take_link(&mut self, ground: &Ground<'_>) -> Option<(LinkId, Vec3)> {
+        let link = self.corridor.cross_link(ground.mesh).ok()??;
+        (self.ahead, self.triangle) = (Ahead::default(), NO_TRIANGLE);
+        Some((link.link, link.exit.point))
+    }
+
+    /// Whether its polygon is open, and is where the route takes it to be. An id from another mesh may name any polygon.
+    pub(crate) fn has_footing(&self, ground: &Ground<'_>) -> bool {
+        let Position { point, polygon } = self.corridor.position();
+        let polygon =
+            ground.mesh.polygon(polygon).filter(|polygon| self.is_grounded && polygon.is_open());
+        polygon.is_some_and(|polygon| {
+            let offset = (polygon.closest_point(point).point - point).abs();
+            offset.cmple(ground.mesh.snap_reach() * 0.25).all()
+        })
+    }
+
+    /// Cuts off what can no longer be walked, and says whether there was any.
+    pub(crate) fn trim(&mut self, ground: &Ground<'_>) -> bool {
+        let was_cut = self.corridor.trim(ground.mesh, ground.filter).unwrap_or(true);
+        if was_cut {
+            self.look_again();
+        }
+        was_cut
+    }
+}
+
+/// The point of a triangle over or under `point`, if that is strictly inside.
+#[inline]
+fn on_triangle([a, b, c]: [Vec3; 3], point: Vec2) -> Option<Vec3> {
+    let (to_a, to_b, to_c) = (a.xz() - point, b.xz() - point, c.xz() - point);
+    let weights = [to_c.perp_dot(to_b), to_a.perp_dot(to_c), to_b.perp_dot(to_a)];
+    let is_inside = (weights[0] > 0.0) & (weights[1] > 0.0) & (weights[2] > 0.0);
+    is_inside.then(|| {
+        let total = weights[0] + weights[1] + weights[2];
+        Vec3::new(
+            point.x,
+            a.y + (b.y - a.y) * (weights[1] / total) + (c.y - a.y) * (weights[2] / total),
+            point.y,
+        )
+    })
+}

@@ -105,8 +105,8 @@ impl Plan<'_> {
             owners.extend(directed_edges(piece).map(|edge| (edge, index)));
         }
         for &[from, to] in diagonals.iter().rev() {
-            let sides = (owners.get(&[from, to]), owners.get(&[to, from]));
-            let (Some(&first), Some(&second)) = sides else { continue };
+            let sides = (owners.remove(&[from, to]), owners.remove(&[to, from]));
+            let (Some(first), Some(second)) = sides else { continue };
             let joined: Vec<u32> = all_but_last(&pieces[first], to)
                 .chain(all_but_last(&pieces[second], from))
                 .collect();

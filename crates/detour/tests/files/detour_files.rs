@@ -1,0 +1,96 @@
+use detour::{
+    DetourTile, Edge, Error, ExportLoss, MeshSettings, NavMesh, ReferenceSize, TileBuilder,
+    TileKey, Vec3,
+};
+
+use crate::sample::{self, assert_same};
+use crate::scenes::{Random, grid};
+
+const SIZES: [ReferenceSize; 2] = [ReferenceSize::Bits32, ReferenceSize::Bits64];
+
+#[test]
+fn a_tile_set_comes_back_whole_with_references_of_either_size() {
+    for mesh in [sample::plain(), grid(&["..~.", ".#D.", "...."], 2)] {
+        for size in SIZES {
+            let export = mesh.to_detour_set(size).unwrap();
+            assert_eq!(export.warnings, []);
+            assert_same(&mesh, &NavMesh::from_bytes(&export.bytes).unwrap());
+        }
+    }
+    let empty = sample::tiled([]).to_detour_set(ReferenceSize::Bits32).unwrap();
+    assert_eq!(NavMesh::from_bytes(&empty.bytes).unwrap().tile_count(), 0);
+}
+
+#[test]
+fn a_single_tile_brings_the_links_that_start_in_it() {
+    let (mesh, key) = (sample::plain(), TileKey::new(-1, -1, 0));
+    for size in SIZES {
+        let bytes = mesh.to_detour_tile(key, size).unwrap().bytes;
+        let read = DetourTile::from_bytes(&bytes).unwrap();
+        assert_eq!(Some(&read.tile), mesh.tile(key));
+        assert_eq!(read.links, [*mesh.links().next().unwrap().1]);
+        assert_eq!(NavMesh::from_bytes(&bytes).unwrap().height_at([-7.0, 0.0, -3.0]), Some(1.0));
+    }
+    assert!(mesh.to_detour_tile(TileKey::new(7, 7, 0), ReferenceSize::Bits32).is_err());
+}
+
+#[test]
+fn whatever_does_not_fit_is_named() {
+    use ExportLoss::*;
+    let mut mesh = sample::rich();
+    let mut jump = detour::Link::new([1.0, 0.0, 2.0], [2.0, 0.0, 1.0]).with_cost(1.0);
+    jump.user_id = 1 << 40;
+    mesh.add_link(jump).unwrap();
+    let export = mesh.to_detour_set(ReferenceSize::Bits32).unwrap();
+    let losses: Vec<_> = export.warnings.iter().map(|warning| warning.loss).collect();
+    assert_eq!(losses, [AreaKinds, Conversion, Overrides, Area, Flags, Link, LinkCost, LinkUserId]);
+    assert!(export.warnings[3].to_string().contains("polygon 1 of tile (0, 0, layer 0)"));
+
+    let copy = NavMesh::from_bytes(&export.bytes).unwrap();
+    assert_eq!((copy.polygon_count(), copy.link_count()), (5, 2));
+    assert_eq!(copy.polygon(copy.nearest([-8.5, 0.0, 8.5]).unwrap().polygon).unwrap().flags(), 8);
+    assert!(copy.validate().is_empty());
+}
+
+#[test]
+fn a_polygon_of_seven_corners_is_refused() {
+    let mut builder = TileBuilder::new(TileKey::default());
+    let corners = [[0., 0.], [0., 1.], [0., 2.], [0., 3.], [0., 4.], [4., 4.], [4., 0.]];
+    let corners = corners.map(|[x, z]| builder.add_vertex([x, 0.0, z]));
+    builder.add_polygon(&corners, &[Edge::Wall; 7], 0, 1);
+    let mesh = NavMesh::from_tiles(MeshSettings::default(), [builder.build().unwrap()]).unwrap();
+    assert!(matches!(mesh.to_detour_set(ReferenceSize::Bits64), Err(Error::Export { .. })));
+}
+
+#[test]
+fn a_mesh_too_large_for_narrow_references_asks_for_wide_ones() {
+    let mut mesh = sample::tiled((1..=1024).map(|x| (x, 9)));
+    mesh.insert_tile(grid(&vec![".".repeat(46); 46], 46).tiles().next().unwrap().clone());
+    let error = mesh.to_detour_set(ReferenceSize::Bits32).unwrap_err();
+    assert!(error.to_string().contains("64-bit"), "{error}");
+    let wide = mesh.to_detour_set(ReferenceSize::Bits64).unwrap();
+    assert_eq!(NavMesh::from_bytes(&wide.bytes).unwrap().polygon_count(), mesh.polygon_count());
+}
+
+#[test]
+fn a_damaged_tile_set_is_an_error_or_a_mesh_that_can_be_queried() {
+    let bytes = sample::plain().to_detour_set(ReferenceSize::Bits32).unwrap().bytes;
+    assert!((0..bytes.len()).all(|length| NavMesh::from_bytes(&bytes[..length]).is_err()));
+    let (mut random, mut loaded) = (Random(1), 0);
+    for _ in 0..5000 {
+        let mut damaged = bytes.clone();
+        for _ in 0..=random.below(4) {
+            damaged[random.below(bytes.len())] ^= 1 << random.below(8);
+        }
+        let Ok(mesh) = NavMesh::from_bytes(&damaged) else { continue };
+        loaded += 1;
+        for from in mesh.polygons().map(|polygon| polygon.centre()) {
+            let moved = mesh.move_along_surface(from, random.offset(20.0), mesh.filter()).unwrap();
+            assert!(moved.point.is_finite());
+            assert!(
+                mesh.find_path(moved, Vec3::ONE).points().iter().all(|point| point.is_finite())
+            );
+        }
+    }
+    assert!(loaded > 500, "{loaded}");
+}

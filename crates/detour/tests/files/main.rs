@@ -1,0 +1,10 @@
+//! `.nav` files, Detour's files, streaming and hand-made meshes.
+
+mod detour_files;
+mod hand_made;
+mod nav;
+mod sample;
+#[expect(dead_code, reason = "the surface tests use the rest")]
+#[path = "../surface/scenes.rs"]
+mod scenes;
+mod streaming;

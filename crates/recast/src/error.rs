@@ -63,6 +63,9 @@ pub enum Error {
     /// A bake was cancelled.
     #[error("the bake was cancelled")]
     Cancelled,
+    /// Shards are not exactly one bake. The message names the one at fault.
+    #[error("{0}")]
+    Shards(String),
     /// The volume has been removed from the world.
     #[error("{0:?} is stale: the volume has been removed")]
     StaleVolume(crate::VolumeId),

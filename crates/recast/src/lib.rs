@@ -4,6 +4,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod bake;
+mod container;
 pub mod debug;
 mod error;
 #[cfg(feature = "obj")]
@@ -17,7 +18,7 @@ pub mod stages;
 mod voxel;
 mod world;
 
-pub use bake::{Baked, Baker, Explanation, Report, Stage, bake, why};
+pub use bake::{Baked, Baker, Explanation, Report, Shard, Stage, bake, why};
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};
 #[cfg(feature = "obj")]

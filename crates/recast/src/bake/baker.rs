@@ -3,13 +3,14 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use detour::{Conversion, MeshSettings, NavMesh, Tile};
+use detour::{Conversion, Link, MeshSettings, NavMesh, Tile};
 use fearless_simd::Level as InstructionSet;
 
 use super::binning::{Bin, bin_triangles};
 use super::prune::prune;
 use super::report::{Report, Stage, Tally};
 use super::tile::TileBaker;
+use crate::link::{propose_everywhere, select};
 use crate::settings::{Rules, Settings, TileGrid};
 use crate::{Error, Level, Removal, Result};
 
@@ -38,6 +39,13 @@ pub struct Baked {
     pub mesh: NavMesh,
     /// What the bake took and what it removed.
     pub report: Report,
+}
+
+/// What the last passes need of the level, which a merge of shards does not have.
+pub(crate) struct Source<'a> {
+    pub conversion: Conversion,
+    pub triangles: usize,
+    pub propose_links: &'a dyn Fn(&NavMesh) -> Vec<Link>,
 }
 
 /// A bake with a choice of threads, with progress, and that can be cancelled.
@@ -130,7 +138,13 @@ impl<'a> Baker<'a> {
         tally.lap(Stage::Bin);
         let tiles = self.bake_tiles(level, &bins, &mut tally)?;
         drop(bins);
-        self.finish(level, tiles, tally)
+        let propose_links = &|mesh: &NavMesh| propose_everywhere(mesh, level, self.settings);
+        let source = Source {
+            conversion: level.conversion(),
+            triangles: level.triangles().len(),
+            propose_links,
+        };
+        self.finish(source, tiles, tally)
     }
 
     /// The tiles of `bins` that have polygons, in the same order.
@@ -200,17 +214,16 @@ impl<'a> Baker<'a> {
     /// Joins finished tiles, and runs the passes that depend on the whole world.
     pub(crate) fn finish(
         &self,
-        level: &Level,
+        source: Source<'_>,
         tiles: Vec<Tile>,
         mut tally: Tally,
     ) -> Result<Baked> {
         tally.start();
-        let mut mesh =
-            NavMesh::from_tiles(mesh_settings(self.settings, level.conversion()), tiles)?;
+        let mut mesh = NavMesh::from_tiles(mesh_settings(self.settings, source.conversion), tiles)?;
         tally.lap(Stage::Assemble);
         let cell_area = f64::from(self.rules.cell_size) * f64::from(self.rules.cell_size);
         let mut report =
-            Report { tally, cell_area, triangles: level.triangles().len(), warnings: Vec::new() };
+            Report { tally, cell_area, triangles: source.triangles, warnings: Vec::new() };
         if mesh.polygon_count() == 0 {
             return Err(Error::NothingWalkable(Box::new(report)));
         }
@@ -224,8 +237,8 @@ impl<'a> Baker<'a> {
                 link.start, link.end
             )
         }));
-        if self.settings.generated_links.is_some() {
-            for link in crate::generate_links(&mesh, level, self.settings)? {
+        if let Some(leaps) = &self.settings.generated_links {
+            for link in select(&mesh, (source.propose_links)(&mesh), leaps) {
                 mesh.add_link(link)?;
             }
         }

@@ -2,8 +2,10 @@
 
 mod baker;
 mod binning;
+mod merge;
 mod prune;
 mod report;
+mod shard;
 mod tile;
 mod why;
 
@@ -12,6 +14,7 @@ pub use baker::{Baked, Baker, bake};
 pub(crate) use binning::{Bin, bin_triangles};
 pub(crate) use prune::{mask_unreachable, prune};
 pub use report::{Report, Stage};
+pub use shard::Shard;
 pub(crate) use tile::TileBaker;
 pub use why::{Explanation, why};
 

@@ -89,6 +89,10 @@ impl Tally {
         self.cells[reason as usize] += cells.into();
     }
 
+    pub(crate) fn removed(&self, reason: Removal) -> f64 {
+        self.cells[reason as usize]
+    }
+
     pub(crate) fn add(&mut self, other: &Self) {
         self.times.iter_mut().zip(other.times).for_each(|(sum, time)| *sum += time);
         self.cells.iter_mut().zip(other.cells).for_each(|(sum, cells)| *sum += cells);

@@ -49,7 +49,6 @@ impl Scene {
     }
 }
 
-#[cfg(any(feature = "obj", feature = "gltf"))]
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
 }

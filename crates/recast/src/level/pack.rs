@@ -13,6 +13,24 @@ const SOLID: u32 = 1 << 9;
 
 impl Level {
     pub(crate) fn pack(&self) -> Vec<u8> {
+        self.words().flat_map(u32::to_le_bytes).collect()
+    }
+
+    /// The CRC-32 of the packed level, which is never held whole.
+    pub(crate) fn checksum(&self) -> u32 {
+        let (mut hasher, mut chunk) = (crc32fast::Hasher::new(), Vec::new());
+        self.words().for_each(|word| {
+            chunk.extend(word.to_le_bytes());
+            if chunk.len() >= 1 << 16 {
+                hasher.update(&chunk);
+                chunk.clear();
+            }
+        });
+        hasher.update(&chunk);
+        hasher.finalize()
+    }
+
+    fn words(&self) -> impl Iterator<Item = u32> {
         let counts =
             [self.vertices.len(), self.triangles.len(), self.parts.len()].map(|count| count as u32);
         let vertices = self.vertices.iter().flat_map(|vertex| vertex.to_array().map(f32::to_bits));
@@ -20,12 +38,11 @@ impl Level {
             let role = (u32::from(part.walkable) * WALKABLE) | (u32::from(part.solid) * SOLID);
             [part.triangles.end as u32, u32::from(part.area) | role]
         });
-        let words = counts
+        counts
             .into_iter()
             .chain(vertices)
             .chain(self.triangles.iter().flatten().copied())
-            .chain(parts);
-        words.flat_map(u32::to_le_bytes).collect()
+            .chain(parts)
     }
 
     pub(crate) fn unpack(bytes: &[u8], conversion: Conversion) -> Result<Self> {

@@ -38,9 +38,13 @@ pub(crate) trait Surroundings: Sync {
 /// A setting cannot work.
 pub fn generate_links(mesh: &NavMesh, level: &Level, settings: &Settings) -> Result<Vec<Link>> {
     settings.validate()?;
-    let keys: Vec<TileKey> = mesh.tiles().map(|tile| tile.key()).collect();
-    let proposals = propose_in(mesh, &keys, level, settings);
+    let proposals = propose_everywhere(mesh, level, settings);
     Ok(select(mesh, proposals, &settings.generated_links.unwrap_or_default()))
+}
+
+pub(crate) fn propose_everywhere(mesh: &NavMesh, level: &Level, settings: &Settings) -> Vec<Link> {
+    let keys: Vec<TileKey> = mesh.tiles().map(|tile| tile.key()).collect();
+    propose_in(mesh, &keys, level, settings)
 }
 
 /// The clear leaps that start in some tiles. The mesh must also hold the tiles that they can reach.

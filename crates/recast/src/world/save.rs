@@ -10,10 +10,10 @@ use super::contents::{FIRST_ADDED, Placement};
 use super::leaps::Leaps;
 use super::{Column, World};
 use crate::bake::BAKER_VERSION;
-use crate::{Error, Level, Result, Settings, Volume};
+use crate::container::{Container, Opened};
+use crate::{Level, Result, Settings, Volume};
 
-const MARK: &[u8; 8] = b"\x89WORLD\r\n";
-const FORMAT_VERSION: u32 = 1;
+const FILE: Container = Container { name: "saved world", mark: b"\x89WORLD\r\n", version: 1 };
 
 /// The first section. The mesh, the level and each added geometry follow in sections of their own.
 #[derive(Serialize, Deserialize)]
@@ -50,22 +50,10 @@ impl World {
             unloaded_tiles: self.unloaded.iter().copied().collect(),
             outdated_tiles: self.queue.outdated().into_iter().collect(),
         };
-        let manifest =
-            serde_json::to_vec(&manifest).expect("the manifest is plain data with no maps");
-        let levels = std::iter::once(self.contents.level())
-            .chain(placements.values().map(|placed| &*placed.geometry));
-        let sections = [manifest, self.mesh_without_own_links().to_bytes()]
-            .into_iter()
-            .chain(levels.map(Level::pack));
-
-        let mut bytes =
-            [MARK.as_slice(), &FORMAT_VERSION.to_le_bytes(), &BAKER_VERSION.to_le_bytes()].concat();
-        for section in sections {
-            bytes.extend((section.len() as u64).to_le_bytes());
-            bytes.extend(section);
-        }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        let added = placements.values().map(|placed| &*placed.geometry);
+        let levels = std::iter::once(self.contents.level()).chain(added).map(Level::pack);
+        let mesh = self.mesh_without_own_links().to_bytes();
+        FILE.write(BAKER_VERSION, &manifest, std::iter::once(mesh).chain(levels))
     }
 
     /// Loads a saved world, which needs no other file and can be edited at once. If another version
@@ -78,12 +66,10 @@ impl World {
     ///
     /// The bytes are not a saved world, are damaged, or need a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (baker_version, mut sections) = open(bytes)?;
-        let manifest: Manifest =
-            serde_json::from_slice(next_section(&mut sections)?).map_err(damaged)?;
-        let mesh = NavMesh::from_bytes(next_section(&mut sections)?)?;
+        let Opened::<Manifest> { baker_version, manifest, mut sections } = FILE.open(bytes)?;
+        let mesh = NavMesh::from_bytes(FILE.next_section(&mut sections)?)?;
         let conversion = mesh.settings().conversion;
-        let mut next_level = || Level::unpack(next_section(&mut sections)?, conversion);
+        let mut next_level = || Level::unpack(FILE.next_section(&mut sections)?, conversion);
         let mut world = Self::unbaked(next_level()?, &manifest.settings)?;
         world.restore_additions(&manifest, next_level)?;
 
@@ -125,7 +111,7 @@ impl World {
         if !(are_sound(manifest.volumes.iter().map(|entry| entry.0).collect())
             && are_sound(manifest.geometry.iter().map(|entry| entry.0).collect()))
         {
-            return Err(damaged("its ids are out of order"));
+            return Err(FILE.damaged("its ids are out of order"));
         }
         self.contents.next_number = manifest.next_id;
         for (number, volume) in &manifest.volumes {
@@ -142,39 +128,4 @@ impl World {
         }
         Ok(())
     }
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::Format(format!("the saved world is damaged: {cause}"))
-}
-
-/// Checks the header and the checksum, and gives the baker's version and the sections.
-fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
-    let cut_short = || damaged("it is cut short");
-    let rest = bytes
-        .strip_prefix(MARK)
-        .ok_or_else(|| Error::Format("this is not a saved world".into()))?;
-    let (format, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-    let format = u32::from_le_bytes(*format);
-    if format != FORMAT_VERSION {
-        return Err(Error::Format(format!(
-            "the world was saved in format {format}, and this release reads {FORMAT_VERSION}"
-        )));
-    }
-    let (baker, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-    let (sections, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
-    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
-        return Err(damaged("its checksum is wrong, or it is cut short"));
-    }
-    Ok((u32::from_le_bytes(*baker), sections))
-}
-
-fn next_section<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
-    let split = |(length, rest): (&[u8; 8], &'a [u8])| {
-        rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)
-    };
-    let (section, rest) =
-        bytes.split_first_chunk().and_then(split).ok_or_else(|| damaged("a section is missing"))?;
-    *bytes = rest;
-    Ok(section)
 }

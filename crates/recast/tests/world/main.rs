@@ -1,9 +1,10 @@
-//! Worlds that change, and the links that are generated in them.
+//! Worlds that change or are baked in shards, and the links that are generated in them.
 
 mod edits;
 mod jobs;
 mod links;
 mod saving;
+mod shards;
 
 use recast::detour::{NavMesh, Tile};
 use recast::glam::Affine3A;
@@ -75,4 +76,10 @@ fn assert_fresh(mesh: &NavMesh, level: &Level, settings: &Settings) {
         assert_eq!(mesh.polygon_count(), recast::bake(level, settings).unwrap().polygon_count());
     }
     assert!(mesh.validate().is_empty());
+}
+
+/// Makes an edited world or shard pass as undamaged.
+fn mend_checksum(bytes: &mut [u8]) {
+    let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(body).to_le_bytes();
 }

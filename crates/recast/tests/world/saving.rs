@@ -7,6 +7,7 @@ use recast::{Level, Selector, Vec3, Volume, VolumeShape, World};
 use crate::*;
 
 /// What [`furnished`] saved in version 1 of the format. Every later release must load it.
+/// Its baker's version is 0, so its tiles are always baked again.
 const VERSION_1: &[u8] = include_bytes!("version-1.world");
 
 fn obstacles() -> Vec<VolumeShape> {
@@ -87,9 +88,7 @@ fn a_world_saved_by_another_baker_is_rebaked() {
     let place = bytes.windows(4).position(|window| window == b"7.25").unwrap();
     bytes[place] = b'3';
     let reload = |bytes: &mut Vec<u8>| {
-        let end = bytes.len() - 4;
-        let checksum = crc32fast::hash(&bytes[..end]);
-        bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+        mend_checksum(bytes);
         is_ground(World::from_bytes(bytes).unwrap().mesh(), 7.25, 5.0)
     };
     assert!(!reload(&mut bytes));

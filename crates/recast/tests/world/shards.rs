@@ -1,0 +1,103 @@
+//! Bakes that are split into shards and merged.
+
+use recast::detour::Link;
+use recast::{Baker, Level, LinkSettings, Removal, Selector, Settings, Shard, Vec3, Volume};
+
+use crate::*;
+
+/// Roofs of several heights with gaps between them, and one too high to reach.
+fn roofs() -> Level {
+    let roof = |index: u8| {
+        let (x, z) = (f32::from(index % 5) * 9.5, f32::from(index / 5) * 9.5);
+        [
+            [x, -9.0, z],
+            [x + 8.2, if index == 7 { 20.0 } else { f32::from(index * 7 % 4) * -0.9 }, z + 8.2],
+        ]
+    };
+    blocks(&(0..20).map(roof).collect::<Vec<_>>())
+}
+
+fn shard(level: &Level, settings: &Settings, number: u32, count: u32) -> Shard {
+    Shard::from_bytes(
+        &Baker::new(settings).unwrap().bake_shard(level, number, count).unwrap().to_bytes(),
+    )
+    .unwrap()
+}
+
+#[test]
+fn merged_shards_equal_the_single_bake_with_its_links_and_pruning() {
+    let level = roofs();
+    let settings = settings(|settings| {
+        (settings.tile_size, settings.generated_links) = (32, Some(LinkSettings::default()));
+        settings.seeds.push(Vec3::new(4.0, 0.0, 4.0));
+        settings.links.push(Link::new([4.0, 0.0, 4.0], [42.0, 0.0, 4.0]));
+        settings.volumes.push(Volume::obstacle(crate_at(13.0, 4.0)));
+    });
+    let single = Baker::new(&settings).unwrap().bake(&level).unwrap();
+    assert!(single.mesh.link_count() > 20 && single.report.removed(Removal::Pruned) > 30.0);
+    for count in [1, 3, 50] {
+        let merged =
+            Shard::merge((1..=count).rev().map(|number| shard(&level, &settings, number, count)))
+                .unwrap();
+        assert!(merged.mesh.to_bytes() == single.mesh.to_bytes(), "{count} shards");
+        assert!(
+            Removal::ALL
+                .iter()
+                .all(|&reason| merged.report.removed(reason) == single.report.removed(reason))
+        );
+    }
+}
+
+#[test]
+fn shares_are_about_equal() {
+    let tiles = [1, 2, 3, 4]
+        .map(|number| shard(&floor(190.0), &Settings::default(), number, 4).mesh().tile_count());
+    assert!(tiles.iter().all(|tiles| (18..=30).contains(tiles)), "{tiles:?}");
+}
+
+#[test]
+fn a_missing_repeated_or_mismatched_shard_is_refused_by_name() {
+    let (level, plain) = (floor(30.0), Settings::default());
+    let own = |number| shard(&level, &plain, number, 3);
+    let refusal = |second: Vec<Shard>| {
+        Shard::merge([own(1), own(3)].into_iter().chain(second)).unwrap_err().to_string()
+    };
+    assert_eq!(refusal(vec![]), "shard 2/3 is missing");
+    assert_eq!(refusal(vec![own(2), own(2)]), "shard 2/3 repeats shard 2/3");
+    assert_eq!(
+        refusal(vec![shard(&level, &plain, 2, 4)]),
+        "shard 2/4 splits the bake differently than shard 1/3"
+    );
+    let steep = settings(|settings| settings.max_slope = 50.0);
+    assert_eq!(
+        refusal(vec![shard(&level, &steep, 2, 3)]),
+        "shard 2/3 was baked with a different `max_slope` than shard 1/3"
+    );
+    let mut flooded = level.clone();
+    flooded.set_area(Selector::All, 1);
+    assert_eq!(
+        refusal(vec![shard(&flooded, &plain, 2, 3)]),
+        "shard 2/3 was baked from a different level than shard 1/3"
+    );
+
+    let mut bytes = own(2).to_bytes();
+    bytes[12..16].fill(0);
+    assert!(Shard::from_bytes(&bytes).is_err());
+    mend_checksum(&mut bytes);
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("old.shard");
+    std::fs::write(&path, bytes).unwrap();
+    assert!(
+        refusal(vec![Shard::load(path).unwrap()])
+            .contains("old.shard) comes from version 0 of the baker")
+    );
+
+    assert!(
+        Shard::merge([shard(&level, &plain, 1, u32::MAX)])
+            .unwrap_err()
+            .to_string()
+            .contains("more are missing")
+    );
+    assert!(
+        Shard::merge([]).is_err() && Baker::new(&plain).unwrap().bake_shard(&level, 0, 3).is_err()
+    );
+}

@@ -4,6 +4,8 @@ use std::fs;
 
 use anyhow::Result;
 use benches::levels;
+use detour::NavMesh;
+use recast::{Baked, Baker, Level, Settings};
 
 /// Writes every reference level from its model.
 pub(crate) fn write() -> Result<()> {
@@ -11,6 +13,33 @@ pub(crate) fn write() -> Result<()> {
         fs::write(levels::assets().join(format!("{name}.obj")), text)?;
     }
     Ok(())
+}
+
+/// Bakes every reference level into `target/assets`.
+pub(crate) fn bake() -> Result<()> {
+    let folder = crate::root().join("target/assets");
+    fs::create_dir_all(&folder)?;
+    for (name, _) in levels::reference() {
+        let mesh = baked(name)?.mesh;
+        mesh.save(folder.join(format!("{name}.nav")))?;
+        println!("target/assets/{name}.nav: {}", figures(&mesh));
+    }
+    Ok(())
+}
+
+/// A reference level baked at the default settings.
+pub(crate) fn baked(name: &str) -> Result<Baked> {
+    let level = Level::load(levels::assets().join(format!("{name}.obj")))?;
+    Ok(Baker::new(&Settings::default())?.bake(&level)?)
+}
+
+pub(crate) fn figures(mesh: &NavMesh) -> String {
+    let (tiles, polygons, islands) =
+        (mesh.tile_count(), mesh.polygon_count(), mesh.islands().count());
+    format!(
+        "tiles {tiles}, polygons {polygons}, islands {islands}, area {:.0} m2",
+        mesh.surface_area()
+    )
 }
 
 #[cfg(test)]

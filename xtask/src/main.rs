@@ -1,8 +1,10 @@
 //! `cargo xtask`: the tasks that keep this repository's generated files true.
 
 mod assets;
+mod snapshot;
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use benches::levels::Generator;
@@ -14,6 +16,14 @@ use clap::Parser;
 enum Task {
     /// Write the reference levels in assets/ again from the code that models them
     Assets,
+    /// Bake the reference levels into target/assets/
+    Bake,
+    /// Hold the reference levels' meshes against their snapshots
+    Snapshot {
+        /// Replace the snapshots that differ
+        #[arg(long)]
+        accept: bool,
+    },
     /// Print a seeded level as OBJ
     Level {
         /// terrain, city, maze, plaza or doorway
@@ -26,9 +36,16 @@ enum Task {
     },
 }
 
+/// The repository's top folder.
+fn root() -> PathBuf {
+    benches::levels::assets().with_file_name("")
+}
+
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Assets => assets::write(),
+        Task::Bake => assets::bake(),
+        Task::Snapshot { accept } => snapshot::run(accept),
         Task::Level { kind, size, seed } => {
             Ok(std::io::stdout().write_all(kind.obj(size, seed).as_bytes())?)
         }

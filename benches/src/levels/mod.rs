@@ -8,11 +8,21 @@ mod small;
 
 use std::path::{Path, PathBuf};
 
+use recast::Level;
+
 pub use large::Generator;
 
 /// The reference levels, each with the text of `assets/NAME.obj`.
 pub fn reference() -> [(&'static str, String); 3] {
     [("citadel", citadel::citadel()), ("course", small::course()), ("hills", small::hills())]
+}
+
+/// The levels that the benchmarks run on: the citadel, and a terrain, a city and a maze.
+pub fn benchmark_levels() -> Vec<(String, Level)> {
+    let citadel = Level::load(assets().join("citadel.obj")).expect("the citadel is bundled");
+    let large = [Generator::Terrain, Generator::City, Generator::Maze]
+        .map(|kind| (kind.name(), kind.level(200, 1)));
+    [("citadel".into(), citadel)].into_iter().chain(large).collect()
 }
 
 /// The folder that holds the reference levels.

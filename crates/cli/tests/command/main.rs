@@ -1,0 +1,8 @@
+//! Runs the built command in scratch folders, on levels whose answers can be worked out by hand.
+
+mod baking;
+mod files;
+mod folder;
+mod paths;
+mod pictures;
+mod settings_file;

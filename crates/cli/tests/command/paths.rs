@@ -1,0 +1,77 @@
+use serde_json::json;
+
+use crate::folder::{Folder, assert_near};
+
+#[test]
+fn a_path_over_open_ground_is_straight() {
+    let folder = Folder::baked();
+    for line in ["path yard.nav", "path yard.nav --shortest", "path yard.obj"] {
+        let path = folder.json(&format!("{line} --from 8,0,2 --to 20,0,18"));
+        assert_eq!(path["points"], json!([[8.0, 0.0, 2.0], [20.0, 0.0, 18.0]]), "{line}");
+        assert_eq!((&path["complete"], &path["plan_length"]), (&json!(true), &json!(20.0)));
+    }
+}
+
+#[test]
+fn an_unreachable_goal_is_an_answer() {
+    let folder = Folder::baked();
+    let path = folder.json("path yard.nav --from 30,0,10 --to 3,4,3");
+    assert_eq!((&path["complete"], &path["status"]), (&json!(false), &json!("unreachable")));
+    folder.complains(
+        "path yard.nav --from -30,0,-10 --to 3,0,3",
+        0,
+        "-30.00,0.00,-10.00 has no open ground",
+    );
+    assert_eq!(
+        folder.json("path yard.nav --from -3,0,10 --to 9,0,9 --snap 5,1,5")["complete"],
+        true
+    );
+}
+
+#[test]
+fn a_query_file_has_paths_rays_and_flags() {
+    let folder = Folder::baked();
+    let text = "s Tile Mesh\n\
+        pf 8 0 2  20 0 18  0xffff 0x0  # straight\n\
+        rc 10 0 10  30 0 10  0xffff 0x0\n\
+        rc 30 0 10  90 0 10  0xffff 0x0\n\
+        pf 8 0 2  20 0 18  0xffff 0x1\n";
+    let utf16: Vec<u8> = format!("\u{feff}{}", text.replace('\n', "\r"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for (bytes, flags) in [(text.as_bytes(), "--repeat 2"), (&utf16, "--no-tables --shortest")] {
+        folder.write("tests.txt", bytes);
+        let answers = folder.json(&format!("path yard.nav --queries tests.txt {flags}"));
+        let results = answers["results"].as_array().unwrap();
+        let complete: Vec<_> =
+            results.iter().map(|result| result["complete"].as_bool().unwrap()).collect();
+        assert_eq!(complete, [true, true, false, false]);
+        for (result, length) in results.iter().zip([20.0, 20.0, 9.2, 0.0]) {
+            assert_near(&result["plan_length"], length, 0.3);
+        }
+        assert_eq!(answers["prepare_ms"] == 0.0, flags.contains("--no-tables"));
+    }
+}
+
+#[test]
+fn a_bad_query_names_its_line() {
+    let folder = Folder::baked();
+    for (text, words) in [
+        ("\npf 1 2 3 4 5\n", "tests.txt: line 2: expected six coordinates"),
+        ("pf 1,5 0 2 3 0 4 0xffff 0\n", "line 1: `1,5` is not a finite number"),
+        ("rc 1 0 2 3 0 4 all 0\n", "line 1: `all` is not"),
+        ("v 1 2 3\n", "no line starts with `pf` or `rc`"),
+    ] {
+        folder.write("tests.txt", text);
+        folder.complains("path yard.nav --queries tests.txt", 1, words);
+    }
+}
+
+#[test]
+fn flags_that_would_do_nothing_are_refused() {
+    let folder = Folder::baked();
+    folder.complains("path yard.nav --from 8,0,2 --to 9,0,9 --agent-radius 1", 2, "baked already");
+    folder.complains("path yard.nav --from 8,0,2 --to 9,0,9 --cost lava=3", 2, "no area `lava`");
+    folder.complains("path yard.nav --from 8,0 --to 9,0,9", 2, "three numbers");
+}

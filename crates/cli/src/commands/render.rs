@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use detour::Vec3;
+use detour::{AreaFilter, NavMesh, Path, Query, Vec3};
 
-use super::{crowd, path};
+use super::crowd;
 use crate::arguments::{self, CostArguments, usage};
 use crate::files;
 use crate::output::{self, Output, Written};
@@ -86,11 +86,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     if let Some(mesh) = &mesh {
         scene.add_mesh(mesh);
         if let Some((from, to)) = arguments.from.zip(arguments.to) {
-            let answer = path::between(mesh, [from, to], &arguments.costs.filter(mesh)?)?;
-            if !answer.complete {
-                output::warn(format_args!("the path is not complete: {}", answer.status));
-            }
-            scene.add_path(&answer.points);
+            scene.add_path(&path_on_ground(mesh, [from, to], &arguments.costs.filter(mesh)?)?);
         }
     }
     if let Some(trace) = &arguments.trails {
@@ -105,4 +101,14 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let picture = Picture::of(&scene, bearing, view.size);
     output::write_file(&arguments.output, |out| Ok(picture.write_png(out)?))?;
     output.print(&Written::to(&arguments.output))
+}
+
+fn path_on_ground(mesh: &NavMesh, [from, to]: [Vec3; 2], filter: &AreaFilter) -> Result<Vec<Vec3>> {
+    let (mut path, mut points) = (Path::default(), Vec::new());
+    Query::default().find_path_between(mesh, from, to, filter, &mut path);
+    if !path.is_complete() {
+        output::warn(format_args!("the path is not complete: {}", path.status()));
+    }
+    path.follow_ground(mesh, &mut points)?;
+    Ok(points)
 }

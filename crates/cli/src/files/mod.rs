@@ -5,6 +5,7 @@ pub(crate) mod queries;
 mod surface;
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -12,7 +13,7 @@ use detour::NavMesh;
 
 use crate::arguments::usage;
 
-pub(crate) use mesh::SaveArguments;
+pub(crate) use mesh::{MeshFormat, SaveArguments};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,13 @@ pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
         return Err(usage(format!("{} is not a mesh: {advice}", path.display())));
     }
     Ok(NavMesh::load(path)?)
+}
+
+/// Whether a file starts as RecastDemo's tile sets do.
+pub(crate) fn is_tile_set(path: &Path) -> bool {
+    let mut start = [0; 4];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"TESM"
 }
 
 /// Refuses an output that would replace one of the inputs.

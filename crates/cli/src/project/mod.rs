@@ -6,10 +6,10 @@ mod mistakes;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use recast::{Level, LevelSettings, Selector, Settings};
+use recast::{GeometrySet, Level, LevelSettings, Selector, Settings};
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
-use crate::files::Kind;
+use crate::files::{self, Kind};
 use crate::output;
 
 /// The settings file that is read when no file is named.
@@ -75,6 +75,7 @@ impl Project {
         let mut project = match others[..] {
             [] => Self { profiles: vec![Profile::default()], ..Self::default() },
             [path] if Kind::of(path) == Kind::Settings => file::read(path)?,
+            [path] if Kind::of(path) == Kind::GeometrySet => Self::from_geometry_set(path)?,
             [path, ..] | [_, path] if Kind::of(path) == Kind::Mesh => {
                 let endings = ".obj, .gltf, .glb, .toml or .gset";
                 return Err(usage(format!("{} must end in {endings}", path.display())));
@@ -94,6 +95,18 @@ impl Project {
             profile.settings.validate().map_err(|error| usage(error.to_string()))?;
         }
         Ok(project)
+    }
+
+    fn from_geometry_set(path: &Path) -> Result<Self> {
+        let GeometrySet { level, settings, .. } = GeometrySet::load(path)?;
+        settings.validate().with_context(|| path.display().to_string())?;
+        let profiles = vec![Profile { name: None, settings }];
+        Ok(Self {
+            settings_file: Some(path.into()),
+            levels: vec![level],
+            profiles,
+            ..Self::default()
+        })
     }
 
     fn keep_profile(&mut self, name: &str) -> Result<()> {
@@ -119,9 +132,13 @@ impl Project {
         }
     }
 
-    /// Every file that is named as input.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.settings_file.iter().chain(&self.levels)
+    /// Every input: the named files, and the buffer that exporters write beside a `.gltf`.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let documents = self.levels.iter().filter(|level| files::extension(level) == "gltf");
+        // A tile set from an earlier bake may have that very name.
+        let buffers = documents.map(|level| level.with_extension("bin"));
+        let buffers = buffers.filter(|buffer| buffer.exists() && !files::is_tile_set(buffer));
+        self.settings_file.iter().chain(&self.levels).cloned().chain(buffers).collect()
     }
 
     /// Reads the levels as one, and gives its parts their roles.

@@ -92,3 +92,13 @@ fn every_subcommand_has_examples_and_completions() {
         assert!(completions.contains(name), "{name}");
     }
 }
+
+#[test]
+fn a_tile_set_does_not_replace_a_gltf_buffer_of_the_same_name() {
+    let folder = Folder::baked();
+    folder.json("convert yard.nav level.gltf");
+    folder.json("bake level.gltf -o level.bin");
+    folder.json("bake level.gltf -o level.bin");
+    folder.write("level.bin", [0; 64]);
+    folder.complains("bake level.gltf -o level.bin", 2, "level.bin is an input");
+}

@@ -6,3 +6,4 @@ mod folder;
 mod paths;
 mod pictures;
 mod settings_file;
+mod watching;

@@ -121,3 +121,18 @@ fn mistakes_are_named_with_their_remedy() {
         with_settings(text).complains("bake", 1, words);
     }
 }
+
+#[test]
+fn a_geometry_set_bakes_with_its_settings_and_links() {
+    let folder = Folder::new();
+    let settings = "s 0.3 0.2 2 1.2 0.9 45 8 20 12 1.3 6 6 1 0 0 -1 0 40 5 20 0";
+    folder.write("yard.gset", format!("f Meshes/yard.obj\n{settings}\nc 8 0 3 3 4 3 1 1 5 8\n"));
+    let mesh = folder.json("bake yard.gset -o yard.nav");
+    assert_eq!(mesh["links"], 1);
+    assert_near(&mesh["bounds"][0][0], 1.35, 0.2);
+    assert_near(
+        &folder.json("bake yard.gset -o yard.nav --agent-radius 0.6")["bounds"][0][0],
+        0.75,
+        0.2,
+    );
+}

@@ -1,6 +1,7 @@
 //! `navmesh bake`
 
 mod outcome;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use anyhow::Result;
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
 use crate::baking;
-use crate::files::{self, SaveArguments};
+use crate::files::{self, MeshFormat, SaveArguments};
 use crate::output::Output;
 use crate::project::{DEFAULT_FILE, Profile, Project};
 use outcome::{Outcome, Outcomes};
@@ -33,6 +34,9 @@ pub(crate) struct Arguments {
     /// Also print the time of each stage and the surface that it removed
     #[arg(long)]
     report: bool,
+    /// Keep running, and rebake the tiles that change whenever a level or the settings are saved
+    #[arg(long, conflicts_with_all = ["report", "threads"])]
+    watch: bool,
     #[command(flatten)]
     level: LevelArguments,
     #[command(flatten)]
@@ -41,21 +45,27 @@ pub(crate) struct Arguments {
     save: SaveArguments,
 }
 
+/// One mesh to bake and write.
+struct Job<'a> {
+    profile: &'a Profile,
+    path: PathBuf,
+    format: MeshFormat,
+}
+
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
-    let project = arguments.project()?;
-    let mut jobs = Vec::new();
-    for profile in &project.profiles {
-        let path = arguments.destination(&project, profile)?;
-        jobs.push((profile, arguments.save.format(&path)?, path));
+    if arguments.watch {
+        return watch::run(arguments, output);
     }
+    let project = arguments.project()?;
+    let jobs = arguments.jobs(&project)?;
     let level = project.load_level()?;
     // Every profile is baked before any is written, so that a failure leaves the old set whole.
-    let bake = |(profile, ..): &(&Profile, _, _)| {
+    let bake = |Job { profile, .. }: &Job| {
         profile.named_in(baking::bake(&level, &profile.settings, arguments.bake.threads))
     };
     let bakes = jobs.iter().map(bake).collect::<Result<Vec<_>>>()?;
     let mut outcomes = Vec::new();
-    for ((profile, format, path), (baked, time)) in jobs.into_iter().zip(bakes) {
+    for (Job { profile, path, format }, (baked, time)) in jobs.into_iter().zip(bakes) {
         format.save(&baked.mesh, &path)?;
         outcomes
             .push(Outcome::new(profile, &path, &level, baked, time).with_report(arguments.report));
@@ -67,16 +77,26 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
 }
 
 impl Arguments {
-    fn project(&self) -> Result<Project> {
+    fn inputs(&self) -> Result<Vec<PathBuf>> {
         match &self.inputs[..] {
-            [] if Path::new(DEFAULT_FILE).exists() => {
-                Project::open(&[DEFAULT_FILE], &self.level, &self.bake)
-            }
+            [] if Path::new(DEFAULT_FILE).exists() => Ok(vec![DEFAULT_FILE.into()]),
             [] => Err(usage(format!(
                 "name a level to bake, or write a {DEFAULT_FILE} with `navmesh init`"
             ))),
-            inputs => Project::open(inputs, &self.level, &self.bake),
+            inputs => Ok(inputs.to_vec()),
         }
+    }
+
+    fn project(&self) -> Result<Project> {
+        Project::open(&self.inputs()?, &self.level, &self.bake)
+    }
+
+    fn jobs<'a>(&self, project: &'a Project) -> Result<Vec<Job<'a>>> {
+        let job = |profile| {
+            let path = self.destination(project, profile)?;
+            Ok(Job { profile, format: self.save.format(&path)?, path })
+        };
+        project.profiles.iter().map(job).collect()
     }
 
     /// Where a profile's mesh goes. Its name replaces `{profile}`, or else goes before the
@@ -96,7 +116,7 @@ impl Arguments {
             }
             _ => path.clone(),
         };
-        files::keep_inputs(project.files(), &path)?;
+        files::keep_inputs(&project.files(), &path)?;
         Ok(path)
     }
 }

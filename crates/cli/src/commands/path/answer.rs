@@ -10,12 +10,12 @@ use crate::output::{counted, point_text};
 
 /// One path or ray.
 #[derive(Debug, Serialize)]
-pub(crate) struct Answer {
-    pub(crate) complete: bool,
-    pub(crate) status: String,
-    pub(crate) length: f64,
+pub(super) struct Answer {
+    complete: bool,
+    status: String,
+    length: f64,
     plan_length: f64,
-    pub(crate) points: Vec<Vec3>,
+    points: Vec<Vec3>,
 }
 
 impl Answer {

@@ -6,13 +6,13 @@ mod batch;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use detour::{AreaFilter, NavMesh, Vec3};
+use detour::Vec3;
 
 use crate::arguments::{self, CostArguments};
 use crate::files::queries::{self, Case};
 use crate::output::Output;
 use crate::source::SourceArguments;
-pub(crate) use answer::Answer;
+
 use batch::Batch;
 
 const EXAMPLES: &str = "\
@@ -83,14 +83,4 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let reach = arguments.snap.unwrap_or(Vec3::new(2.0, 4.0, 2.0));
     let batch = Batch::new(&cases, &filter, reach, arguments.shortest);
     output.print(&batch.timed(&mut mesh, !arguments.no_tables, arguments.repeat)?)
-}
-
-/// The default search between two points.
-pub(crate) fn between(
-    mesh: &NavMesh,
-    [from, to]: [Vec3; 2],
-    filter: &AreaFilter,
-) -> Result<Answer> {
-    let case = Case { is_ray: false, from, to, include: filter.include, exclude: filter.exclude };
-    Batch::new(&[case], filter, mesh.snap_reach(), false).only_answer(mesh)
 }

@@ -1,0 +1,145 @@
+//! `bake --watch`: keeps a live world for each profile, and reloads it when a file is saved.
+//!
+//! Files are polled, which works alike on every system and network share, and follows editors
+//! that save by renaming.
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+use std::{fmt, fs, thread};
+
+use anyhow::{Result, ensure};
+use detour::NavMesh;
+use recast::{Level, Settings, World};
+use serde::Serialize;
+
+use super::Arguments;
+use crate::arguments::UsageError;
+use crate::output::{self, Output, counted};
+
+/// Between looks at the files. A file must stay the same for this long before it is read.
+const PAUSE: Duration = Duration::from_millis(100);
+
+/// When each file was last written, and its size, if it exists.
+type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
+
+struct Watcher<'a> {
+    arguments: &'a Arguments,
+    output: Output,
+    /// The files as they were when they were last read.
+    seen: Stamps,
+    worlds: BTreeMap<Option<String>, World>,
+}
+
+/// Runs until the process is interrupted, unless the command line is wrong.
+pub(super) fn run(arguments: &Arguments, output: Output) -> Result<()> {
+    let mut watcher = Watcher { arguments, output, seen: Stamps::new(), worlds: BTreeMap::new() };
+    watcher.seen = stamps(arguments.inputs()?);
+    let mut first = true;
+    loop {
+        match watcher.rebake() {
+            Err(error) if first && error.is::<UsageError>() => return Err(error),
+            Err(error) => output::note(format_args!("error: {error:#}")),
+            Ok(()) => {}
+        }
+        if std::mem::take(&mut first) {
+            output::note(format_args!(
+                "watching {}; Ctrl-C stops",
+                counted(watcher.seen.len(), "file")
+            ));
+        }
+        watcher.wait_for_save();
+    }
+}
+
+fn stamps(files: impl IntoIterator<Item = PathBuf>) -> Stamps {
+    let stamp = |file: PathBuf| {
+        let stamp = fs::metadata(&file).and_then(|facts| Ok((facts.modified()?, facts.len())));
+        (file, stamp.ok())
+    };
+    files.into_iter().map(stamp).collect()
+}
+
+impl Watcher<'_> {
+    fn now(&self) -> Stamps {
+        stamps(self.seen.keys().cloned())
+    }
+
+    fn wait_for_save(&mut self) {
+        let mut before = self.now();
+        loop {
+            thread::sleep(PAUSE);
+            let now = self.now();
+            if now == before && now != self.seen {
+                return self.seen = now;
+            }
+            before = now;
+        }
+    }
+
+    fn rebake(&mut self) -> Result<()> {
+        let project = self.arguments.project()?;
+        // A file that is watched already keeps its stamp, which is from before it was read.
+        let earlier = std::mem::replace(&mut self.seen, stamps(project.files()));
+        self.seen.iter_mut().for_each(|(file, stamp)| *stamp = *earlier.get(file).unwrap_or(stamp));
+        let jobs = self.arguments.jobs(&project)?;
+        let level = project.load_level()?;
+        if self.now() != self.seen {
+            // It was saved again meanwhile, so what was read may be half of it.
+            return Ok(());
+        }
+        self.worlds.retain(|name, _| jobs.iter().any(|job| job.profile.name == *name));
+        for job in jobs {
+            level.warnings(job.profile.settings.agent_height).iter().for_each(output::warn);
+            let start = Instant::now();
+            let world = self.worlds.entry(job.profile.name.clone());
+            let (mesh, changed_tiles) =
+                job.profile.named_in(reload(world, level.clone(), &job.profile.settings))?;
+            let bake_ms = output::milliseconds(start.elapsed());
+            output::warn_of_loose_links(&mesh);
+            job.format.save(&mesh, &job.path)?;
+            let (tiles, output) = (mesh.tile_count(), job.path.display().to_string());
+            self.output.print(&Rebaked { output, changed_tiles, tiles, bake_ms })?;
+        }
+        Ok(())
+    }
+}
+
+/// The mesh for a level, and how many of its tiles are new.
+fn reload(
+    world: Entry<Option<String>, World>,
+    level: Level,
+    settings: &Settings,
+) -> Result<(NavMesh, usize)> {
+    let (changed, world) = match world {
+        Entry::Vacant(place) => (None, place.insert(World::new(level, settings)?)),
+        Entry::Occupied(mut old) => (Some(old.get_mut().reload(level, settings)?), old.into_mut()),
+    };
+    ensure!(
+        world.mesh().polygon_count() > 0,
+        "nothing is walkable; a bake without --watch says why"
+    );
+    Ok((
+        world.pruned_mesh()?,
+        changed.map_or(world.mesh().tile_count(), |changes| changes.tiles().len()),
+    ))
+}
+
+#[derive(Serialize)]
+struct Rebaked {
+    output: String,
+    changed_tiles: usize,
+    tiles: usize,
+    bake_ms: f64,
+}
+
+impl fmt::Display for Rebaked {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { output, changed_tiles, tiles, bake_ms } = self;
+        write!(
+            out,
+            "wrote {output}: {changed_tiles} of {} changed, in {bake_ms:.1} ms",
+            counted(*tiles, "tile")
+        )
+    }
+}

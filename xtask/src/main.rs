@@ -1,12 +1,14 @@
 //! `cargo xtask`: the tasks that keep this repository's generated files true.
 
 mod assets;
+mod compare;
 mod snapshot;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use benches::driver::Job;
 use benches::levels::Generator;
 use clap::Parser;
 
@@ -23,6 +25,13 @@ enum Task {
         /// Replace the snapshots that differ
         #[arg(long)]
         accept: bool,
+    },
+    Compare(compare::Arguments),
+    /// Our side of `compare`, which runs it
+    #[command(hide = true)]
+    Driver {
+        task: String,
+        folder: PathBuf,
     },
     /// Print a seeded level as OBJ
     Level {
@@ -46,6 +55,8 @@ fn main() -> Result<()> {
         Task::Assets => assets::write(),
         Task::Bake => assets::bake(),
         Task::Snapshot { accept } => snapshot::run(accept),
+        Task::Compare(arguments) => compare::run(&arguments),
+        Task::Driver { task, folder } => compare::ours::run(&Job { task, folder }),
         Task::Level { kind, size, seed } => {
             Ok(std::io::stdout().write_all(kind.obj(size, seed).as_bytes())?)
         }

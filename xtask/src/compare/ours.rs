@@ -1,0 +1,145 @@
+//! This toolkit's driver. It runs in a process of its own, as the others do.
+
+use std::fs;
+
+use anyhow::{Result, bail};
+use benches::driver::{self, Job, memory, repeated, report, report_points, timed};
+use crowd::{AgentSettings, Crowd};
+use detour::{NavMesh, Path, Position, Query, Vec3};
+use recast::{Baker, Level, Settings, VolumeShape, World};
+
+const REACH: Vec3 = Vec3::new(2.0, 4.0, 2.0);
+
+pub(crate) fn run(job: &Job) -> Result<()> {
+    match job.task.as_str() {
+        "bake" => bake(job, 1),
+        "parallel-bake" => bake(job, std::thread::available_parallelism()?.get()),
+        "load" => load(job),
+        "rays" => rays(job),
+        "crowd" => crowd(job),
+        "obstacles" => obstacles(job),
+        task if task.ends_with("paths") => {
+            paths(job, task.contains("shortest"), !task.contains("plain"))
+        }
+        task => bail!("no task {task}"),
+    }
+}
+
+fn level_and_settings(job: &Job) -> Result<(Level, Settings)> {
+    let (recipe, mut settings) = (job.recipe(), Settings::default());
+    (settings.agent_height, settings.agent_radius) = (recipe.agent_height, recipe.agent_radius);
+    (settings.cell_size, settings.cell_height) = (Some(recipe.cell_size), Some(recipe.cell_height));
+    (settings.max_climb, settings.tile_size) = (recipe.max_climb, recipe.tile_size as u32);
+    Ok((Level::new(job.points("vertices"), job.triangles())?, settings))
+}
+
+fn their_mesh(job: &Job) -> Result<NavMesh> {
+    Ok(NavMesh::load(job.folder.join("mesh.bin"))?)
+}
+
+fn bake(job: &Job, threads: usize) -> Result<()> {
+    let (level, settings) = level_and_settings(job)?;
+    let mesh = repeated("bake_ms", || Baker::new(&settings)?.threads(threads).bake(&level))?.mesh;
+    report("peak_bytes", memory("VmHWM"));
+    report("polygons", mesh.polygon_count() as f64);
+    report_points(
+        "ground",
+        mesh.polygons().flat_map(|polygon| polygon.triangles()).flatten().map(Vec3::into),
+    );
+    Ok(())
+}
+
+/// Several copies are kept, so that pages and passing buffers count for little.
+fn load(job: &Job) -> Result<()> {
+    let (file, before) = (job.folder.join("mesh.nav"), memory("RssAnon"));
+    let copies = (0..16)
+        .map(|_| timed("load_ms", || NavMesh::load(&file)))
+        .collect::<Result<Vec<_>, _>>()?;
+    report("mesh_bytes", (memory("RssAnon") - before) / copies.len() as f64);
+    report("file_bytes", fs::metadata(file)?.len() as f64);
+    Ok(())
+}
+
+fn paths(job: &Job, exact: bool, tables: bool) -> Result<()> {
+    let mut mesh = their_mesh(job)?;
+    if tables {
+        let build = if exact { NavMesh::build_shortest_tables } else { NavMesh::build_tables };
+        mesh = repeated("prepare_ms", || {
+            let mut copy = mesh.clone();
+            build(&mut copy);
+            copy
+        });
+        report("table_bytes", mesh.table_bytes() as f64);
+    }
+    let filter = mesh.filter();
+    let snap = |point| mesh.nearest_within(point, REACH, filter);
+    let ends: Vec<_> = job.pairs().into_iter().map(|[from, to]| snap(from).zip(snap(to))).collect();
+    let (mut query, mut path) = (Query::default(), Path::default());
+    let mut found = vec![Vec::new(); ends.len()];
+    repeated("search_ms", || -> Result<()> {
+        for (ends, points) in ends.iter().zip(&mut found) {
+            let Some((from, to)) = *ends else { continue };
+            if exact {
+                query.find_shortest_path(&mesh, from, to, filter, &mut path)?;
+            } else {
+                query.find_path(&mesh, from, to, filter, &mut path)?;
+            }
+            path.points().clone_into(points);
+        }
+        Ok(())
+    })?;
+    found.into_iter().for_each(|points| report_points("path", points.into_iter().map(Vec3::into)));
+    Ok(())
+}
+
+fn rays(job: &Job) -> Result<()> {
+    let (mesh, pairs) = (their_mesh(job)?, job.pairs());
+    let filter = mesh.filter();
+    let starts: Vec<Option<Position>> = repeated("nearest_ms", || {
+        pairs.iter().map(|&[from, _]| mesh.nearest_within(from, REACH, filter)).collect()
+    });
+    let stop = |(start, &[from, to]): (&Option<Position>, &[[f32; 3]; 2])| {
+        let hit = start.and_then(|start| mesh.cast_ray(start, to, filter).ok());
+        hit.map_or(from, |hit| hit.position().point.into())
+    };
+    report_points(
+        "stops",
+        repeated("ray_ms", || starts.iter().zip(&pairs).map(stop).collect::<Vec<_>>()),
+    );
+    Ok(())
+}
+
+fn crowd(job: &Job) -> Result<()> {
+    let (mut mesh, recipe) = (their_mesh(job)?, job.recipe());
+    mesh.build_tables();
+    let mut settings = AgentSettings::default().with_size(recipe.agent_radius, recipe.agent_height);
+    (settings.speed, settings.acceleration) = (driver::SPEED, driver::ACCELERATION);
+    let (mut crowd, mut agents) = (Crowd::default(), Vec::new());
+    for [from, to] in job.pairs() {
+        let agent = crowd.add(&mesh, from, settings)?;
+        crowd.go_to(agent, to)?;
+        agents.push(agent);
+    }
+    for step in 1..=recipe.steps {
+        timed("step_ms", || crowd.step(&mesh, driver::STEP))?;
+        if step % driver::STEPS_BETWEEN_REPORTS == 0 {
+            let known = agents.iter().flat_map(|&agent| crowd.agent(agent));
+            report_points("agents", known.map(|agent| agent.position().into()));
+        }
+    }
+    Ok(())
+}
+
+fn obstacles(job: &Job) -> Result<()> {
+    let (level, settings) = level_and_settings(job)?;
+    let (mut world, pairs) = (World::new(level, &settings)?, job.pairs());
+    repeated("edits_ms", || {
+        for &[[x, y, z], _] in &pairs {
+            let obstacle = world.add_obstacle(VolumeShape::cylinder([x, y - 0.5, z], 1.0, 2.0))?;
+            world.update()?;
+            world.remove_volume(obstacle);
+            world.update()?;
+        }
+        Ok(())
+    })
+}

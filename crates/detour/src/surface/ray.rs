@@ -4,6 +4,8 @@
 //! second is on its left, so a step costs one cross product a corner. Where that test cannot be
 //! trusted, at a vertex or along a wall, a slower walk takes over that allows for rounding.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec3;
 
 use super::fan::{self, Fan};
@@ -182,15 +184,12 @@ impl<'a> Ray<'a> {
         let leftness = |point: Vec3| plan::cross(direction, point - origin);
         loop {
             let ring = self.polygon.ring();
-            // One bit a corner, so that finding the edge takes no unpredictable branch.
-            let on_left = ring
-                .iter()
-                .rev()
-                .fold(0_u64, |bits, corner| bits << 1 | u64::from(leftness(corner.point) > 0.0));
-            let next_on_left = on_left >> 1 | (on_left & 1).checked_shl(ring.len() as u32 - 1)?;
-            let edge = (!on_left & next_on_left).trailing_zeros() as usize;
+            let edge = exit_edge(self.polygon, leftness)?;
             let corner = ring.get(edge)?;
-            let (start, end) = (corner.point, ring.get(edge + 1).unwrap_or(&ring[0]).point);
+            let (start, end) = (
+                corner.point,
+                ring[select_unpredictable(edge + 1 < ring.len(), edge + 1, 0)].point,
+            );
 
             let (room, closing) =
                 (plan::side(start, end, origin), plan::cross(direction, end - start));
@@ -296,4 +295,25 @@ impl<'a> Ray<'a> {
         }
         self.polygon = fan.walk_to(best.1, visit);
     }
+}
+
+/// The first edge that runs from the right of a line to its left, or a number past the last edge.
+///
+/// Mispredicted branches are most of a ray's time. So this gathers one bit a corner, and reads as
+/// many corners as a baked polygon can have, whether or not they are this one's.
+#[inline(always)]
+fn exit_edge(polygon: Polygon<'_>, leftness: impl Fn(Vec3) -> f32) -> Option<usize> {
+    const USUAL_CORNERS: usize = 6;
+    let (ring, shape) = (polygon.ring(), polygon.shape());
+    let own = 1_u64.checked_shl(ring.len() as u32)? - 1;
+    let add = |bits: u64, point| bits << 1 | u64::from(leftness(point) > 0.0);
+    let on_left =
+        match shape.tile.corners[shape.first_corner() as usize..].first_chunk::<USUAL_CORNERS>() {
+            Some(corners) if ring.len() <= USUAL_CORNERS => {
+                corners.iter().map(|corner| corner.point).rfold(0, add) & own
+            }
+            _ => polygon.corners().rfold(0, add),
+        };
+    let next_on_left = on_left >> 1 | (on_left & 1) << (ring.len() - 1);
+    Some((!on_left & next_on_left).trailing_zeros() as usize)
 }

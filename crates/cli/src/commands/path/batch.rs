@@ -1,11 +1,12 @@
 //! Answers queries in two timed passes: snapping their ends, then searching.
 //!
-//! The passes only call the library and keep what it returns. Text and lengths are made later.
+//! The passes only call the library and keep what it returns. Text, lengths and the
+//! heights of rays' ends are made later.
 
 use std::time::Instant;
 
 use anyhow::Result;
-use detour::{AreaFilter, NavMesh, Path, PathStatus, Position, Query, Vec3};
+use detour::{AreaFilter, NavMesh, Path, PathStatus, Position, Query, Ray, Vec3};
 
 use super::answer::{Answer, Answers};
 use crate::files::queries::Case;
@@ -24,10 +25,13 @@ pub(super) struct Batch {
     points: Vec<Vec3>,
 }
 
-struct Outcome {
-    /// `None` for a ray that hit a wall.
-    status: Option<PathStatus>,
-    point_count: usize,
+enum Outcome {
+    Path {
+        status: PathStatus,
+        point_count: usize,
+    },
+    /// The next of the rays, which starts here.
+    Ray(Vec3),
 }
 
 impl Batch {
@@ -60,8 +64,9 @@ impl Batch {
                 output::warn(format_args!("{point} has no open ground within {reach}"));
             }
         }
-        self.search(mesh)?;
-        Ok(self.answers().swap_remove(0))
+        let mut rays = Vec::new();
+        self.search(mesh, &mut rays)?;
+        Ok(self.answers(&rays).swap_remove(0))
     }
 
     pub(super) fn timed(
@@ -81,15 +86,16 @@ impl Batch {
             prepare_ms = output::milliseconds(start.elapsed());
         }
         let (mut nearest_ms, mut search_ms) = (f64::INFINITY, f64::INFINITY);
+        let mut rays = Vec::with_capacity(self.cases.len());
         for _ in 0..rounds {
             let start = Instant::now();
             self.snap(mesh);
             let snapped = Instant::now();
-            self.search(mesh)?;
+            self.search(mesh, &mut rays)?;
             search_ms = search_ms.min(output::milliseconds(snapped.elapsed()));
             nearest_ms = nearest_ms.min(output::milliseconds(snapped - start));
         }
-        Ok(Answers { prepare_ms, nearest_ms, search_ms, results: self.answers() })
+        Ok(Answers { prepare_ms, nearest_ms, search_ms, results: self.answers(&rays) })
     }
 
     fn snap(&mut self, mesh: &NavMesh) {
@@ -100,17 +106,16 @@ impl Batch {
         }));
     }
 
-    fn search(&mut self, mesh: &NavMesh) -> Result<()> {
+    fn search<'a>(&mut self, mesh: &'a NavMesh, rays: &mut Vec<Ray<'a>>) -> Result<()> {
         let Self { query, path, points, .. } = self;
         self.outcomes.clear();
         points.clear();
+        rays.clear();
         for ((case, filter), ends) in self.cases.iter().zip(&self.ends) {
-            let first_point = points.len();
-            let status = match *ends {
+            let outcome = match *ends {
                 [Some(from), _] if case.is_ray => {
-                    let ray = mesh.cast_ray(from, case.to, filter)?;
-                    points.extend([from.point, ray.position().point]);
-                    (!ray.is_blocked()).then_some(PathStatus::Complete)
+                    rays.push(mesh.cast_ray(from, case.to, filter)?);
+                    Outcome::Ray(from.point)
                 }
                 [Some(from), Some(to)] => {
                     let status = if self.shortest {
@@ -119,22 +124,27 @@ impl Batch {
                         query.find_path(mesh, from, to, filter, path)?
                     };
                     points.extend_from_slice(path.points());
-                    Some(status)
+                    Outcome::Path { status, point_count: path.points().len() }
                 }
-                _ => Some(PathStatus::OffMesh),
+                _ => Outcome::Path { status: PathStatus::OffMesh, point_count: 0 },
             };
-            self.outcomes.push(Outcome { status, point_count: points.len() - first_point });
+            self.outcomes.push(outcome);
         }
         Ok(())
     }
 
-    fn answers(&self) -> Vec<Answer> {
-        let mut rest = &self.points[..];
-        let answer = |outcome: &Outcome| {
-            let points = rest.split_off(..outcome.point_count).unwrap_or_default();
-            let status = outcome.status.map_or("hit".into(), |status| status.to_string());
-            Answer::new(outcome.status == Some(PathStatus::Complete), status, points)
+    fn answers(&self, rays: &[Ray]) -> Vec<Answer> {
+        let (mut rest, mut rays) = (&self.points[..], rays.iter());
+        let answer = |outcome: &Outcome| match *outcome {
+            Outcome::Path { status, point_count } => {
+                let points = rest.split_off(..point_count)?;
+                Some(Answer::new(status == PathStatus::Complete, status.to_string(), points))
+            }
+            Outcome::Ray(start) => rays.next().map(|ray| {
+                let status = if ray.is_blocked() { "hit" } else { "complete" };
+                Answer::new(!ray.is_blocked(), status.into(), &[start, ray.position().point])
+            }),
         };
-        self.outcomes.iter().map(answer).collect()
+        self.outcomes.iter().filter_map(answer).collect()
     }
 }

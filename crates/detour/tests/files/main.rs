@@ -2,6 +2,7 @@
 
 mod detour_files;
 mod hand_made;
+mod kept;
 mod nav;
 mod sample;
 #[expect(dead_code, reason = "the surface tests use the rest")]

@@ -40,6 +40,17 @@ fn tiles_follow_the_points_and_linger_within_the_margin() {
 }
 
 #[test]
+fn a_tile_without_ground_loads_with_its_column() {
+    let mut world = road();
+    world.insert_tile(detour::TileBuilder::new(TileKey::new(8, 0, 0)).build().unwrap());
+    let (mut streamer, mut mesh) = open(&world);
+    for (x, column) in [(5.0, 0), (85.0, 8)] {
+        streamer.update(&mut mesh, [on_road(x)], &StreamSettings::new(1.0)).unwrap();
+        assert_eq!(columns(&mesh), [column]);
+    }
+}
+
+#[test]
 fn a_budget_loads_the_nearest_first() {
     let (mut streamer, mut mesh) = open(&road());
     let mut settings = StreamSettings::new(20.0);

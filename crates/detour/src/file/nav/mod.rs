@@ -24,7 +24,11 @@ pub(super) fn write(mesh: &NavMesh) -> Vec<u8> {
         Changes::between(unchanged.as_ref(), mesh, tile.key()).write(&mut blocks);
         index.push(Entry {
             key: tile.key(),
-            bounds: tile.bounds(),
+            // A tile without ground is still loaded with its neighbours, to show that it has none.
+            bounds: match tile.polygon_count() {
+                0 => super::column_bounds(mesh.settings(), tile.key()),
+                _ => tile.bounds(),
+            },
             length: (blocks.len() - start) as u64,
             checksum: crc32fast::hash(&blocks[start..]),
         });

@@ -3,6 +3,7 @@
 mod assets;
 mod compare;
 mod snapshot;
+mod viewer;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -33,6 +34,15 @@ enum Task {
         task: String,
         folder: PathBuf,
     },
+    /// Check the viewer's page, and drive it in headless Chromium; needs npm and chromium
+    BrowserTest,
+    /// Take docs/images/viewer.png again; needs npm and chromium
+    ViewerScreenshot,
+    /// Replace the viewer's copy of three.js; needs npm
+    UpdateThree {
+        #[arg(default_value = "latest")]
+        version: String,
+    },
     /// Print a seeded level as OBJ
     Level {
         /// terrain, city, maze, plaza or doorway
@@ -57,6 +67,9 @@ fn main() -> Result<()> {
         Task::Snapshot { accept } => snapshot::run(accept),
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Driver { task, folder } => compare::ours::run(&Job { task, folder }),
+        Task::BrowserTest => viewer::browser_test(),
+        Task::ViewerScreenshot => viewer::screenshot(),
+        Task::UpdateThree { version } => viewer::update_three(&version),
         Task::Level { kind, size, seed } => {
             Ok(std::io::stdout().write_all(kind.obj(size, seed).as_bytes())?)
         }

@@ -12,6 +12,7 @@ mod picture;
 mod project;
 mod source;
 mod summary;
+mod view;
 
 use std::process::ExitCode;
 

@@ -10,6 +10,7 @@ mod info;
 mod init;
 mod path;
 mod render;
+mod view;
 mod why;
 
 use anyhow::Result;
@@ -28,6 +29,7 @@ pub(crate) enum Command {
     Why(why::Arguments),
     Crowd(crowd::Arguments),
     Render(render::Arguments),
+    View(view::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -44,6 +46,7 @@ impl Command {
             Self::Why(arguments) => why::run(&arguments, output),
             Self::Crowd(arguments) => crowd::run(&arguments, output),
             Self::Render(arguments) => render::run(&arguments, output),
+            Self::View(arguments) => view::run(&arguments, output),
             Self::Completions(arguments) => completions::run(&arguments),
         }
     }

@@ -54,7 +54,7 @@ impl MeshFormat {
         output::write_bytes(path, &bytes)
     }
 
-    fn encode(self, mesh: &NavMesh) -> Result<Vec<u8>> {
+    pub(crate) fn encode(self, mesh: &NavMesh) -> Result<Vec<u8>> {
         if matches!(self, Self::Obj | Self::Gltf | Self::Glb) && mesh.link_count() > 0 {
             let links = output::counted(mesh.link_count(), "link");
             output::warn(format_args!("only the surface is written, without its {links}"));

@@ -2,6 +2,7 @@
 
 mod mesh;
 pub(crate) mod queries;
+mod stamps;
 mod surface;
 
 use std::fs;
@@ -14,6 +15,7 @@ use detour::NavMesh;
 use crate::arguments::usage;
 
 pub(crate) use mesh::{MeshFormat, SaveArguments};
+pub(crate) use stamps::Stamps;
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

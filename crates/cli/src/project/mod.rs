@@ -2,6 +2,7 @@
 
 mod file;
 mod mistakes;
+mod write;
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,8 @@ use recast::{GeometrySet, Level, LevelSettings, Selector, Settings};
 use crate::arguments::{BakeArguments, LevelArguments, usage};
 use crate::files::{self, Kind};
 use crate::output;
+
+pub(crate) use write::name_areas;
 
 /// The settings file that is read when no file is named.
 pub(crate) const DEFAULT_FILE: &str = "navmesh.toml";
@@ -54,7 +57,7 @@ struct Marking {
     nodes: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Role {
     Area(u8),
     Unwalkable,

@@ -31,12 +31,12 @@ pub(super) fn filters(field: &Heightfield, floors: &Floors, drawing: &mut Drawin
     let mut cells = Cells::new(field.grid());
     for [x, z] in every_cell(field.grid()) {
         for floor in floors.column(x, z) {
-            // The top of a span that buries ground is only steep: the ground itself is drawn below.
+            // A top that never was ground, as that of a ceiling, would only hide what lies under it.
             let colour = match floor.removal {
-                Some(Removal::Obstructed) => of_removal(Removal::TooSteep),
-                removal => removal.map_or(KEPT, of_removal),
+                Some(Removal::TooSteep | Removal::Obstructed) => None,
+                removal => Some(removal.map_or(KEPT, of_removal)),
             };
-            cells.add_ground([x, z], floor.height, Some(colour));
+            cells.add_ground([x, z], floor.height, colour);
         }
         for buried in field.column(x, z).filter_map(|span| span.buried) {
             // Its height is rounded down, which would hide it under the level.

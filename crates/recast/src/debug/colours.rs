@@ -65,7 +65,6 @@ pub(super) fn legend(view: View, rules: &Rules) -> Vec<Key> {
         View::Spans => vec![Key::fill("Walkable top", KEPT), Key::fill("Solid", SOLID)],
         View::Filters => vec![
             Key::fill("Kept", KEPT),
-            removed("Too steep", Removal::TooSteep),
             removed("Too little headroom", Removal::Obstructed),
             removed("At a ledge", Removal::Ledge),
             removed("Outside the bounds", Removal::OutOfBounds),

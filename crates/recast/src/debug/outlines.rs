@@ -20,7 +20,7 @@ pub(super) fn contours(tile: &TileBaker, drawing: &mut Drawing) {
 pub(super) fn polygons(tile: &TileBaker, drawing: &mut Drawing) {
     let key = tile.surface.grid().key();
     for (number, corners) in (0..).zip(tile.polygons.outlines()) {
-        fill(drawing, &corners, of_region(key, number));
+        fill(drawing, &corners, paler(of_region(key, number)));
         ring(drawing, &corners, OUTLINE);
     }
 }

@@ -3,14 +3,14 @@
 use detour::Vec3;
 use detour::debug::palette;
 
-use super::colours::{DARK, KEPT, ORANGE, OUTLINE, SOLID};
+use super::colours::{DARK, INNER_LINE, KEPT, ORANGE, SOLID};
 use super::diagram::ring;
 use super::{Diagram, Key, Scope};
 use crate::settings::Rules;
 use crate::{ChunkTree, Level};
 
 /// A tree for casts has far more leaves than the eye can tell apart, so it is drawn cut short.
-const MOST_CHUNKS: usize = 256;
+const MOST_CHUNKS: usize = 64;
 
 fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
     let grow = |[low, high]: [Vec3; 2], point| [low.min(point), high.max(point)];
@@ -45,7 +45,7 @@ pub(super) fn chunks(level: &Level, scope: &Scope) -> Diagram {
     let size = level.triangles().len().div_ceil(MOST_CHUNKS).max(16);
     let mut diagram = Diagram::new(vec![
         Key::assorted(format!("Chunks of up to {size} triangles")),
-        Key::line("Bounds in plan", OUTLINE),
+        Key::line("Bounds in plan", INNER_LINE),
     ]);
     let tree = ChunkTree::with_chunk_size(level, size);
     for (number, chunk) in (0..).zip(tree.chunks(|bounds| scope.touches(bounds))) {
@@ -53,7 +53,7 @@ pub(super) fn chunks(level: &Level, scope: &Scope) -> Diagram {
         corners.clone().for_each(|points| diagram.drawing.triangle(points, palette(number)));
         let [low, high] = bounds_of(corners.flatten());
         let top = [high, high.with_x(low.x), low.with_y(high.y), high.with_z(low.z)];
-        ring(&mut diagram.drawing, &top, OUTLINE);
+        ring(&mut diagram.drawing, &top, INNER_LINE);
     }
     diagram
 }

@@ -69,13 +69,19 @@ impl View {
         match self {
             Self::Slopes => "The level's triangles, by whether they are flat enough to stand on.",
             Self::Chunks => "The groups of triangles that casts against the level search by.",
-            Self::Spans => "The level as solid voxels. Gaps too low for the agent are filled.",
-            Self::Filters => "The top of every span, by the filter that removed it.",
+            Self::Spans => {
+                "The level as solid voxels, roofs too. Gaps too low for the agent are filled."
+            }
+            Self::Filters => {
+                "The ground that passed the slope test, by the filter that removed it."
+            }
             Self::Erosion => "What obstacles and the agent's radius take from the ground.",
             Self::Distances => "How far the ground is from an edge, as each tile measures it.",
             Self::Regions => "The ground cut into patches that do not overlap themselves.",
             Self::Contours => "Each region's outline, simplified to within the edge error.",
-            Self::Polygons => "The outlines filled with convex polygons, which paths cross.",
+            Self::Polygons => {
+                "The outlines filled with convex polygons, which may still cut through slopes."
+            }
             Self::Detail => "The triangles that lay each polygon on the ground.",
         }
     }

@@ -75,7 +75,7 @@ fn a_ramp_is_a_few_tilted_patches() {
 fn slopes_follow_the_setting_and_need_no_walkable_ground() {
     let (level, mut settings) = (square(0.0, 20.0), Settings::default());
     assert_eq!(cells(&draw(&level, View::Slopes), "Walkable slope"), 0);
-    assert_eq!(cells(&draw(&level, View::Filters), "Too steep"), 50 * 50);
+    assert!(draw(&level, View::Filters).drawing.triangles.is_empty());
     settings.max_slope = 60.0;
     assert_eq!(cells(&debug::stage(&level, &settings, View::Slopes).unwrap(), "Too steep"), 0);
 }

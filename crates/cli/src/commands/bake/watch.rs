@@ -4,9 +4,8 @@
 //! that save by renaming.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
-use std::{fmt, fs, thread};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use anyhow::{Result, ensure};
 use detour::NavMesh;
@@ -15,13 +14,11 @@ use serde::Serialize;
 
 use super::Arguments;
 use crate::arguments::UsageError;
+use crate::files::Stamps;
 use crate::output::{self, Output, counted};
 
 /// Between looks at the files. A file must stay the same for this long before it is read.
 const PAUSE: Duration = Duration::from_millis(100);
-
-/// When each file was last written, and its size, if it exists.
-type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
 
 struct Watcher<'a> {
     arguments: &'a Arguments,
@@ -33,8 +30,9 @@ struct Watcher<'a> {
 
 /// Runs until the process is interrupted, unless the command line is wrong.
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<()> {
-    let mut watcher = Watcher { arguments, output, seen: Stamps::new(), worlds: BTreeMap::new() };
-    watcher.seen = stamps(arguments.inputs()?);
+    let mut watcher =
+        Watcher { arguments, output, seen: Stamps::default(), worlds: BTreeMap::new() };
+    watcher.seen.follow(arguments.inputs()?);
     let mut first = true;
     loop {
         match watcher.rebake() {
@@ -45,31 +43,19 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         if std::mem::take(&mut first) {
             output::note(format_args!(
                 "watching {}; Ctrl-C stops",
-                counted(watcher.seen.len(), "file")
+                counted(watcher.seen.count(), "file")
             ));
         }
         watcher.wait_for_save();
     }
 }
 
-fn stamps(files: impl IntoIterator<Item = PathBuf>) -> Stamps {
-    let stamp = |file: PathBuf| {
-        let stamp = fs::metadata(&file).and_then(|facts| Ok((facts.modified()?, facts.len())));
-        (file, stamp.ok())
-    };
-    files.into_iter().map(stamp).collect()
-}
-
 impl Watcher<'_> {
-    fn now(&self) -> Stamps {
-        stamps(self.seen.keys().cloned())
-    }
-
     fn wait_for_save(&mut self) {
-        let mut before = self.now();
+        let mut before = self.seen.now();
         loop {
             thread::sleep(PAUSE);
-            let now = self.now();
+            let now = self.seen.now();
             if now == before && now != self.seen {
                 return self.seen = now;
             }
@@ -80,11 +66,10 @@ impl Watcher<'_> {
     fn rebake(&mut self) -> Result<()> {
         let project = self.arguments.project()?;
         // A file that is watched already keeps its stamp, which is from before it was read.
-        let earlier = std::mem::replace(&mut self.seen, stamps(project.files()));
-        self.seen.iter_mut().for_each(|(file, stamp)| *stamp = *earlier.get(file).unwrap_or(stamp));
+        self.seen.follow(project.files());
         let jobs = self.arguments.jobs(&project)?;
         let level = project.load_level()?;
-        if self.now() != self.seen {
+        if self.seen.now() != self.seen {
             // It was saved again meanwhile, so what was read may be half of it.
             return Ok(());
         }

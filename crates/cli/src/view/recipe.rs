@@ -1,0 +1,54 @@
+//! All that the page can set about a bake, and the form in which it travels.
+
+use anyhow::{Context, Result, ensure};
+use detour::{Conversion, MeshSettings, NavMesh};
+use recast::Settings;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::project;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Recipe {
+    pub settings: Settings,
+    pub conversion: Conversion,
+}
+
+impl Recipe {
+    pub(super) fn new(mut settings: Settings, conversion: Conversion) -> Self {
+        project::name_areas(&mut settings);
+        Self { settings, conversion }
+    }
+
+    /// As JSON, with the links' user ids as text, since JavaScript would round them.
+    pub(super) fn to_page(&self) -> Result<Value> {
+        // By way of text, an `f32` keeps its shortest digits.
+        let mut value: Value = serde_json::from_str(&serde_json::to_string(self)?)?;
+        user_ids(&mut value).for_each(|id| *id = id.to_string().into());
+        Ok(value)
+    }
+
+    /// The reverse of [`to_page`](Self::to_page). It refuses what no bake could accept.
+    pub(super) fn from_page(mut value: Value) -> Result<Self> {
+        for id in user_ids(&mut value) {
+            let number = id.as_str().and_then(|text| text.parse::<u64>().ok());
+            *id = number.context("a link's user_id must be a whole number, as text")?.into();
+        }
+        let Self { settings, conversion } = serde_json::from_value(value)?;
+        settings.validate()?;
+        let scale = conversion.scale;
+        ensure!(scale > 0.0 && scale.is_finite(), "scale must be more than 0, not {scale}");
+        // An empty mesh checks the areas and links as the baked one will.
+        let mut blank = MeshSettings::default();
+        blank.areas.clone_from(&settings.areas);
+        let mut trial = NavMesh::new(blank)?;
+        settings.links.iter().try_for_each(|&link| trial.add_link(link).map(drop))?;
+        Ok(Self::new(settings, conversion))
+    }
+}
+
+fn user_ids(recipe: &mut Value) -> impl Iterator<Item = &mut Value> {
+    let links = recipe.pointer_mut("/settings/links").and_then(Value::as_array_mut);
+    links.into_iter().flatten().filter_map(|link| link.get_mut("user_id"))
+}

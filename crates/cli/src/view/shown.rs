@@ -1,0 +1,77 @@
+//! The last good mesh, and what it was made from.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use detour::NavMesh;
+use recast::{Baked, Level, Removal, Settings, Stage};
+use serde::Serialize;
+
+use super::opened::{Geometry, Opened};
+use crate::output::milliseconds;
+
+pub(super) struct Shown {
+    pub mesh: NavMesh,
+    pub facts: Facts,
+    /// The files and settings of the bake, unless the mesh was loaded.
+    pub origin: Option<(Arc<Opened>, Settings)>,
+    surface: OnceLock<Option<Geometry>>,
+}
+
+/// What the page says about a mesh.
+#[derive(Clone, Serialize)]
+pub(super) struct Facts {
+    tiles: usize,
+    polygons: usize,
+    links: usize,
+    islands: usize,
+    area: f64,
+    bounds: Option<[detour::Vec3; 2]>,
+    agent_radius: f32,
+    agent_height: f32,
+    cell_height: f32,
+    bake_ms: Option<f64>,
+    stages_ms: Vec<(String, f64)>,
+    removed: Vec<(String, f32)>,
+}
+
+impl Shown {
+    pub(super) fn loaded(mesh: NavMesh) -> Self {
+        let facts = Facts {
+            tiles: mesh.tile_count(),
+            polygons: mesh.polygon_count(),
+            links: mesh.link_count(),
+            islands: mesh.islands().count(),
+            area: mesh.surface_area(),
+            bounds: mesh.bounds(),
+            agent_radius: mesh.settings().agent_radius,
+            agent_height: mesh.settings().agent_height,
+            cell_height: mesh.settings().cell_height,
+            bake_ms: None,
+            stages_ms: Vec::new(),
+            removed: Vec::new(),
+        };
+        Self { mesh, facts, origin: None, surface: OnceLock::new() }
+    }
+
+    pub(super) fn baked(baked: Baked, time: Duration, origin: (Arc<Opened>, Settings)) -> Self {
+        let (report, mut shown) = (baked.report, Self::loaded(baked.mesh));
+        let timed = |&stage: &Stage| Some((stage.to_string(), milliseconds(report.time(stage)?)));
+        let removed = Removal::ALL.iter().map(|&why| (why.to_string(), report.removed(why)));
+        shown.facts.bake_ms = Some(milliseconds(time));
+        shown.facts.stages_ms = Stage::ALL.iter().filter_map(timed).collect();
+        shown.facts.removed = removed.filter(|&(_, area)| area > 0.0).collect();
+        Self { origin: Some(origin), ..shown }
+    }
+
+    /// The mesh's own triangles, unless they are more than a level holds.
+    pub(super) fn surface(&self) -> Option<&Geometry> {
+        let gather = || {
+            let triangles = self.mesh.polygons().flat_map(|polygon| polygon.triangles());
+            let vertices: Vec<_> = triangles.flatten().collect();
+            let indices = (0..vertices.len() as u32).step_by(3).map(|at| [at, at + 1, at + 2]);
+            Level::new(vertices, indices).ok().map(Geometry::new)
+        };
+        self.surface.get_or_init(gather).as_ref()
+    }
+}

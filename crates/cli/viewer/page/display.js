@@ -1,0 +1,138 @@
+// What is drawn over the level, a stage or the finished mesh, and how the view is dressed.
+
+/** @import { Stage, Status } from "./types.js" */
+/** @import { World } from "./scene/world.js" */
+
+import { ask, latest } from "./api.js";
+import { button, byId, capital, choice, element, field, help, legend, numberInput, row } from "./dom.js";
+
+/** @type {Stage} */
+const MESH = { name: "mesh", description: "The finished mesh, with its links and without what was pruned.", replaces_level: false };
+const CUT_STEPS = 400;
+
+export class Display {
+  #world;
+  #stages;
+  #buttons;
+  #stage = MESH;
+  #hasMesh = false;
+  /** @type {Stage} The one that is on the screen, which lags behind the chosen one. */
+  #drawn = MESH;
+  #colouring = choice(["area", "island", "tile"]);
+  #showsLevel = element("input", { type: "checkbox", checked: true });
+  #cut = Object.assign(numberInput(), { placeholder: "none" });
+  #cutSlider = element("input", { type: "range", max: `${CUT_STEPS}`, ariaLabel: "Slide the cut" });
+
+  /**
+   * @param {World} world
+   * @param {Stage[]} stages
+   */
+  constructor(world, stages) {
+    this.#world = world;
+    this.#stages = [...stages, MESH];
+    this.#buttons = this.#stages.map((stage) =>
+      button(capital(stage.name), () => this.#choose(stage), stage.description),
+    );
+    byId("stages").append(...this.#buttons);
+    this.#markChosen();
+    this.#buildPanel();
+  }
+
+  #buildPanel() {
+    const backFaces = element("input", { type: "checkbox" });
+    backFaces.onchange = () => this.#world.setBackFaces(backFaces.checked);
+    this.#showsLevel.onchange = () => this.#updateLevel();
+    this.#colouring.onchange = () => this.#choose(MESH);
+    this.#cut.oninput = () => this.#setCut(this.#cut.value === "" ? null : Number(this.#cut.value));
+    this.#cutSlider.valueAsNumber = CUT_STEPS;
+    this.#cutSlider.oninput = () => this.moveCut(0);
+    const camera = this.#world.camera;
+    byId("look").append(
+      element("h2", {}, "View"),
+      field({ label: "Colour by" }, this.#colouring),
+      field({ label: "Cut above", unit: "units", help: "Hides the upper storeys." }, this.#cut, this.#cutSlider),
+      field({ label: "Level" }, this.#showsLevel),
+      field({ label: "Back faces", help: "Without them, you see into rooms from outside." }, backFaces),
+      row(
+        button("Frame all", () => camera.frame(), "F"),
+        button("From above", () => camera.lookFromAbove(), "T"),
+      ),
+    );
+  }
+
+  /** @param {number} share Of the level's height. */
+  moveCut(share) {
+    this.#cutSlider.valueAsNumber += share * CUT_STEPS;
+    const { min, max } = this.#world.camera.bounds;
+    const part = this.#cutSlider.valueAsNumber / CUT_STEPS;
+    const height = part < 1 ? Number((min.y + part * (max.y - min.y)).toFixed(2)) : null;
+    this.#cut.value = String(height ?? "");
+    this.#world.setCut(height);
+  }
+
+  /** @param {number | null} height */
+  #setCut(height) {
+    const { min, max } = this.#world.camera.bounds;
+    this.#cutSlider.valueAsNumber = (CUT_STEPS * ((height ?? max.y) - min.y)) / (max.y - min.y || 1);
+    this.#world.setCut(height);
+  }
+
+  /** @param {number} offset */
+  stepStage(offset) {
+    const next = this.#stages.indexOf(this.#stage) + offset;
+    this.#buttons[next]?.click();
+  }
+
+  /**
+   * @param {Status} status
+   * @param {Status | null} before
+   */
+  hear(status, before) {
+    byId("stages").hidden = !status.recipe;
+    for (const stage of this.#buttons.slice(0, -1)) stage.disabled = !status.recipe;
+    this.#hasMesh = status.mesh !== null;
+    /** @type {("mesh" | "level" | "recipe")[]} */
+    const sources = this.#stage === MESH ? ["mesh"] : ["level", "recipe"];
+    // A saved file cancels the drawing of a stage, even if it then cannot be read.
+    const hasFailed = status.errors.join() !== before?.errors.join();
+    if (hasFailed || sources.some((name) => status.versions[name] !== before?.versions[name])) this.#redraw();
+  }
+
+  /** @param {Stage} stage */
+  #choose(stage) {
+    this.#stage = stage;
+    this.#markChosen();
+    this.#redraw();
+  }
+
+  #markChosen() {
+    this.#buttons.forEach((each, index) => (each.ariaPressed = String(this.#stages[index] === this.#stage)));
+  }
+
+  #updateLevel() {
+    this.#world.showLevel(this.#showsLevel.checked, this.#drawn.replaces_level);
+  }
+
+  #redraw = latest(async () => {
+    const stage = this.#stage;
+    const parcel = await this.#fetch(stage);
+    if (parcel?.value === null) return;
+    this.#world.ground.show(parcel?.buffers);
+    this.#drawn = stage;
+    this.#world.isGroundCoarse = ["polygons", "detail", "mesh"].includes(stage.name);
+    this.#updateLevel();
+    byId("description").textContent = parcel ? stage.description : "There is no mesh. The stages show why.";
+    byId("legend").replaceChildren(legend(parcel?.value.legend ?? []));
+    if (parcel?.value.is_complete === false) {
+      const note = help("The level is large, so only a part of this stage is drawn. ");
+      note.append(button("Draw round the view's centre", this.#redraw));
+      byId("legend").append(note);
+    }
+  });
+
+  /** @param {Stage} stage */
+  async #fetch(stage) {
+    if (stage !== MESH) return ask("stage", { stage: stage.name, centre: this.#world.camera.target.toArray() });
+    return this.#hasMesh ? ask("mesh", { colouring: this.#colouring.value }) : undefined;
+  }
+}

@@ -1,0 +1,35 @@
+// Errors and warnings, shown over the view until their cause is gone or they are dismissed.
+
+import { button, byId, element, reason } from "../dom.js";
+
+/** @type {Map<string, { texts: string, boxes: HTMLElement[] }>} */
+const shown = new Map();
+
+/**
+ * Replaces the messages from one source. Those that were dismissed stay away until they change.
+ * @param {string} source
+ * @param {string[]} texts
+ * @param {"error" | "warning"} [kind]
+ */
+export function showMessages(source, texts, kind = "error") {
+  const before = shown.get(source);
+  if (before?.texts === texts.join("\n")) return;
+  before?.boxes.forEach((box) => box.remove());
+  const boxes = texts.map((text) => {
+    const title = element("b", {}, kind === "error" ? "Error: " : "Warning: ");
+    const box = element("div", { className: kind }, element("p", {}, title, text));
+    box.append(Object.assign(button("×", () => box.remove()), { ariaLabel: "Dismiss" }));
+    return box;
+  });
+  byId("messages")[kind === "error" ? "prepend" : "append"](...boxes);
+  shown.set(source, { texts: texts.join("\n"), boxes });
+}
+
+/**
+ * Shows a failure that has no place of its own.
+ * @param {unknown} error
+ */
+export function report(error) {
+  showMessages("other", []);
+  showMessages("other", [reason(error)]);
+}

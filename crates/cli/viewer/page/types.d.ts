@@ -1,0 +1,168 @@
+// What the server says, and what the parts of the page expect of each other.
+
+export type Point = [number, number, number];
+export type Colour = [number, number, number, number];
+
+/** An answer: a value, and buffers by name. */
+export interface Parcel<Value> {
+  value: Value;
+  buffers: Record<string, Uint8Array<ArrayBuffer>>;
+}
+
+export interface Key {
+  label: string;
+  colours: Colour[];
+  is_line?: boolean;
+}
+
+export interface Stage {
+  name: string;
+  description: string;
+  replaces_level: boolean;
+}
+
+export type Shape =
+  | { cylinder: { base: Point; radius: number; height: number } }
+  | { prism: { outline: [number, number][]; low: number; high: number } };
+
+export interface Volume {
+  shape: Shape;
+  effect: "obstacle" | { area: number };
+}
+
+export interface Link {
+  start: Point;
+  end: Point;
+  radius: number;
+  two_way: boolean;
+}
+
+/** The library's settings. Those that only the settings panel touches are not listed. */
+export interface Settings {
+  agent_height: number;
+  agent_radius: number;
+  cell_size: number | null;
+  cell_height: number | null;
+  bounds: [Point, Point] | null;
+  areas: { id: number; name: string; cost: number; flags: number }[];
+  volumes: Volume[];
+  links: Link[];
+  seeds: Point[];
+}
+
+export interface Recipe {
+  settings: Settings;
+  conversion: { up: "y" | "z"; scale: number };
+}
+
+export interface MeshFacts {
+  tiles: number;
+  polygons: number;
+  links: number;
+  islands: number;
+  area: number;
+  bounds: [Point, Point] | null;
+  agent_radius: number;
+  agent_height: number;
+  cell_height: number;
+  bake_ms: number | null;
+  stages_ms: [string, number][];
+  removed: [string, number][];
+}
+
+export interface Status {
+  versions: { any: number; level: number; recipe: number; mesh: number };
+  progress: [number, number] | null;
+  errors: string[];
+  warnings: string[];
+  recipe: Recipe | null;
+  opened_recipe: Recipe | null;
+  triangles: number;
+  mesh: MeshFacts | null;
+}
+
+/** A place that was pointed at. */
+export interface Spot {
+  point: Point;
+  triangle?: number;
+}
+
+export interface PathFacts {
+  status: string;
+  is_complete: boolean;
+  length: number;
+  plan_length: number;
+  cost: number;
+  points: number;
+  polygons: number;
+}
+
+export interface Inspection {
+  why: string | null;
+  setting: string | null;
+  part: string | null;
+  material: string | null;
+  polygon: {
+    index: number;
+    tile: Point;
+    area: string;
+    flags: number;
+    island: number | null;
+    corners: number;
+    size: number;
+  } | null;
+}
+
+export interface CrowdFacts {
+  steps: number;
+  step_ms: number;
+  states: Record<string, [number, Colour]>;
+  goal: Point | null;
+  radius: number;
+  height: number;
+  selected: { index: number; state: string; position: Point; velocity: Point; remaining: number } | null;
+}
+
+type Diagram = { legend: Key[]; is_complete: boolean };
+
+/** The value that each question is answered with. */
+export interface Answers {
+  about: { name: string; stages: Stage[] };
+  status: Status;
+  recipe: number;
+  level: { bounds: [Point, Point] | null };
+  mesh: Diagram;
+  stage: Diagram | null;
+  pick: Spot | null;
+  inspect: Inspection;
+  path: { default: PathFacts; shortest: PathFacts };
+  ray: { is_blocked: boolean; distance: number; end: Point; polygons: number };
+  walls: { distance: number; point: Point };
+  crowd: CrowdFacts;
+  download: { name: string; warnings: string[] };
+}
+
+export interface Tool {
+  label: string;
+  help: string;
+  /** Whether it changes the settings, which a baked mesh does not have. */
+  edits?: boolean;
+  panel: Node[];
+  /** A click in the view. With Shift held, `other` is true. */
+  use(spot: Spot, other: boolean): void;
+  /** It was chosen, or something that it shows has changed while it is chosen. */
+  refresh(): void;
+  /** Another tool was chosen. */
+  leave(): void;
+  /** Forget the clicks so far. */
+  reset(): void;
+}
+
+/** What tools work with. */
+export interface Bench {
+  world: import("./scene/world.js").World;
+  pins: import("./scene/pins.js").Pins;
+  editor: import("./editor.js").Editor;
+  /** The size of the agent that the mesh is for. */
+  agent(): { radius: number; height: number };
+}

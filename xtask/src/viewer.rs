@@ -1,0 +1,51 @@
+//! The tasks that need Node: they work in the viewer's folder, with the tools that its lock file pins.
+
+use std::env;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// Checks the page's types and style, and then drives it in headless Chromium.
+pub(crate) fn browser_test() -> Result<()> {
+    run(npm().arg("ci"))?;
+    run(npm().args(["run", "check"]))?;
+    run_with_navmesh(npm().arg("test"), "debug")
+}
+
+/// Takes the picture of the viewer that the documentation shows.
+pub(crate) fn screenshot() -> Result<()> {
+    run(npm().arg("ci"))?;
+    run_with_navmesh(npm().args(["run", "screenshot"]), "release")
+}
+
+/// Replaces the vendored three.js, its licence and the types that the page is checked against.
+pub(crate) fn update_three(version: &str) -> Result<()> {
+    // The types follow only the library's first two numbers.
+    let series = version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".");
+    let packages = [format!("three@{version}"), format!("@types/three@{series}")];
+    run(npm().args(["install", "--save-dev", "--save-exact"]).args(packages))?;
+    run(npm().args(["run", "vendor"]))
+}
+
+fn npm() -> Command {
+    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    command.current_dir(crate::root().join("crates/cli/viewer")).args(["--no-audit", "--no-fund"]);
+    command
+}
+
+/// Builds the command, and tells the scripts where it is.
+fn run_with_navmesh(command: &mut Command, profile: &str) -> Result<()> {
+    let release = (profile == "release").then_some("--release");
+    run(Command::new(env!("CARGO")).args(["build", "--package", "navmesh-cli"]).args(release))?;
+    let xtask = env::current_exe()?;
+    let target = xtask.ancestors().nth(2).context("xtask is not in a target folder")?;
+    run(command
+        .env("NAVMESH", target.join(format!("{profile}/navmesh{}", env::consts::EXE_SUFFIX))))
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed: {status}");
+    Ok(())
+}

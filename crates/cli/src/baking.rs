@@ -17,19 +17,20 @@ pub(crate) fn bake(
     settings: &Settings,
     threads: Option<u16>,
 ) -> Result<(Baked, Duration)> {
-    // These come first, since they often explain why a bake yields nothing.
-    level.warnings(settings.agent_height).iter().for_each(output::warn);
-    let (baked, time) = with_progress(settings, threads, |baker| baker.bake(level))?;
+    let (baked, time) = run(level, settings, threads, |baker| baker.bake(level))?;
     baked.report.warnings().for_each(output::warn);
     Ok((baked, time))
 }
 
-/// Times `work`, and shows its baker's progress if standard error is a terminal.
-pub(crate) fn with_progress<T>(
+/// Times `work` on a level, and shows its baker's progress if standard error is a terminal.
+pub(crate) fn run<T>(
+    level: &Level,
     settings: &Settings,
     threads: Option<u16>,
     work: impl FnOnce(&Baker) -> recast::Result<T>,
 ) -> Result<(T, Duration)> {
+    // These come first, since they often explain why a bake yields nothing.
+    level.warnings(settings.agent_height).iter().for_each(output::warn);
     let style = ProgressStyle::with_template("baking {wide_bar} {pos}/{len} tiles, {eta} left")?;
     let bar = ProgressBar::no_length().with_style(style);
     let start = Instant::now();

@@ -8,6 +8,7 @@ mod crowd;
 mod import;
 mod info;
 mod init;
+mod merge;
 mod path;
 mod render;
 mod view;
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Init(init::Arguments),
     Import(import::Arguments),
     Convert(convert::Arguments),
+    Merge(merge::Arguments),
     Info(info::Arguments),
     Check(check::Arguments),
     Path(path::Arguments),
@@ -42,6 +44,7 @@ impl Command {
             Self::Convert(arguments) => convert::run(&arguments, output),
             Self::Check(arguments) => check::run(&arguments, output),
             Self::Path(arguments) => path::run(&arguments, output),
+            Self::Merge(arguments) => merge::run(&arguments, output),
             Self::Info(arguments) => info::run(&arguments, output),
             Self::Why(arguments) => why::run(&arguments, output),
             Self::Crowd(arguments) => crowd::run(&arguments, output),

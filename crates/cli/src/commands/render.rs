@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use detour::{AreaFilter, NavMesh, Path, Query, Vec3};
+use recast::debug::View;
 
 use super::crowd;
 use crate::arguments::{self, CostArguments, usage};
@@ -15,7 +17,8 @@ use crate::source::SourceArguments;
 const EXAMPLES: &str = "\
 Examples:
   navmesh render level.glb -o level.png --from 1,0,2 --to -30,4,12
-  navmesh render level.nav --level level.glb -o plan.png --azimuth 0 --elevation 90 --cut 3";
+  navmesh render level.nav --level level.glb -o plan.png --azimuth 0 --elevation 90 --cut 3
+  navmesh render level.glb -o regions.png --stage regions";
 
 /// Draw a level, a mesh and a path into a PNG
 #[derive(Debug, clap::Args)]
@@ -41,6 +44,9 @@ pub(crate) struct Arguments {
     /// End the trails at this step
     #[arg(long, value_name = "STEP", requires = "trails")]
     until: Option<u32>,
+    /// Draw a stage of the bake instead of the mesh
+    #[arg(long, value_parser = stage_parser(), conflicts_with_all = ["level", "from", "trails"])]
+    stage: Option<View>,
     #[command(flatten)]
     costs: CostArguments,
     #[command(flatten)]
@@ -68,6 +74,12 @@ struct ViewArguments {
     cut: Option<f32>,
 }
 
+fn stage_parser() -> impl TypedValueParser<Value = View> {
+    let names =
+        View::ALL.iter().map(|view| PossibleValue::new(view.name()).help(view.description()));
+    PossibleValuesParser::new(names).try_map(|name| View::from_name(&name).ok_or("no such stage"))
+}
+
 fn size(text: &str) -> Result<[usize; 2], String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let size = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
@@ -78,6 +90,21 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     if files::extension(&arguments.output) != "png" {
         return Err(usage("the picture's name must end in .png"));
     }
+    let mut scene = match arguments.stage {
+        Some(stage) => stage_scene(&arguments.source, stage)?,
+        None => mesh_scene(arguments)?,
+    };
+    let view = &arguments.view;
+    if let Some(height) = view.cut {
+        scene.cut_at(height);
+    }
+    let bearing = Bearing { azimuth: view.azimuth, elevation: view.elevation };
+    let picture = Picture::of(&scene, bearing, view.size);
+    output::write_file(&arguments.output, |out| Ok(picture.write_png(out)?))?;
+    output.print(&Written::to(&arguments.output))
+}
+
+fn mesh_scene(arguments: &Arguments) -> Result<Scene> {
     let mut scene = Scene::default();
     let (level, mesh) = arguments.source.level_and_mesh(arguments.level.as_deref())?;
     if let Some(level) = &level {
@@ -93,14 +120,23 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         let radius = mesh.as_ref().map_or(0.0, |mesh| mesh.settings().agent_radius);
         scene.add_drawing(&crowd::read_trails(trace, arguments.until)?.drawing(radius), 1.0);
     }
-    let view = &arguments.view;
-    if let Some(height) = view.cut {
-        scene.cut_at(height);
+    Ok(scene)
+}
+
+fn stage_scene(source: &SourceArguments, stage: View) -> Result<Scene> {
+    let project = source.project()?.ok_or_else(|| usage("--stage needs a level to bake"))?;
+    let (settings, level) = (project.only_settings()?, project.load_level()?);
+    let diagram = recast::debug::stage(&level, settings, stage)?;
+    if !diagram.is_complete {
+        output::warn("only part of this large level is drawn; choose it with `bounds` or --only");
     }
-    let bearing = Bearing { azimuth: view.azimuth, elevation: view.elevation };
-    let picture = Picture::of(&scene, bearing, view.size);
-    output::write_file(&arguments.output, |out| Ok(picture.write_png(out)?))?;
-    output.print(&Written::to(&arguments.output))
+    let mut scene = Scene::default();
+    if !stage.replaces_level() {
+        scene.add_level(&level);
+        scene.tolerance = settings.max_climb / 2.0;
+    }
+    scene.add_drawing(&diagram.drawing, 1.0);
+    Ok(scene)
 }
 
 fn path_on_ground(mesh: &NavMesh, [from, to]: [Vec3; 2], filter: &AreaFilter) -> Result<Vec<Vec3>> {

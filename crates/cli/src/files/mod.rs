@@ -47,14 +47,19 @@ pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
         let advice = "`navmesh bake` makes one from a level, and `navmesh import` from polygons";
         return Err(usage(format!("{} is not a mesh: {advice}", path.display())));
     }
-    Ok(NavMesh::load(path)?)
+    NavMesh::load(path).map_err(|error| match starts_with(path, b"\x89SHARD") {
+        true => usage(format!(
+            "{} is a shard: `navmesh merge` makes a mesh of all the shards",
+            path.display()
+        )),
+        false => error.into(),
+    })
 }
 
-/// Whether a file starts as RecastDemo's tile sets do.
-pub(crate) fn is_tile_set(path: &Path) -> bool {
-    let mut start = [0; 4];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"TESM"
+/// Whether a file can be read and begins with these bytes.
+pub(crate) fn starts_with<const N: usize>(path: &Path, magic: &[u8; N]) -> bool {
+    let mut start = [0; N];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *magic
 }
 
 /// Refuses an output that would replace one of the inputs.

@@ -140,7 +140,8 @@ impl Project {
         let documents = self.levels.iter().filter(|level| files::extension(level) == "gltf");
         // A tile set from an earlier bake may have that very name.
         let buffers = documents.map(|level| level.with_extension("bin"));
-        let buffers = buffers.filter(|buffer| buffer.exists() && !files::is_tile_set(buffer));
+        let buffers =
+            buffers.filter(|buffer| buffer.exists() && !files::starts_with(buffer, b"TESM"));
         self.settings_file.iter().chain(&self.levels).cloned().chain(buffers).collect()
     }
 

@@ -70,3 +70,22 @@ fn seeds_prune_and_why_says_so() {
     let low = folder.json("why yard.obj --at 3,0,3 --agent-height 5");
     assert_eq!(low["setting"], "agent_height");
 }
+
+#[test]
+fn merged_shards_equal_one_bake_and_a_wrong_set_is_refused() {
+    let folder = Folder::new();
+    folder.write("yard.toml", "level.files = ['yard.obj']\nbake.seeds = [[3, 4, 3]]\n[bake.generated_links]\nmax_drop = 5");
+    assert!(folder.json("bake yard.toml -o whole.nav")["links"].as_u64() > Some(0));
+    for number in 1..=3 {
+        folder.json(&format!("bake yard.toml --shard {number}/3 -o {number}.shard"));
+    }
+    folder.json("merge 3.shard 1.shard 2.shard -o merged.nav");
+    assert_eq!(folder.read("merged.nav"), folder.read("whole.nav"));
+
+    folder.json("bake yard.toml --shard 2/3 -o other.nav --agent-radius 0.5");
+    folder.complains("merge 1.shard other.nav 3.shard -o merged.nav", 1, "other.nav");
+    folder.complains("merge 1.shard 3.shard -o merged.nav", 1, "missing");
+    folder.complains("merge 1.shard 2.shard 2.shard 3.shard -o merged.nav", 1, "2.shard");
+    folder.complains("info other.nav", 2, "is a shard");
+    folder.complains("bake yard.toml --shard 0/3 -o 0.shard", 2, "counted from 1");
+}

@@ -29,3 +29,13 @@ fn a_level_that_does_not_bake_is_still_drawn() {
     assert!(folder.read("yard.png").starts_with(b"\x89PNG"));
     folder.complains("render yard.obj -o yard.png --size 9000x64", 2, "4096");
 }
+
+#[test]
+fn stages_of_the_bake_give_pictures_of_their_own() {
+    let folder = Folder::baked();
+    for stage in ["regions", "contours"] {
+        folder.json(&format!("render yard.obj -o {stage}.png --size 120x80 --stage {stage}"));
+    }
+    assert_ne!(folder.read("regions.png"), folder.read("contours.png"));
+    folder.complains("render yard.nav -o yard.png --stage regions", 2, "needs a level");
+}

@@ -5,12 +5,13 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use recast::Level;
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
 use crate::baking;
 use crate::files::{self, MeshFormat, SaveArguments};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::project::{DEFAULT_FILE, Profile, Project};
 use outcome::{Outcome, Outcomes};
 
@@ -37,6 +38,10 @@ pub(crate) struct Arguments {
     /// Keep running, and rebake the tiles that change whenever a level or the settings are saved
     #[arg(long, conflicts_with_all = ["report", "threads"])]
     watch: bool,
+    /// Bake only share I of N, counted from 1, into a .shard file for `merge`
+    #[arg(long, value_name = "I/N", value_parser = share)]
+    #[arg(conflicts_with_all = ["report", "watch", "references_64"])]
+    shard: Option<[u32; 2]>,
     #[command(flatten)]
     level: LevelArguments,
     #[command(flatten)]
@@ -52,6 +57,13 @@ struct Job<'a> {
     format: MeshFormat,
 }
 
+/// Parses `I/N`.
+fn share(text: &str) -> Result<[u32; 2], String> {
+    let parts = text.split_once('/').and_then(|(a, b)| Some([a.parse().ok()?, b.parse().ok()?]));
+    let share = parts.filter(|&[number, count]| (1..=count).contains(&number));
+    share.ok_or("a shard looks like 3/8, and is counted from 1".into())
+}
+
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     if arguments.watch {
         return watch::run(arguments, output);
@@ -60,19 +72,34 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let jobs = arguments.jobs(&project)?;
     let level = project.load_level()?;
     // Every profile is baked before any is written, so that a failure leaves the old set whole.
-    let bake = |Job { profile, .. }: &Job| {
-        profile.named_in(baking::bake(&level, &profile.settings, arguments.bake.threads))
-    };
-    let bakes = jobs.iter().map(bake).collect::<Result<Vec<_>>>()?;
-    let mut outcomes = Vec::new();
-    for (Job { profile, path, format }, (baked, time)) in jobs.into_iter().zip(bakes) {
-        format.save(&baked.mesh, &path)?;
-        outcomes
-            .push(Outcome::new(profile, &path, &level, baked, time).with_report(arguments.report));
+    let bakes = jobs.iter().map(|job| job.profile.named_in(job.bake(&level, arguments)));
+    let (files, outcomes): (Vec<_>, Vec<_>) = bakes.collect::<Result<_>>()?;
+    for (job, bytes) in jobs.iter().zip(files) {
+        output::write_bytes(&job.path, &bytes)?;
     }
     match &outcomes[..] {
         [only] => output.print(only),
         _ => output.print(&Outcomes { profiles: outcomes }),
+    }
+}
+
+impl Job<'_> {
+    /// The file's bytes, and what to say about it.
+    fn bake(&self, level: &Level, arguments: &Arguments) -> Result<(Vec<u8>, Outcome)> {
+        let (settings, threads) = (&self.profile.settings, arguments.bake.threads);
+        if let Some([number, count]) = arguments.shard {
+            let (shard, time) = baking::run(level, settings, threads, |baker| {
+                baker.bake_shard(level, number, count)
+            })?;
+            return Ok((shard.to_bytes(), Outcome::new(self, level, shard.mesh(), time)));
+        }
+        let (baked, time) = baking::bake(level, settings, threads)?;
+        let outcome = Outcome::new(self, level, &baked.mesh, time);
+        let bytes = self
+            .format
+            .encode(&baked.mesh)
+            .with_context(|| format!("cannot write {}", self.path.display()))?;
+        Ok((bytes, outcome.with_report(baked.report, arguments.report)))
     }
 }
 
@@ -94,7 +121,12 @@ impl Arguments {
     fn jobs<'a>(&self, project: &'a Project) -> Result<Vec<Job<'a>>> {
         let job = |profile| {
             let path = self.destination(project, profile)?;
-            Ok(Job { profile, format: self.save.format(&path)?, path })
+            let format = match (self.shard, files::extension(&path).as_str()) {
+                (None, _) => self.save.format(&path)?,
+                (Some(_), "shard" | "nav") => MeshFormat::Nav,
+                _ => return Err(usage("a shard's name must end in .shard or .nav")),
+            };
+            Ok(Job { profile, path, format })
         };
         project.profiles.iter().map(job).collect()
     }
@@ -102,7 +134,9 @@ impl Arguments {
     /// Where a profile's mesh goes. Its name replaces `{profile}`, or else goes before the
     /// extension, unless the flags give both the profile and the file.
     fn destination(&self, project: &Project, profile: &Profile) -> Result<PathBuf> {
-        let path = self.output.as_ref().or(project.output.as_ref());
+        // All shards would write to the settings file's one output.
+        let path =
+            self.output.as_ref().or(project.output.as_ref().filter(|_| self.shard.is_none()));
         let path =
             path.ok_or_else(|| usage("name the mesh to write with -o, such as -o level.nav"))?;
         let is_exact = self.output.is_some() && self.bake.profile.is_some();

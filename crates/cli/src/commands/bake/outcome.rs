@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+
 use std::time::Duration;
 
-use recast::{Baked, Level, Removal, Report, Stage};
+use detour::NavMesh;
+use recast::{Level, Removal, Report, Stage};
 use serde::Serialize;
 
-use crate::output::{counted, milliseconds};
-use crate::project::Profile;
+use super::Job;
+use crate::output::{counted, json_name, milliseconds};
 use crate::summary::MeshSummary;
 
 /// One finished mesh.
@@ -29,33 +30,29 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn new(
-        profile: &Profile,
-        path: &Path,
-        level: &Level,
-        baked: Baked,
-        time: Duration,
-    ) -> Self {
-        let Baked { mesh, report, .. } = baked;
-        let stage_time =
-            |&stage: &Stage| Some((stage.to_string(), milliseconds(report.time(stage)?)));
-        let removed =
-            |&reason: &Removal| (crate::output::json_name(reason), report.removed(reason));
+    pub(super) fn new(job: &Job, level: &Level, mesh: &NavMesh, time: Duration) -> Self {
         Self {
-            profile: profile.name.clone(),
-            output: path.display().to_string(),
+            profile: job.profile.name.clone(),
+            output: job.path.display().to_string(),
             bake_ms: milliseconds(time),
             triangles: level.triangles().len(),
-            mesh: MeshSummary::of(&mesh),
-            stages_ms: Stage::ALL.iter().filter_map(stage_time).collect(),
-            removed: Removal::ALL.iter().map(removed).collect(),
-            report: Some(report),
+            mesh: MeshSummary::of(mesh),
+            stages_ms: BTreeMap::new(),
+            removed: BTreeMap::new(),
+            report: None,
         }
     }
 
-    /// Whether people are shown the stages. JSON always has them.
-    pub(super) fn with_report(self, shown: bool) -> Self {
-        Self { report: self.report.filter(|_| shown), ..self }
+    /// Adds the stages: always to the JSON, and for people only if they are to be `shown`.
+    pub(super) fn with_report(self, report: Report, shown: bool) -> Self {
+        let time = |&stage: &Stage| Some((stage.to_string(), milliseconds(report.time(stage)?)));
+        let removed = |&reason: &Removal| (json_name(reason), report.removed(reason));
+        Self {
+            stages_ms: Stage::ALL.iter().filter_map(time).collect(),
+            removed: Removal::ALL.iter().map(removed).collect(),
+            report: shown.then_some(report),
+            ..self
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{Filter, NavMesh, Path, PathLink, Polygon, PolygonId, Position, plan}
 const START: u32 = 0;
 const GOAL: u32 = 1;
 /// Nodes keep this share of a portal away from its ends, where a path would hug every vertex.
-pub(super) const MARGIN: f32 = 0.1;
+const MARGIN: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -244,11 +244,12 @@ fn crossing(from: Vec3, goal: Vec3, start: Vec3, end: Vec3) -> Vec3 {
     let [before, after] = [from, goal].map(|point| plan::cross(along, point - start).abs());
     let reach = plan::dot(along, from - start) * after + plan::dot(along, goal - start) * before;
     let share = reach / ((before + after) * plan::dot(along, along));
-    start + along * if share > MARGIN { share.min(1.0 - MARGIN) } else { MARGIN }
+    start + along * keep_off_ends(share)
 }
 
-/// Whether a polygon costs no more than any other.
+/// Limits a share of a portal's length. One that is NaN, as on a portal of no length, is limited too.
 #[inline]
-pub(super) fn is_cheapest(polygon: Polygon<'_>, filter: &(impl Filter + ?Sized)) -> bool {
-    polygon.passes(filter) && filter.cost(polygon) <= filter.least_cost()
+pub(super) fn keep_off_ends(share: f32) -> f32 {
+    let share = if share > MARGIN { share } else { MARGIN };
+    if share < 1.0 - MARGIN { share } else { 1.0 - MARGIN }
 }

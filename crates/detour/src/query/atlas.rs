@@ -18,9 +18,14 @@ pub(super) fn flatten(point: Vec3) -> Vec2 {
     Vec2::new(point.z, point.x)
 }
 
+/// The reverse of [`flatten`].
+#[inline]
+pub(super) fn lift(point: Vec2, height: f32) -> Vec3 {
+    Vec3::new(point.y, height, point.x)
+}
+
 /// An edge of a cell, which is on its left.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
 pub(super) struct HalfEdge {
     /// Where it begins.
     pub(super) point: Vec2,
@@ -29,10 +34,8 @@ pub(super) struct HalfEdge {
     pub(super) next: u32,
     /// The same edge in the cell beyond, or `NONE` for a wall.
     pub(super) twin: u32,
-    /// The next edge round the cell that is not a wall.
-    pub(super) next_portal: u32,
-    /// A number shared with its twin.
-    pub(super) portal: u32,
+    /// The height at which it begins.
+    height: f32,
 }
 
 /// The ground round a vertex.
@@ -74,10 +77,10 @@ pub(super) struct Atlas {
     pub(super) polygons: Vec<PolygonId>,
     first_edges: Vec<u32>,
     pub(super) edges: Vec<HalfEdge>,
-    /// By edge, the height at which it begins.
-    heights: Vec<f32>,
+
     pub(super) vertices: Vec<Vertex>,
-    pub(super) portal_count: usize,
+    /// By edge, the cell beyond it, while edges are being paired.
+    neighbours: Vec<u32>,
     /// Sorted by the cell that they are entered from.
     pub(super) jumps: Vec<Jump>,
 }
@@ -87,14 +90,14 @@ impl Atlas {
     pub(super) fn fill(&mut self, mesh: &NavMesh, mut cell_of: impl FnMut(Polygon<'_>) -> u32) {
         self.first_edges.clear();
         self.edges.clear();
-        self.heights.clear();
+        self.neighbours.clear();
         self.jumps.clear();
         for cell in 0..self.polygons.len() {
             self.add_outline(mesh, cell as u32, &mut cell_of);
         }
         self.first_edges.push(self.edges.len() as u32);
         self.pair_edges();
-        self.chain_portals();
+
         self.find_vertices();
     }
 
@@ -120,7 +123,7 @@ impl Atlas {
         }
     }
 
-    /// Adds a cell's edges, each with the cell beyond it in `portal` for now.
+    /// Adds a cell's edges.
     fn add_outline(
         &mut self,
         mesh: &NavMesh,
@@ -129,7 +132,7 @@ impl Atlas {
     ) {
         let (polygon, first) = (mesh.known(self.polygons[cell as usize]), self.edges.len() as u32);
         self.first_edges.push(first);
-        let mut add = |point: Vec3, portal| {
+        let mut add = |point: Vec3, neighbour| {
             let (next, twin) = (self.edges.len() as u32 + 1, NONE);
             self.edges.push(HalfEdge {
                 point: flatten(point),
@@ -137,10 +140,9 @@ impl Atlas {
                 cell,
                 next,
                 twin,
-                next_portal: NONE,
-                portal,
+                height: point.y,
             });
-            self.heights.push(point.y);
+            self.neighbours.push(neighbour);
         };
         for edge in 0..polygon.ring().len() {
             let ([start, end], mut reached) = (polygon.shape().edge_ends(edge), None);
@@ -162,38 +164,18 @@ impl Atlas {
     /// Pairs each portal with the nearest one that leads back. One that has none becomes a wall.
     fn pair_edges(&mut self) {
         for index in 0..self.edges.len() as u32 {
-            let edge = *self.edge(index);
-            if edge.portal == NONE || edge.portal <= edge.cell {
+            let (edge, neighbour) = (*self.edge(index), self.neighbours[index as usize]);
+            if neighbour == NONE || neighbour <= edge.cell {
                 continue;
             }
             let end = self.edge(edge.next).point;
             let leads_back = |&other: &u32| {
-                self.edge(other).portal == edge.cell && self.edge(other).twin == NONE
+                self.neighbours[other as usize] == edge.cell && self.edge(other).twin == NONE
             };
             let nearness = |&other: &u32| self.edge(other).point.distance_squared(end).to_bits();
-            if let Some(twin) = self.outline(edge.portal).filter(leads_back).min_by_key(nearness) {
+            if let Some(twin) = self.outline(neighbour).filter(leads_back).min_by_key(nearness) {
                 self.edges[index as usize].twin = twin;
                 self.edges[twin as usize].twin = index;
-            }
-        }
-    }
-
-    fn chain_portals(&mut self) {
-        self.portal_count = 0;
-        for cell in 0..self.polygons.len() as u32 {
-            let mut next_portal =
-                self.outline(cell).find(|&edge| self.edge(edge).twin != NONE).unwrap_or(NONE);
-            for index in self.outline(cell).rev() {
-                let twin = self.edge(index).twin;
-                self.edges[index as usize].next_portal = next_portal;
-                if twin != NONE {
-                    next_portal = index;
-                }
-                if twin != NONE && twin > index {
-                    self.edges[index as usize].portal = self.portal_count as u32;
-                    self.edges[twin as usize].portal = self.portal_count as u32;
-                    self.portal_count += 1;
-                }
             }
         }
     }
@@ -324,15 +306,14 @@ impl Atlas {
     /// Whether a point is on an edge, give or take rounding.
     pub(super) fn touches(&self, edge: u32, point: DVec2) -> bool {
         let [start, end] = [edge, self.edge(edge).next].map(|edge| self.corner(edge));
-        let point = Vec3::new(point.y as f32, 0.0, point.x as f32);
+        let point = lift(point.as_vec2(), 0.0);
         let slack = super::funnel::slack(start.abs().max(end.abs()), 0.0);
         plan::distance_squared(plan::closest_on_segment(start, end, point), point) <= slack * slack
     }
 
     #[inline]
     fn corner(&self, edge: u32) -> Vec3 {
-        let point = self.edge(edge).point;
-        Vec3::new(point.y, self.heights[edge as usize], point.x)
+        lift(self.edge(edge).point, self.edge(edge).height)
     }
 
     /// The right and left ends of a portal, for one who leaves its cell by it.
@@ -353,19 +334,24 @@ impl Atlas {
     }
 
     /// Extends a path's corridor by a link.
-    pub(super) fn write_jump(&self, mesh: &NavMesh, jump: &Jump, path: &mut Path) {
-        if let Some(link) = PathLink::new(mesh, jump.link.0, jump.link.1, path.gates.len()) {
-            path.gates.push([link.entry.point; 2]);
-            path.polygons.push(link.exit.polygon);
-            path.links.push(link);
-        }
+    pub(super) fn write_jump(
+        &self,
+        mesh: &NavMesh,
+        jump: &Jump,
+        path: &mut Path,
+    ) -> Option<PathLink> {
+        let link = PathLink::new(mesh, jump.link.0, jump.link.1, path.gates.len())?;
+        path.gates.push([link.entry.point; 2]);
+        path.polygons.push(link.exit.polygon);
+        path.links.push(link);
+        Some(link)
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.polygons.shrink_to_fit();
         self.first_edges.shrink_to_fit();
         self.edges.shrink_to_fit();
-        self.heights.shrink_to_fit();
+        self.neighbours = Vec::new();
         self.vertices.shrink_to_fit();
         self.jumps.shrink_to_fit();
     }
@@ -374,7 +360,6 @@ impl Atlas {
         size_of_val(&self.polygons[..])
             + size_of_val(&self.first_edges[..])
             + size_of_val(&self.edges[..])
-            + size_of_val(&self.heights[..])
             + size_of_val(&self.vertices[..])
             + size_of_val(&self.jumps[..])
     }

@@ -70,6 +70,7 @@ impl Funnel {
     }
 
     /// Rounding can swap the ends of a gate seen edge on. The way then bends at the nearer end.
+    #[inline]
     fn corner(&self, crossed: (usize, Vec3), crossing: (usize, Vec3)) -> (usize, Vec3) {
         if lies_on(self.apex, crossed.1, crossing.1) { crossing } else { crossed }
     }
@@ -79,5 +80,9 @@ impl Funnel {
 #[inline]
 pub(super) fn lies_on(start: Vec3, end: Vec3, point: Vec3) -> bool {
     let slack = plan::rounding(start.abs().max(end.abs()));
-    plan::distance_squared(plan::closest_on_segment(start, end, point), point) <= slack * slack
+    // Most points are far from the line, which takes no division to see.
+    let side = plan::side(start, end, point);
+    side * side <= 4.0 * slack * slack * plan::distance_squared(start, end)
+        && plan::distance_squared(plan::closest_on_segment(start, end, point), point)
+            <= slack * slack
 }

@@ -246,6 +246,7 @@ impl Path {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn clear(&mut self) {
         self.status = PathStatus::OffMesh;
         self.polygons.clear();
@@ -293,20 +294,19 @@ impl Path {
 
     /// Finds the points from the gates.
     pub(super) fn pull_string(&mut self, start: Vec3, end: Vec3) {
-        self.points.clear();
-        self.roles.clear();
-        self.push(start, WaypointKind::Start, 0);
+        self.begin_string(start);
         let mut step = 0;
         for index in 0..self.links.len() {
             let link = self.links[index];
-            self.pull_leg(step..link.step, link.entry.point, WaypointKind::LinkEntry(link.link));
+            self.pull_leg(step..link.step, link.entry.point);
+            self.string_link(link);
             step = link.step + 1;
-            self.push(link.exit.point, WaypointKind::LinkExit(link.link), step);
         }
-        self.pull_leg(step..self.gates.len(), end, WaypointKind::End);
+        self.pull_leg(step..self.gates.len(), end);
+        self.end_string(end);
     }
 
-    fn pull_leg(&mut self, mut gates: std::ops::Range<usize>, end: Vec3, kind: WaypointKind) {
+    fn pull_leg(&mut self, mut gates: std::ops::Range<usize>, end: Vec3) {
         let mut apex = self.points[self.points.len() - 1];
         while let Some((index, corner)) =
             next_corner(apex, self.gates[gates.clone()].iter().copied(), end)
@@ -314,12 +314,27 @@ impl Path {
             (apex, gates.start) = (corner, gates.start + index + 1);
             self.push(corner, WaypointKind::Corner, gates.start);
         }
-        self.push(end, kind, gates.end);
+    }
+
+    #[inline]
+    pub(super) fn begin_string(&mut self, start: Vec3) {
+        self.points.push(start);
+        self.roles.push((WaypointKind::Start, 0));
+    }
+
+    pub(super) fn string_link(&mut self, link: PathLink) {
+        self.push(link.entry.point, WaypointKind::LinkEntry(link.link), link.step);
+        self.push(link.exit.point, WaypointKind::LinkExit(link.link), link.step + 1);
+    }
+
+    #[inline]
+    pub(super) fn end_string(&mut self, end: Vec3) {
+        self.push(end, WaypointKind::End, self.gates.len());
     }
 
     /// Adds a point, in place of a corner that turns out to be no turn.
     #[inline]
-    fn push(&mut self, point: Vec3, kind: WaypointKind, step: usize) {
+    pub(super) fn push(&mut self, point: Vec3, kind: WaypointKind, step: usize) {
         if let ([.., before, corner], [.., (WaypointKind::Corner, _)]) =
             (&self.points[..], &self.roles[..])
             && lies_on(*before, point, *corner)

@@ -46,6 +46,7 @@ pub(super) struct Task {
 
 impl Task {
     /// Checks the ends, and moves any that is outside its polygon into it.
+    #[inline]
     pub(super) fn new(mesh: &NavMesh, start: Position, goal: Position) -> Result<Self, Error> {
         let (start, goal) = (settle(mesh, start)?, settle(mesh, goal)?);
         Ok(Self { start, goal, target: goal.point, status: PathStatus::Complete })
@@ -93,10 +94,14 @@ impl Task {
     }
 }
 
+#[inline]
 fn settle(mesh: &NavMesh, position: Position) -> Result<Position, Error> {
     let polygon = mesh.require(position.polygon)?;
     Error::require(position.point.is_finite(), "a path's ends", "finite")?;
-    let clamped = polygon.shape().clamp(position.point);
+    if polygon.contains(position.point) {
+        return Ok(position);
+    }
+    let clamped = polygon.shape().closest_on_outline(position.point);
     let is_inside = plan::distance(clamped, position.point) <= 2.0 * plan::rounding(clamped);
     Ok(if is_inside { position } else { polygon.closest_point(clamped) })
 }
@@ -143,7 +148,7 @@ impl Planner {
                     Stage::Fresh
                 }
                 Stage::Portals(Some(0)) => Stage::Portals(None),
-                Stage::Portals(steps) => self.run_portals(mesh, filter, steps, budget),
+                Stage::Portals(steps) => self.run_portals(mesh, task, filter, steps, budget),
             };
         }
     }
@@ -175,6 +180,7 @@ impl Planner {
     fn run_portals(
         &mut self,
         mesh: &NavMesh,
+        task: &Task,
         filter: &(impl Filter + ?Sized),
         steps: Option<usize>,
         budget: &mut usize,
@@ -191,6 +197,12 @@ impl Planner {
             None => Stage::Portals(steps.map(|steps| steps - allowed)),
             Some(true) => Stage::Done(Route::Portals),
             Some(false) if steps.is_some() => Stage::Portals(Some(0)),
+            // The closest place may be in a dead end, which only the plain search enters.
+            Some(false) if self.is_guided => {
+                self.is_guided = false;
+                self.portals.begin(task.start, task.goal, self.estimate);
+                Stage::Portals(None)
+            }
             Some(false) => Stage::Done(Route::Exhausted),
         }
     }
@@ -209,27 +221,30 @@ impl Planner {
         path: &mut Path,
     ) {
         path.clear();
-        let end = match self.stage {
+        match self.stage {
             Stage::Fresh => {
                 path.polygons.push(task.start.polygon);
-                task.start
+                path.pull_string(task.start.point, task.start.point);
             }
-            Stage::Straight | Stage::Done(Route::Straight) => {
-                path.polygons.extend(&self.straight.polygons);
-                path.find_gates(mesh);
-                let last = mesh.known(path.polygons[path.polygons.len() - 1]);
-                if self.has_arrived() { task.goal } else { last.closest_point(task.target) }
+            Stage::Done(Route::Straight) => {
+                self.straight.write(path);
+                path.begin_string(task.start.point);
+                path.end_string(task.goal.point);
+            }
+            Stage::Straight => {
+                let end = mesh.known(self.straight.write(path)).closest_point(task.target);
+                path.pull_string(task.start.point, end.point);
             }
             Stage::Portals(_) | Stage::Done(_) => {
                 let (node, end) = self.last_node(mesh, task);
-                match self.is_guided {
-                    true => self.guided.trace(mesh, filter, (node, end), path),
-                    false => self.portals.trace(mesh, node, path),
+                if self.is_guided {
+                    self.guided.trace(mesh, filter, node, [task.start, end], path);
+                } else {
+                    self.portals.trace(mesh, node, path);
+                    path.pull_string(task.start.point, end.point);
                 }
-                end
             }
-        };
-        path.pull_string(task.start.point, end.point);
+        }
         path.status = match (self.stage, task.status) {
             (Stage::Done(Route::Exhausted), PathStatus::Complete) => PathStatus::Unreachable,
             (Stage::Done(_), status) => status,

@@ -20,6 +20,11 @@ pub(in crate::query) struct Cone {
 
 impl Cone {
     #[inline]
+    fn is_open(&self) -> bool {
+        self.right.perp_dot(self.left) > 0.0
+    }
+
+    #[inline]
     pub(in crate::query) fn contains(&self, direction: DVec2) -> bool {
         (self.right.perp_dot(direction) >= 0.0) & (direction.perp_dot(self.left) >= 0.0)
     }
@@ -33,9 +38,9 @@ impl Cone {
         corner: &Vertex,
         heading: DVec2,
     ) -> Option<(u32, Self)> {
-        (0..)
-            .zip(Self::shadows(atlas, corner, heading))
-            .find(|(_, cone)| cone.right.perp_dot(cone.left) > 0.0)
+        let [left, right] = Self::shadows(atlas, corner, heading);
+        let (side, cone) = if left.is_open() { (0, left) } else { (1, right) };
+        cone.is_open().then_some((side, cone))
     }
 
     /// What the shadow would be on each side.
@@ -94,7 +99,7 @@ impl Atlas {
                         cone.left
                     },
                 });
-                if part.right.perp_dot(part.left) > 0.0 {
+                if part.is_open() {
                     see(Sight::Portal(edge, part));
                 }
             }

@@ -199,51 +199,62 @@ impl Intervals {
         let Node { root, distance, step, .. } = self.nodes[parent as usize];
         // A root may be a rounding error inside a wall, which would spoil the shadows next to it.
         let is_within = matches!(step, Step::Within { .. });
-        atlas.look(cell, root, cone, |sight| match sight {
-            Sight::Vertex(edge, offset) => {
-                let (vertex, distance) =
-                    (atlas.edge(edge).vertex as usize, distance + offset.length());
-                if distance >= self.distances[vertex] {
-                    return;
-                }
-                self.distances[vertex] = distance;
-                let corner = &atlas.vertices[vertex];
-                let view = match corner.bend {
-                    Bend::Free | Bend::Nook => View::Nothing,
-                    Bend::Corner if !is_within && offset != DVec2::ZERO => {
-                        Cone::shadow(atlas, corner, offset)
-                            .map_or(View::Nothing, |(_, cone)| View::Shadow(cone))
+        atlas.look(
+            cell,
+            root,
+            cone,
+            #[inline(always)]
+            |sight| match sight {
+                Sight::Vertex(edge, offset) => {
+                    let (vertex, distance) =
+                        (atlas.edge(edge).vertex as usize, distance + offset.length());
+                    if distance >= self.distances[vertex] {
+                        return;
                     }
-                    Bend::Corner | Bend::Tip => View::AllRound,
-                };
-                if !matches!(view, View::Nothing) || self.beside_target[vertex] {
-                    self.push_root(Node {
-                        root: atlas.point(edge),
-                        distance,
-                        parent,
-                        step: Step::Turn { edge, view },
-                    });
+                    self.distances[vertex] = distance;
+                    let corner = &atlas.vertices[vertex];
+                    let view = match corner.bend {
+                        Bend::Free | Bend::Nook => View::Nothing,
+                        Bend::Corner if !is_within && offset != DVec2::ZERO => {
+                            Cone::shadow(atlas, corner, offset)
+                                .map_or(View::Nothing, |(_, cone)| View::Shadow(cone))
+                        }
+                        Bend::Corner | Bend::Tip => View::AllRound,
+                    };
+                    if !matches!(view, View::Nothing) || self.beside_target[vertex] {
+                        self.push_root(Node {
+                            root: atlas.point(edge),
+                            distance,
+                            parent,
+                            step: Step::Turn { edge, view },
+                        });
+                    }
                 }
-            }
-            Sight::Portal(edge, cone) => {
-                let stretch = Stretch::new(
-                    [edge, atlas.edge(edge).next].map(|edge| atlas.point(edge) - root),
-                    cone,
-                );
-                let limits = stretch
-                    .limits
-                    .map(|limit| (distance + limit) - 1e-9 * (distance + stretch.reach[0]));
-                if !self.is_beaten(atlas, edge, limits) {
-                    let rest = self.aim.map_or(stretch.reach[0].min(stretch.reach[1]), |aim| {
-                        stretch.way_to(aim - root)
-                    });
-                    self.push(
-                        distance + rest,
-                        Node { root, distance, parent, step: Step::Through { edge, cone, limits } },
+                Sight::Portal(edge, cone) => {
+                    let stretch = Stretch::new(
+                        [edge, atlas.edge(edge).next].map(|edge| atlas.point(edge) - root),
+                        cone,
                     );
+                    let limits = stretch
+                        .limits
+                        .map(|limit| (distance + limit) - 1e-9 * (distance + stretch.reach[0]));
+                    if !self.is_beaten(atlas, edge, limits) {
+                        let rest = self.aim.map_or(stretch.reach[0].min(stretch.reach[1]), |aim| {
+                            stretch.way_to(aim - root)
+                        });
+                        self.push(
+                            distance + rest,
+                            Node {
+                                root,
+                                distance,
+                                parent,
+                                step: Step::Through { edge, cone, limits },
+                            },
+                        );
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     #[inline]
@@ -283,7 +294,9 @@ impl Intervals {
             pivot.into_iter().for_each(|pivot| atlas.turn(pivot, cell, &mut self.crossed));
             self.crossed.extend((crossed != NONE).then_some(crossed));
             atlas.write_crossings(&self.crossed, path);
-            jump.into_iter().for_each(|jump| atlas.write_jump(mesh, jump, path));
+            if let Some(jump) = jump {
+                atlas.write_jump(mesh, jump, path);
+            }
             pivot = if let Step::Turn { edge, .. } = step { Some(edge) } else { None };
         }
     }

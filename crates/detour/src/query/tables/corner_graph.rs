@@ -88,7 +88,7 @@ impl CornerGraph {
         let is_whole = survey.run(
             atlas,
             eye,
-            |_| true,
+            |_, _| true,
             |edge, offset, _| {
                 if atlas.edge(edge).vertex != atlas.edge(vertex.edge).vertex
                     && let Some(pass) = self.pass(atlas, edge, offset)
@@ -112,7 +112,7 @@ impl CornerGraph {
 
     /// How a path that comes along `heading` passes the vertex at the start of an edge, if it can
     /// turn there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass(&self, atlas: &Atlas, edge: u32, heading: DVec2) -> Option<Pass> {
         let index = atlas.edge(edge).vertex as usize;
         let vertex = &atlas.vertices[index];

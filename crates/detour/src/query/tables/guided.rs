@@ -1,12 +1,14 @@
-//! A* over the portals of the flattened mesh, guided by landmarks.
+//! A* over the doors of the flattened mesh, guided by landmarks. Nodes are placed on portals as
+//! in the search without tables.
 
 use glam::Vec2;
 
 use super::Guide;
+use super::doors::Door;
 use super::landmarks::Bounds;
 use super::straighten::Straightener;
-use crate::query::astar::{MARGIN, Nearest};
-use crate::query::atlas::{NONE, flatten};
+use crate::query::astar::{Nearest, keep_off_ends};
+use crate::query::atlas::{NONE, flatten, lift};
 use crate::query::estimate::{Estimate, sound_cost};
 use crate::query::open::OpenList;
 use crate::{Filter, NavMesh, Path, Position};
@@ -15,7 +17,6 @@ const START: u32 = 0;
 const GOAL: u32 = 1;
 /// The total of a node that has been expanded, which no offer can beat.
 const EXPANDED: f32 = -1.0;
-
 /// Trusting the estimate this much more than it deserves saves most of the work, and costs a few
 /// parts in a thousand of length.
 const WEIGHT: f32 = 1.1;
@@ -27,8 +28,12 @@ struct Node {
     /// The cost plus the estimate of the rest.
     total: f32,
     parent: u32,
-    /// The edge of its cell that it came in by. Past the edges, it is the jump that it came by.
+    /// The cell that it enters.
+    cell: u32,
+    /// The door that it came by. Past the doors, it is the jump.
     entry: u32,
+    /// Its index among the marks.
+    mark: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,13 +43,10 @@ pub(in crate::query) struct Guided {
     marks: Vec<u32>,
     base: u32,
     open: OpenList,
-    /// Of the start and the goal.
-    cells: [u32; 2],
     bounds: Bounds,
     /// What a unit of a landmark's estimate counts for, and a unit of the straight line.
     weights: [f32; 2],
     is_neutral: bool,
-
     straightener: Straightener,
     trail: Vec<u32>,
 }
@@ -59,21 +61,23 @@ impl Guided {
         estimate: &Estimate,
     ) -> Option<()> {
         let guide = mesh.tables.guide.as_deref()?;
-        self.cells = [guide.cell_of(start.polygon)?, guide.cell_of(goal.polygon)?];
-        guide.landmarks.are_joined(self.cells[0], self.cells[1]).then_some(())?;
-        self.forget_nodes(guide.atlas.portal_count + guide.atlas.jumps.len());
-        let node = |end: Position, cost| Node {
-            point: flatten(end.point),
-            cost,
-            total: cost,
-            parent: START,
-            entry: NONE,
-        };
-        self.nodes.extend([node(start, 0.0), node(goal, f32::INFINITY)]);
+        let cells = [guide.cell_of(start.polygon)?, guide.cell_of(goal.polygon)?];
+        guide.landmarks.are_joined(cells[0], cells[1]).then_some(())?;
+        self.forget_nodes(guide.doors.portal_count() + guide.atlas.jumps.len());
+        for (end, cell, cost) in [(start, cells[0], 0.0), (goal, cells[1], f32::INFINITY)] {
+            self.nodes.push(Node {
+                point: flatten(end.point),
+                cost,
+                total: cost,
+                parent: START,
+                cell,
+                entry: NONE,
+                mark: NONE,
+            });
+        }
         self.open.clear();
         self.open.push(0.0, START);
-        self.bounds = guide.landmarks.bounds(&guide.atlas, self.cells[1], flatten(goal.point));
-
+        self.bounds = guide.landmarks.bounds(&guide.atlas, cells[1], flatten(goal.point));
         let line = if estimate.has_shortcuts() { 0.0 } else { estimate.least_cost };
         // A link's fixed cost does not grow with the filter's.
         let landmark = if mesh.links.priced.is_empty() {
@@ -92,11 +96,14 @@ impl Guided {
             self.marks.clear();
             self.base = 1;
         }
-        self.marks.resize(self.marks.len().max(mark_count), 0);
+        if self.marks.len() < mark_count {
+            self.marks.resize(mark_count, 0);
+        }
         self.nodes.clear();
     }
 
     /// Expands nodes while the budget lasts. Once the search is over, says whether it arrived.
+    /// If not, it has still left out dead ends.
     pub(in crate::query) fn run(
         &mut self,
         mesh: &NavMesh,
@@ -111,7 +118,7 @@ impl Guided {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn run_with(
         &mut self,
         mesh: &NavMesh,
@@ -120,6 +127,8 @@ impl Guided {
         budget: &mut usize,
         rate_of: impl Fn(u32) -> Option<f32>,
     ) -> Option<bool> {
+        let goal = self.nodes[GOAL as usize];
+        let goal_rank = guide.doors.ranks[goal.cell as usize];
         while *budget > 0 {
             let Some((_, index)) = self.open.pop() else { return Some(false) };
             let node = self.nodes[index as usize];
@@ -130,31 +139,36 @@ impl Guided {
             }
             *budget -= 1;
             self.nodes[index as usize].total = EXPANDED;
-            let cell = self.cell_of(guide, &node);
-            let rate = rate_of(cell).unwrap_or(1.0);
-            if cell == self.cells[1] {
+            let rate = rate_of(node.cell).unwrap_or(1.0);
+            if node.cell == goal.cell {
                 self.reach_goal(index, rate);
             }
-            self.cross_portals(guide, index, rate, |cell| rate_of(cell).is_some());
-            for jump in guide.atlas.jumps_from(cell) {
+            let doors = guide.doors.of(node.cell);
+            for (entry, door) in (doors.start as u32..).zip(&guide.doors.doors[doors]) {
+                if (door.portal != node.mark) & door.may_lead_to(goal_rank)
+                    && rate_of(door.beyond).is_some()
+                {
+                    guide.doors.prefetch(door.beyond);
+                    let (point, rest) = self.place(guide, door, node.point, goal.point);
+                    let cost = node.cost + rate * node.point.distance(point);
+                    self.offer(Node {
+                        point,
+                        cost,
+                        total: cost + rest,
+                        parent: index,
+                        cell: door.beyond,
+                        entry,
+                        mark: door.portal,
+                    });
+                }
+            }
+            for jump in guide.atlas.jumps_from(node.cell) {
                 if rate_of(guide.atlas.jumps[jump].cells[1]).is_some() {
                     self.take_jump(mesh, guide, filter, (index, rate), jump);
                 }
             }
         }
         None
-    }
-
-    #[inline]
-    fn cell_of(&self, guide: &Guide, node: &Node) -> u32 {
-        let (atlas, entry) = (&guide.atlas, node.entry as usize);
-        match atlas.edges.get(entry) {
-            Some(edge) => edge.cell,
-            None => atlas
-                .jumps
-                .get(entry - atlas.edges.len())
-                .map_or(self.cells[0], |jump| jump.cells[1]),
-        }
     }
 
     fn reach_goal(&mut self, parent: u32, rate: f32) {
@@ -166,48 +180,27 @@ impl Guided {
         }
     }
 
+    /// Where the shortest way to the goal by a door's line meets the door, and the estimate there.
     #[inline(always)]
-    fn cross_portals(
-        &mut self,
-        guide: &Guide,
-        parent: u32,
-        rate: f32,
-        is_allowed: impl Fn(u32) -> bool,
-    ) {
-        let (atlas, node, goal) =
-            (&guide.atlas, self.nodes[parent as usize], self.nodes[GOAL as usize].point);
-        // The portal that it came in by is already expanded, so it marks the end of the round.
-        let last = match atlas.edges.get(node.entry as usize) {
-            Some(_) => node.entry,
-            None => atlas.edge(atlas.outline(self.cell_of(guide, &node)).start).next_portal,
-        };
-        let mut index = last;
-        while index != NONE {
-            index = atlas.edge(index).next_portal;
-            if index == node.entry {
-                break;
-            }
-            let edge = atlas.edge(index);
-            let twin = atlas.edge(edge.twin);
-            if is_allowed(twin.cell) {
-                let share = crossing(node.point, goal, edge.point, twin.point);
-                let point = edge.point + (twin.point - edge.point) * share;
-                let distances =
-                    guide.landmarks.of(edge.vertex).towards(guide.landmarks.of(twin.vertex), share);
-                let rest = (self.weights[0] * self.bounds.estimate(&distances))
-                    .max(self.weights[1] * point.distance(goal));
-                let cost = node.cost + rate * node.point.distance(point);
-                self.offer(
-                    edge.portal as usize,
-                    Node { point, cost, total: cost + rest, parent, entry: edge.twin },
-                );
-            }
-            if index == last {
-                break;
-            }
-        }
+    fn place(&self, guide: &Guide, door: &Door, from: Vec2, goal: Vec2) -> (Vec2, f32) {
+        let (along, from, to) = (door.along, from - door.start, goal - door.start);
+        let (before, after) = (along.perp_dot(from).abs(), along.perp_dot(to).abs());
+        let reach = along.dot(from) * after + along.dot(to) * before;
+        let share = keep_off_ends(reach / ((before + after) * along.length_squared()));
+        let right = self.bounds.estimate(guide.landmarks.of(door.vertices[0]));
+        let left = self.bounds.estimate(guide.landmarks.of(door.vertices[1]));
+        // The distance to a point that is `right` and `left` from the ends, by Stewart's theorem.
+        let squared =
+            (right * right - along.length_squared() * share) * (1.0 - share) + left * left * share;
+        let by_landmarks = self.weights[0] * self.weights[0] * squared;
+        let by_line = self.weights[1] * self.weights[1] * to.distance_squared(along * share);
+        (
+            door.start + along * share,
+            if by_landmarks > by_line { by_landmarks } else { by_line }.sqrt(),
+        )
     }
 
+    #[inline(never)]
     fn take_jump(
         &mut self,
         mesh: &NavMesh,
@@ -233,31 +226,29 @@ impl Guided {
         let Some(toll) = filter.link_cost(&attached.link, entry.point.distance(exit.point)) else {
             return;
         };
-        let (point, cost) = (
-            jump.points[1],
-            node.cost + rate * node.point.distance(jump.points[0]) + sound_cost(toll),
-        );
-        let corners = atlas.outline(jump.cells[1]).map(|edge| atlas.edge(edge));
+        let (point, cell) = (jump.points[1], jump.cells[1]);
+        let cost = node.cost + rate * node.point.distance(jump.points[0]) + sound_cost(toll);
+        let corners = atlas.outline(cell).map(|edge| atlas.edge(edge));
         let estimates = corners.map(|edge| {
             self.bounds.estimate(guide.landmarks.of(edge.vertex)) - edge.point.distance(point)
         });
         let line = self.weights[1] * point.distance(self.nodes[GOAL as usize].point);
         let total = cost + line.max(self.weights[0] * estimates.fold(0.0, f32::max));
-        self.offer(
-            atlas.portal_count + index,
-            Node { point, cost, total, parent, entry: (atlas.edges.len() + index) as u32 },
-        );
+        let [entry, mark] = [guide.doors.doors.len(), guide.doors.portal_count()]
+            .map(|first| (first + index) as u32);
+        self.offer(Node { point, cost, total, parent, cell, entry, mark });
     }
 
     #[inline(always)]
-    fn offer(&mut self, mark: usize, node: Node) {
-        let mut index = self.marks[mark].wrapping_sub(self.base);
+    fn offer(&mut self, node: Node) {
+        let mark = &mut self.marks[node.mark as usize];
+        let mut index = mark.wrapping_sub(self.base);
         match self.nodes.get_mut(index as usize) {
             Some(old) if node.total < old.total => *old = node,
             Some(_) => return,
             None => {
                 index = self.nodes.len() as u32;
-                self.marks[mark] = self.base + index;
+                *mark = self.base + index;
                 self.nodes.push(node);
             }
         }
@@ -268,12 +259,11 @@ impl Guided {
     pub(in crate::query) fn offer_nodes(&self, mesh: &NavMesh, nearest: &mut Nearest) {
         let Some(guide) = mesh.tables.guide.as_deref() else { return };
         for (index, node) in (0..).zip(&self.nodes).filter(|&(index, _)| index != GOAL) {
-            let polygon = mesh.known(guide.atlas.polygons[self.cell_of(guide, node) as usize]);
             nearest.offer(
-                polygon,
+                mesh.known(guide.atlas.polygons[node.cell as usize]),
                 index,
                 node.cost,
-                glam::Vec3::new(node.point.y, 0.0, node.point.x),
+                lift(node.point, 0.0),
             );
         }
     }
@@ -283,47 +273,47 @@ impl Guided {
         self.nodes[GOAL as usize].parent
     }
 
-    /// Writes the corridor and its gates, from the start to `end` in the cell of the node `last`.
+    /// Writes the path from `start` to `end`, which is in the cell of the node `last`.
     pub(in crate::query) fn trace(
         &mut self,
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
-        (last, end): (u32, Position),
+        last: u32,
+        [start, end]: [Position; 2],
         path: &mut Path,
     ) {
         let Some(guide) = mesh.tables.guide.as_deref() else { return };
-        let atlas = &guide.atlas;
+        let (atlas, edges) = (&guide.atlas, &guide.doors.edges);
         self.trail.clear();
         let mut index = last;
         while index != START {
             self.trail.push(self.nodes[index as usize].entry);
             index = self.nodes[index as usize].parent;
         }
-        path.polygons.push(atlas.polygons[self.cells[0] as usize]);
-        let mut from = self.nodes[START as usize].point;
+        path.polygons.push(start.polygon);
+        path.begin_string(start.point);
+        let mut from = start.point;
         loop {
-            let leg = self
-                .trail
-                .iter()
-                .rev()
-                .map_while(|&entry| atlas.edges.get(entry as usize))
-                .map(|edge| edge.twin);
-            let rest = self.trail.len() - self.straightener.load(leg);
+            let leg =
+                self.trail.iter().rev().map_while(|&entry| edges.get(entry as usize).copied());
+            let rest = self.trail.len() - self.straightener.load(atlas, leg);
             self.trail.truncate(rest);
-            let jump =
-                self.trail.pop().map(|entry| &atlas.jumps[entry as usize - atlas.edges.len()]);
-            let ends = [from, jump.map_or(flatten(end.point), |jump| jump.points[0])];
-            let crossed = match self.is_neutral {
+            let jump = self.trail.pop().map(|entry| &atlas.jumps[entry as usize - edges.len()]);
+            let ends = [from, jump.map_or(end.point, |jump| lift(jump.points[0], 0.0))];
+            match self.is_neutral {
                 true => self.straightener.run(atlas, ends, |_| Some(1.0)),
                 false => {
                     self.straightener.run(atlas, ends, |cell| rate_of(mesh, guide, filter, cell))
                 }
+            }
+            self.straightener.write(atlas, path);
+            let Some(link) = jump.and_then(|jump| atlas.write_jump(mesh, jump, path)) else {
+                break;
             };
-            atlas.write_crossings(crossed, path);
-            let Some(jump) = jump else { return };
-            atlas.write_jump(mesh, jump, path);
-            from = jump.points[1];
+            path.string_link(link);
+            from = link.exit.point;
         }
+        path.end_string(end.point);
     }
 }
 
@@ -337,14 +327,4 @@ fn rate_of(
 ) -> Option<f32> {
     let polygon = mesh.known(guide.atlas.polygons[cell as usize]);
     polygon.passes(filter).then(|| sound_cost(filter.cost(polygon)))
-}
-
-/// How far along a portal the shortest way from `from` to `goal` by its line meets it.
-#[inline]
-fn crossing(from: Vec2, goal: Vec2, start: Vec2, end: Vec2) -> f32 {
-    let along = end - start;
-    let [before, after] = [from, goal].map(|point| along.perp_dot(point - start).abs());
-    let share = (along.dot(from - start) * after + along.dot(goal - start) * before)
-        / ((before + after) * along.length_squared());
-    if share > MARGIN { share.min(1.0 - MARGIN) } else { MARGIN }
 }

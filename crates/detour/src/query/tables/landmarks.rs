@@ -114,31 +114,27 @@ impl Bounds {
         }
     }
 
-    /// A lower bound on the distance from a vertex to the goal.
-    #[inline]
-    pub(super) fn estimate(&self, vertex: &Distances) -> f32 {
-        let mut gaps = [0; COUNT];
-        for (lane, gap) in gaps.iter_mut().enumerate() {
-            *gap = vertex.0[lane]
-                .wrapping_sub(self.high.0[lane])
-                .max(self.low.0[lane].wrapping_sub(vertex.0[lane]));
-        }
-        f32::from(gaps.into_iter().fold(0, i16::max)) * self.unit
+    /// A lower bound on the distance between two goals.
+    pub(super) fn gap(&self, other: &Self) -> f32 {
+        let gap = |lane: usize| {
+            (self.low.0[lane] - other.high.0[lane]).max(other.low.0[lane] - self.high.0[lane])
+        };
+        f32::from((0..COUNT).map(gap).fold(0, i16::max)) * self.unit
     }
-}
 
-impl Distances {
-    /// Roughly the distances of a point `share` of the way to another vertex.
-    #[inline]
-    pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
-        let share = (share * 32_767.0) as i16;
-        let mut between = *self;
-        for lane in 0..COUNT {
-            let half =
-                (i32::from(other.0[lane].wrapping_sub(self.0[lane])) * i32::from(share)) >> 16;
-            between.0[lane] = self.0[lane].wrapping_add(half as i16).wrapping_add(half as i16);
-        }
-        between
+    /// A lower bound on the distance from a vertex to the goal.
+    #[inline(always)]
+    pub(super) fn estimate(&self, vertex: &Distances) -> f32 {
+        // Written so that the compiler keeps to eight 16-bit lanes.
+        let gap = |lane: usize| {
+            let distance = vertex.0[lane];
+            distance
+                .saturating_sub(self.high.0[lane])
+                .max(self.low.0[lane].saturating_sub(distance))
+        };
+        let gaps: [i16; COUNT / 2] =
+            std::array::from_fn(|lane| gap(lane).max(gap(lane + COUNT / 2)));
+        f32::from(gaps.into_iter().fold(0, i16::max)) * self.unit
     }
 }
 

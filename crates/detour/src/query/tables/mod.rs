@@ -3,6 +3,7 @@
 
 mod corner_graph;
 mod corner_search;
+mod doors;
 mod guided;
 mod landmarks;
 mod sight;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use self::corner_graph::CornerGraph;
 pub(super) use self::corner_search::CornerSearch;
+use self::doors::Doors;
 pub(super) use self::guided::Guided;
 use self::landmarks::Landmarks;
 use super::atlas::{Atlas, NONE};
@@ -28,6 +30,7 @@ pub(crate) struct Guide {
     /// By slot, where its polygons begin in `cells`.
     first_polygons: Vec<u32>,
     cells: Vec<u32>,
+    doors: Doors,
     landmarks: Landmarks,
     /// The distinct areas and flags when it was built.
     kinds: Vec<(u8, u32)>,
@@ -79,8 +82,8 @@ impl Guide {
         kinds.sort_unstable();
         kinds.dedup();
         kinds.shrink_to_fit();
-        let landmarks = Landmarks::new(&atlas);
-        Self { atlas, first_polygons, cells, landmarks, kinds, revision: mesh.revision() }
+        let (doors, landmarks) = (Doors::new(&atlas), Landmarks::new(&atlas));
+        Self { atlas, first_polygons, cells, doors, landmarks, kinds, revision: mesh.revision() }
     }
 
     /// The cell of a polygon of the same mesh, unless it was hidden.
@@ -105,7 +108,7 @@ impl Guide {
         let lists = size_of_val(&self.first_polygons[..])
             + size_of_val(&self.cells[..])
             + size_of_val(&self.kinds[..]);
-        self.atlas.bytes() + self.landmarks.bytes() + lists
+        self.atlas.bytes() + self.doors.bytes() + self.landmarks.bytes() + lists
     }
 }
 

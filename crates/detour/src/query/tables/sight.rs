@@ -48,7 +48,8 @@ impl Survey {
         self.glimpses.extend(cells.map(|cell| Glimpse { cell, cone, parent: NONE, crossed: NONE }));
     }
 
-    /// Follows the cones that `wanted` accepts. `see` gets each vertex in sight as an edge, with
+    /// Follows the cones that `wanted` accepts, given their portals.
+    /// `see` gets each vertex in sight as an edge, with
     /// the offset to it and the index of the glimpse, perhaps more than once.
     ///
     /// Returns false if it gave up, which only a faulty mesh or an extreme view can cause.
@@ -57,26 +58,40 @@ impl Survey {
         &mut self,
         atlas: &Atlas,
         eye: DVec2,
-        wanted: impl Fn(&Cone) -> bool,
+        mut wanted: impl FnMut(u32, &Cone) -> bool,
         mut see: impl FnMut(u32, DVec2, u32),
     ) -> bool {
         let mut parent = 0;
-        while let Some(&Glimpse { cell, cone, .. }) = self.glimpses.get(parent as usize) {
+        while let Some(&Glimpse { cell, cone, crossed, .. }) = self.glimpses.get(parent as usize) {
             if self.glimpses.len() > 16 * atlas.edges.len() {
                 return false;
             }
-            atlas.look(cell, eye, cone, |sight| match sight {
-                Sight::Vertex(edge, offset) => see(edge, offset, parent),
-                Sight::Portal(crossed, cone) if wanted(&cone) => {
-                    self.glimpses.push(Glimpse {
-                        cell: atlas.beyond(crossed),
-                        cone: Some(cone),
-                        parent,
-                        crossed,
-                    });
-                }
-                Sight::Portal(..) => {}
-            });
+            // The ends of the portal that it came through were seen from the cell before.
+            let entry = atlas
+                .edges
+                .get(crossed as usize)
+                .map(|edge| [edge.twin, atlas.edge(edge.twin).next]);
+            let [first, second] = entry.unwrap_or([NONE; 2]);
+            atlas.look(
+                cell,
+                eye,
+                cone,
+                #[inline(always)]
+                |sight| match sight {
+                    Sight::Vertex(edge, offset) if (edge != first) & (edge != second) => {
+                        see(edge, offset, parent)
+                    }
+                    Sight::Portal(crossed, cone) if wanted(crossed, &cone) => {
+                        self.glimpses.push(Glimpse {
+                            cell: atlas.beyond(crossed),
+                            cone: Some(cone),
+                            parent,
+                            crossed,
+                        });
+                    }
+                    _ => {}
+                },
+            );
             parent += 1;
         }
         true

@@ -1,69 +1,77 @@
 //! Takes the needless bends out of a corridor. Where its string would bend at a vertex that no
 //! wall touches, the corridor is flipped to the other side of that vertex.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use crate::query::atlas::{Atlas, Bend};
+use crate::query::atlas::{Atlas, Bend, flatten};
 use crate::query::funnel::next_corner;
+use crate::{Path, WaypointKind};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Straightener {
     /// The edges that the corridor crosses.
     crossed: Vec<u32>,
-    /// The corners so far, each with the index of the edge after it.
+    gates: Vec<[Vec3; 2]>,
+    /// The start and the corners so far, each with the index of the edge after it.
     corners: Vec<(Vec3, usize)>,
     other_side: Vec<u32>,
 }
 
-fn lift(point: Vec2) -> Vec3 {
-    Vec3::new(point.y, 0.0, point.x)
-}
-
 impl Straightener {
     /// Takes a corridor, and returns its number of edges.
-    pub(super) fn load(&mut self, crossed: impl Iterator<Item = u32>) -> usize {
+    pub(super) fn load(&mut self, atlas: &Atlas, crossed: impl Iterator<Item = u32>) -> usize {
         self.crossed.clear();
         self.crossed.extend(crossed);
+        self.find_gates_from(atlas, 0);
         self.crossed.len()
     }
 
-    /// Straightens the corridor. A flip is made only among cells of one cost.
+    fn find_gates_from(&mut self, atlas: &Atlas, first: usize) {
+        self.gates.truncate(first);
+        self.gates.extend(self.crossed[first..].iter().map(|&edge| atlas.gate(edge)));
+    }
+
+    /// Straightens the corridor and finds its corners. A flip is made only among cells of one cost.
     pub(super) fn run(
         &mut self,
         atlas: &Atlas,
-        [start, end]: [Vec2; 2],
+        [start, end]: [Vec3; 2],
         rate_of: impl Fn(u32) -> Option<f32>,
-    ) -> &[u32] {
+    ) {
         self.corners.clear();
-        let (mut apex, mut first) = (lift(start), 0);
+        self.corners.push((start, 0));
         // Rounding could flip a vertex that is on the string to and fro.
         let mut flips_left = self.crossed.len();
-        loop {
-            let gate = |&edge: &u32| {
-                [edge, atlas.edge(edge).twin].map(|edge| lift(atlas.edge(edge).point))
-            };
-            let Some((index, corner)) =
-                next_corner(apex, self.crossed[first..].iter().map(gate), lift(end))
-            else {
-                break;
-            };
+        while let Some(&(apex, first)) = self.corners.last()
+            && let Some((index, corner)) =
+                next_corner(apex, self.gates[first..].iter().copied(), end)
+        {
             if flips_left > 0
                 && let Some(changed) = self.flip(atlas, first + index, corner, &rate_of)
             {
                 flips_left -= 1;
-                while first > changed {
-                    (apex, first) = self.corners.pop().unwrap_or((lift(start), 0));
-                }
+                self.find_gates_from(atlas, changed);
+                while self.corners.pop_if(|&mut (_, first)| first > changed).is_some() {}
             } else {
-                self.corners.push((apex, first));
-                (apex, first) = (corner, first + index + 1);
+                self.corners.push((corner, first + index + 1));
             }
         }
-        &self.crossed
+    }
+
+    /// Extends a path by the corridor and its corners.
+    pub(super) fn write(&self, atlas: &Atlas, path: &mut Path) {
+        let first_step = path.gates.len();
+        path.gates.extend_from_slice(&self.gates);
+        path.polygons
+            .extend(self.crossed.iter().map(|&edge| atlas.polygons[atlas.beyond(edge) as usize]));
+        for &(corner, step) in &self.corners[1..] {
+            path.push(corner, WaypointKind::Corner, first_step + step);
+        }
     }
 
     /// Flips the corridor round a corner at one end of the edge at `index`, if it can. Returns the
     /// first index that has changed.
+    #[inline]
     fn flip(
         &mut self,
         atlas: &Atlas,
@@ -72,7 +80,7 @@ impl Straightener {
         rate_of: impl Fn(u32) -> Option<f32>,
     ) -> Option<usize> {
         let edge = atlas.edge(self.crossed[index]);
-        let is_right = lift(edge.point) == corner;
+        let is_right = edge.point == flatten(corner);
         // The half of a crossed edge that begins at the vertex, if it touches it.
         let spoke = |edge: u32| if is_right { edge } else { atlas.edge(edge).twin };
         let vertex = atlas.edge(spoke(self.crossed[index])).vertex;

@@ -255,7 +255,7 @@ impl Filter for Shunning<'_> {
         self.filter.link_cost(link, length)
     }
 
-    fn is_neutral_to(&self, area: u8, flags: u32) -> bool {
-        self.shunned.is_empty() && self.filter.is_neutral_to(area, flags)
+    fn fixed_cost(&self, area: u8, flags: u32) -> Option<f32> {
+        self.filter.fixed_cost(area, flags).filter(|_| self.shunned.is_empty())
     }
 }

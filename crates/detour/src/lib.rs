@@ -5,7 +5,6 @@
 //! [`Query`] keeps from call to call. Y is up; "plan" means seen from above.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
 mod corridor;
 pub mod debug;

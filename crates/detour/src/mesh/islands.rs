@@ -83,6 +83,14 @@ impl Flood {
         islands.group(polygon).is_some_and(|group| self.seen[group as usize])
     }
 
+    /// Whether any of it is in a tile.
+    pub(crate) fn enters(&self, islands: &Islands, slot: &Slot) -> bool {
+        let own = &islands.island_of[islands.first_components[slot.key.index as usize] as usize..];
+        own[..slot.component_count as usize]
+            .iter()
+            .any(|&island| self.seen[islands.group_of[island as usize] as usize])
+    }
+
     /// Whether any of it borders on a column that has no tile.
     pub(crate) fn leads_out(&self, islands: &Islands) -> bool {
         self.groups.iter().any(|&group| islands.leads_out[group as usize])

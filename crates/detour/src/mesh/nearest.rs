@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::{Filter, NavMesh, Polygon, Position, plan};
+use super::slot::Slot;
+use crate::{Filter, NavMesh, Polygon, Position, Tile, plan};
 
 /// The best place so far. Ties go to the lower tile key and polygon number, not to the first seen.
 struct Best<'a> {
@@ -18,6 +19,20 @@ impl<'a> Best<'a> {
             || score == self.score && self.place.is_none_or(|(best, _)| rank(polygon) < rank(best))
         {
             *self = Self { score, place: Some((polygon, point)) };
+        }
+    }
+
+    /// Whether a box is within reach of a point, and its squared distance could beat the score.
+    fn could_lie_in(&self, [low, high]: [Vec3; 2], point: Vec3, reach: Vec3) -> bool {
+        let offset = (low - point).max(point - high).max(Vec3::ZERO);
+        offset.cmple(reach).all() && offset.length_squared() <= self.score
+    }
+
+    /// Offers a polygon's closest point, scored by its squared distance.
+    fn offer_closest(&mut self, polygon: Polygon<'a>, point: Vec3, reach: Vec3) {
+        if self.could_lie_in(polygon.shape().bounds(), point, reach) {
+            let ground = polygon.closest_point(point).point;
+            self.offer(ground.distance_squared(point), polygon, ground);
         }
     }
 
@@ -97,7 +112,7 @@ impl NavMesh {
         }
         let accept = |polygon: Polygon<'_>| polygon.is_open() && accept(polygon);
         self.underfoot(point, reach.y, accept)
-            .or_else(|| self.nearest_in_space(point, reach, accept))
+            .or_else(|| self.nearest_in_space(point, reach, |_| true, accept))
     }
 
     #[inline]
@@ -119,29 +134,26 @@ impl NavMesh {
     }
 
     /// Looks in growing boxes, so that a long reach costs only what the answer's distance does.
-    fn nearest_in_space(
+    /// Tiles that `may_hold` refuses are skipped whole.
+    pub(crate) fn nearest_in_space(
         &self,
         point: Vec3,
         reach: Vec3,
+        may_hold: impl Fn(&Slot) -> bool,
         accept: impl Fn(Polygon<'_>) -> bool,
     ) -> Option<Position> {
         let mut best = Best { score: f32::INFINITY, place: None };
         let mut radius = self.snap_reach().y.max(self.settings().tile_width / 16.0).max(1e-6);
         loop {
             let margin = reach.min(Vec3::splat(radius));
-            self.for_each_near(point - margin, point + margin, |polygon| {
-                if !accept(polygon) {
-                    return;
-                }
-                let shape = polygon.shape();
-                let [low, high] = shape.bounds();
-                let offset = (low - point).max(point - high).max(Vec3::ZERO);
-                if offset.cmple(reach).all() && offset.length_squared() <= best.score {
-                    let closest = shape.clamp(point);
-                    if plan::distance_squared(closest, point) <= best.score {
-                        let ground = shape.on_ground(closest);
-                        best.offer(ground.distance_squared(point), polygon, ground);
-                    }
+            let (low, high) = (point - margin, point + margin);
+            self.for_each_slot_in(low, high, |slot| {
+                if best.could_lie_in(slot.tile.bounds(), point, reach) && may_hold(slot) {
+                    slot.tile.0.tree.for_each_near(low, high, |index| {
+                        if accept(slot.polygon(index)) {
+                            best.offer_closest(slot.polygon(index), point, reach);
+                        }
+                    });
                 }
             });
             if margin == reach || best.score.sqrt() <= radius {
@@ -149,8 +161,8 @@ impl NavMesh {
             }
             radius = match best.place {
                 Some(_) => best.score.sqrt(),
-                None if radius > crate::Tile::MAX_COORDINATE => f32::INFINITY,
-                None => 4.0 * radius,
+                None if radius > Tile::MAX_COORDINATE => f32::INFINITY,
+                None => 2.0 * radius,
             };
         }
     }

@@ -322,15 +322,20 @@ impl Atlas {
         [self.corner(edge), self.corner(self.edge(edge).next)]
     }
 
-    /// Extends a path's corridor across some edges.
+    /// Extends a path's corridor across some edges. A step straight back undoes the one before.
     #[inline]
     pub(super) fn write_crossings(&self, crossed: &[u32], path: &mut Path) {
-        path.gates.extend(crossed.iter().map(|&edge| self.gate(edge)));
-        path.polygons.extend(
-            crossed
-                .iter()
-                .map(|&edge| self.polygons[self.edge(self.edge(edge).twin).cell as usize]),
-        );
+        let leg = path.links.last().map_or(0, |link| link.step + 1);
+        for &edge in crossed {
+            let polygon = self.polygons[self.beyond(edge) as usize];
+            if path.gates.len() > leg && path.polygons[path.gates.len() - 1] == polygon {
+                path.gates.pop();
+                path.polygons.pop();
+            } else {
+                path.gates.push(self.gate(edge));
+                path.polygons.push(polygon);
+            }
+        }
     }
 
     /// Extends a path's corridor by a link.

@@ -29,10 +29,10 @@ pub trait Filter {
         Some(link.cost.unwrap_or(length))
     }
 
-    /// Promises that every polygon with this area and these flags is allowed at cost 1. When that
-    /// holds for a whole mesh, searches with tables take a faster way.
-    fn is_neutral_to(&self, _area: u8, _flags: u32) -> bool {
-        false
+    /// Promises that every polygon with this area and these flags is allowed, at this cost. Tables
+    /// need not ask about each polygon of a mesh for which that always holds.
+    fn fixed_cost(&self, _area: u8, _flags: u32) -> Option<f32> {
+        None
     }
 }
 
@@ -128,8 +128,8 @@ impl Filter for AreaFilter {
     }
 
     #[inline]
-    fn is_neutral_to(&self, area: u8, flags: u32) -> bool {
-        self.admits(flags) && self.area_cost(area) == 1.0
+    fn fixed_cost(&self, area: u8, flags: u32) -> Option<f32> {
+        self.admits(flags).then(|| self.area_cost(area))
     }
 }
 

@@ -86,10 +86,15 @@ impl Task {
         flood: &Flood,
     ) {
         let islands = mesh.islands();
-        let closest = mesh.nearest_where(self.target, Vec3::INFINITY, |polygon| {
-            flood.contains(islands, polygon)
-                && (filter.allows(polygon) || polygon.id() == self.start.polygon)
-        });
+        let closest = mesh.nearest_in_space(
+            self.target,
+            Vec3::INFINITY,
+            |slot| flood.enters(islands, slot),
+            |polygon| {
+                flood.contains(islands, polygon)
+                    && (filter.allows(polygon) || polygon.id() == self.start.polygon)
+            },
+        );
         self.goal = closest.unwrap_or(self.start);
     }
 }

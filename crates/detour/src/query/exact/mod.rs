@@ -27,8 +27,8 @@ impl<F: Filter + ?Sized> Filter for ByLength<'_, F> {
         self.0.link_cost(link, length).map(|_| link.cost.unwrap_or(length))
     }
 
-    fn is_neutral_to(&self, area: u8, flags: u32) -> bool {
-        self.0.is_neutral_to(area, flags)
+    fn fixed_cost(&self, area: u8, flags: u32) -> Option<f32> {
+        self.0.fixed_cost(area, flags).map(|_| 1.0)
     }
 }
 

@@ -85,29 +85,21 @@ impl CornerGraph {
         let wall = cone.map_or(DVec2::X, |cone| if side == 0 { cone.left } else { cone.right });
         survey.stand_on(atlas, vertex.edge, cone);
         found.clear();
-        let is_whole = survey.run(
-            atlas,
-            eye,
-            |_, _| true,
-            |edge, offset, _| {
-                if atlas.edge(edge).vertex != atlas.edge(vertex.edge).vertex
-                    && let Some(pass) = self.pass(atlas, edge, offset)
-                {
-                    // Rises with the angle from the wall, up to half a turn.
-                    let (along, across) = (wall.dot(offset), wall.perp_dot(offset).abs());
-                    let angle = if offset == DVec2::ZERO {
-                        0.0
-                    } else {
-                        1.0 - along / (along.abs() + across)
-                    };
-                    found.push((angle.to_bits(), pass));
-                }
-            },
-        );
+        survey.look_everywhere(atlas, eye, |edge, offset| {
+            if atlas.edge(edge).vertex != atlas.edge(vertex.edge).vertex
+                && let Some(pass) = self.pass(atlas, edge, offset)
+            {
+                // Rises with the angle from the wall, up to half a turn.
+                let (along, across) = (wall.dot(offset), wall.perp_dot(offset).abs());
+                let angle =
+                    if offset == DVec2::ZERO { 0.0 } else { 1.0 - along / (along.abs() + across) };
+                found.push((angle.to_bits(), pass));
+            }
+        })?;
         found.sort_unstable();
         found.dedup();
         self.lines.extend(found.iter().map(|&(_, pass)| pass));
-        is_whole.then_some(())
+        Some(())
     }
 
     /// How a path that comes along `heading` passes the vertex at the start of an edge, if it can

@@ -1,14 +1,16 @@
-//! The shortest path by A* over the graph of corners. Each end is tied to the corners that it
-//! sees, and the corridor is found afterwards by looking along each line of the answer.
+//! The shortest path by A* over the graph of corners.
+//!
+//! Each end is tied to the corners that it sees. In the open most of those are of no use, so its
+//! cones of sight wait in the same open list as the corners, under a bound on any path through
+//! them. The corridor is found afterwards, by looking along each line of the answer.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use super::Guide;
 use super::corner_graph::{CornerGraph, Pass};
 use super::landmarks::Bounds;
-use super::sight::Survey;
+use super::sight::{Sighting, Survey};
 use crate::query::atlas::{Atlas, HalfEdge, NONE, flatten};
-use crate::query::exact::cone::Cone;
 use crate::query::open::OpenList;
 use crate::query::planner::Task;
 use crate::query::straight::StraightWalk;
@@ -16,20 +18,17 @@ use crate::{Filter, NavMesh, Path, PathStatus};
 
 /// A path that turns away from the wall by less than this angle still counts as taut.
 const SLACK: f32 = 1e-4;
-
-/// The first guess at the path's length, over its lower bound.
-const GUESS: f32 = 1.05;
 /// A node first follows only lines that could keep the path within this factor of its estimate.
 const HORIZON: f32 = 1.02;
-/// An end follows this many cones before it asks where they lead.
-const FREE_CONES: usize = 32;
 
-/// A vertex as an end of the path sees it.
-#[derive(Clone, Copy, Debug)]
-struct Sighting {
-    edge: u32,
-    glimpse: u32,
-}
+/// An entry of the open list is an index, times four, plus what it is an index of: the glimpses of
+/// one of the ends, or the nodes.
+const START: usize = 0;
+const GOAL: usize = 1;
+const NODE: usize = 2;
+
+/// The side of a corner from which a path may go on in any direction.
+const EITHER: u8 = 2;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -39,7 +38,6 @@ struct Node {
     estimate: f32,
     /// The node before, or `NONE` for the start.
     parent: u32,
-    /// 0 or 1, or 2 if the path may go on from either side in any direction.
     side: u8,
     /// The priority at which it is next expanded: 0 at first, and infinite once it is done.
     due: f32,
@@ -54,19 +52,15 @@ pub(in crate::query) struct CornerSearch {
     node_of: Vec<u32>,
     open: OpenList,
     straight: StraightWalk,
+    ends: [Vec2; 2],
+    bounds: [Bounds; 2],
     /// From the start, from the goal, and along one line.
     surveys: [Survey; 3],
-    sightings: Vec<Sighting>,
-    /// Of the start and the goal.
-    bounds: [Bounds; 2],
-    /// The ends look only where a path could be no longer than this.
-    limit: f32,
-    /// No path that they overlooked is shorter than this.
-    overlooked: f32,
-    ends: [Vec2; 2],
+    sightings: Vec<(Sighting, Pass)>,
+    /// The length of the best path so far, and the node of its last corner.
+    best: (f32, u32),
     trail: Vec<u32>,
     crossed: Vec<u32>,
-    line: Vec<u32>,
 }
 
 impl CornerSearch {
@@ -111,119 +105,119 @@ impl CornerSearch {
         true
     }
 
-    /// In the open, most of what an end sees is of no use. So the ends first look only as far
-    /// aside as a guess allows, and again if the answer shows that the guess was too low.
     fn find_corridor(&mut self, guide: &Guide, graph: &CornerGraph, cells: [u32; 2]) -> Option<()> {
         self.node_of.resize(self.node_of.len().max(graph.corners.len()), 0);
-        self.bounds =
-            [0, 1].map(|end| guide.landmarks.bounds(&guide.atlas, cells[end], self.ends[end]));
-        self.limit =
-            GUESS * self.bounds[0].gap(&self.bounds[1]).max(self.ends[0].distance(self.ends[1]));
-        let (mut length, mut last) = self.attempt(guide, graph, cells)?;
-        if length > self.overlooked {
-            self.limit = length;
-            (length, last) = self.attempt(guide, graph, cells)?;
-        }
-        length.is_finite().then(|| self.trace(&guide.atlas, graph, last))?
-    }
-
-    /// The length of the best path within the limit's view, and the node of its last corner.
-    fn attempt(
-        &mut self,
-        guide: &Guide,
-        graph: &CornerGraph,
-        cells: [u32; 2],
-    ) -> Option<(f32, u32)> {
         self.nodes.clear();
         self.sightings.clear();
         self.open.clear();
-        self.overlooked = f32::INFINITY;
-        self.tie_goal(guide, graph, cells[1])?;
-        self.tie_start(guide, graph, cells[0])?;
-        (!self.ends_see_each_other()).then(|| self.search(guide, graph))
-    }
-
-    /// The straight walk can miss a line that grazes a wall. The general search then takes over.
-    fn ends_see_each_other(&self) -> bool {
-        let offset = self.ends[1].as_dvec2() - self.ends[0].as_dvec2();
-        let homes = self.surveys[1].glimpses.iter().take_while(|glimpse| glimpse.cone.is_none());
-        homes.into_iter().any(|home| {
-            let mut views =
-                self.surveys[0].glimpses.iter().filter(|glimpse| glimpse.cell == home.cell);
-            views.any(|glimpse| glimpse.cone.is_none_or(|cone| cone.contains(offset)))
-        })
-    }
-
-    /// Finds the corners that an end sees and can turn round, and leaves them in `self.line` as
-    /// passes, in step with the new sightings.
-    fn survey(&mut self, guide: &Guide, graph: &CornerGraph, end: usize, cell: u32) -> Option<u32> {
-        let (atlas, survey, eye) =
-            (&guide.atlas, &mut self.surveys[end], self.ends[end].as_dvec2());
-        let mut cones = 0;
-        let wanted = |edge: u32, _: &Cone| {
-            cones += 1;
-            cones <= FREE_CONES || {
-                let least = least_by_portal(
-                    guide,
-                    edge,
-                    self.ends[end],
-                    (self.ends[1 - end], &self.bounds[1 - end]),
-                );
-                if least > self.limit {
-                    self.overlooked = self.overlooked.min(least);
-                }
-                least <= self.limit
-            }
-        };
-        survey.stand_in(atlas, cell, eye);
-        let homes = survey.glimpses.len() as u32;
-        self.line.clear();
-        let is_whole = survey.run(atlas, eye, wanted, |edge, offset, glimpse| {
-            // An end may be a rounding error inside a wall, so the corners beside it always count.
-            let corner = || {
-                Some(graph.corner_of[atlas.edge(edge).vertex as usize])
-                    .filter(|&corner| corner != NONE)
-            };
-            let pass = if glimpse < homes {
-                corner().map(|corner| 2 * corner)
-            } else {
-                graph.pass(atlas, edge, offset)
-            };
-            if let Some(pass) = pass {
-                self.line.push(pass);
-                self.sightings.push(Sighting { edge, glimpse });
-            }
-        });
-        is_whole.then_some(homes)
-    }
-
-    fn tie_goal(&mut self, guide: &Guide, graph: &CornerGraph, cell: u32) -> Option<()> {
-        self.survey(guide, graph, 1, cell)?;
-        for corner in self.line.iter().map(|pass| &graph.corners[(pass / 2) as usize]) {
-            self.bounds[1]
-                .narrow(guide.landmarks.of(corner.vertex), corner.point.distance(self.ends[1]));
+        self.best = (f32::INFINITY, NONE);
+        for end in [START, GOAL] {
+            self.bounds[end] = guide.landmarks.bounds(&guide.atlas, cells[end], self.ends[end]);
+            self.surveys[end].stand_in(&guide.atlas, cells[end], self.ends[end].as_dvec2());
+            (0..self.surveys[end].glimpses.len()).for_each(|glimpse| self.push(0.0, glimpse, end));
         }
-        for sighting in 0..self.line.len() {
-            let index = self.node(guide, graph, self.line[sighting] / 2);
-            self.nodes[index].sightings[1] = sighting as u32;
+        while let Some((total, entry)) = self.open.pop().filter(|&(total, _)| total < self.best.0) {
+            match entry as usize % 4 {
+                NODE => self.visit(guide, graph, entry / 4, total),
+                end => self.look(guide, graph, end, entry / 4)?,
+            }
+        }
+        self.trace(&guide.atlas, graph)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, total: f32, index: usize, kind: usize) {
+        self.open.push(total, (4 * index + kind) as u32);
+    }
+
+    /// Looks into a glimpse from one end. `None` hands the task over to the general search.
+    fn look(&mut self, guide: &Guide, graph: &CornerGraph, end: usize, glimpse: u32) -> Option<()> {
+        let atlas = &guide.atlas;
+        if self.surveys[end].is_lost(atlas) || end == START && self.shows_goal(glimpse) {
+            return None;
+        }
+        let (survey, first_sighting) = (&mut self.surveys[end], self.sightings.len());
+        let (is_home, first_glimpse) =
+            (survey.glimpses[glimpse as usize].cone.is_none(), survey.glimpses.len());
+        survey.look(
+            atlas,
+            self.ends[end].as_dvec2(),
+            glimpse,
+            |_| true,
+            #[inline(always)]
+            |edge, offset| {
+                // An end may be a rounding error inside a wall, so the corners beside it always count.
+                let corner = || {
+                    Some(graph.corner_of[atlas.edge(edge).vertex as usize])
+                        .filter(|&corner| corner != NONE)
+                };
+                let pass = if is_home {
+                    corner().map(|corner| 2 * corner)
+                } else {
+                    graph.pass(atlas, edge, offset)
+                };
+                self.sightings.extend(pass.map(|pass| (Sighting { edge, glimpse }, pass)));
+            },
+        );
+        for sighting in first_sighting..self.sightings.len() {
+            self.tie(guide, graph, (end, is_home), sighting);
+        }
+        for glimpse in first_glimpse..self.surveys[end].glimpses.len() {
+            let other = (self.ends[1 - end], &self.bounds[1 - end]);
+            let least = least_by_portal(
+                guide,
+                self.surveys[end].glimpses[glimpse].crossed,
+                self.ends[end],
+                other,
+            );
+            self.push(least.max(0.0), glimpse, end);
         }
         Some(())
     }
 
-    fn tie_start(&mut self, guide: &Guide, graph: &CornerGraph, cell: u32) -> Option<()> {
-        let first = self.sightings.len();
-        let homes = self.survey(guide, graph, 0, cell)?;
-        for sighting in first..self.sightings.len() {
-            let pass = self.line[sighting - first];
-            let distance = graph.corners[(pass / 2) as usize].point.distance(self.ends[0]);
-            if let Some(index) = self.offer(guide, graph, pass, distance, NONE) {
-                self.nodes[index].sightings[0] = sighting as u32;
-                if self.sightings[sighting].glimpse < homes {
-                    self.nodes[index].side = 2;
-                }
+    /// Whether the start sees the goal. The straight walk can miss a line that grazes a wall.
+    #[inline]
+    fn shows_goal(&self, glimpse: u32) -> bool {
+        let glimpse = &self.surveys[START].glimpses[glimpse as usize];
+        let mut homes = self.surveys[GOAL].glimpses.iter().take_while(|home| home.cone.is_none());
+        homes.any(|home| home.cell == glimpse.cell)
+            && glimpse.cone.is_none_or(|cone| {
+                cone.contains(self.ends[GOAL].as_dvec2() - self.ends[START].as_dvec2())
+            })
+    }
+
+    /// Joins an end to a corner that it sees.
+    #[inline]
+    fn tie(
+        &mut self,
+        guide: &Guide,
+        graph: &CornerGraph,
+        (end, is_home): (usize, bool),
+        sighting: usize,
+    ) {
+        let pass = self.sightings[sighting].1;
+        let corner = &graph.corners[(pass / 2) as usize];
+        let distance = corner.point.distance(self.ends[end]);
+        if end == GOAL {
+            self.bounds[GOAL].narrow(guide.landmarks.of(corner.vertex), distance);
+            let index = self.node(guide, graph, pass / 2);
+            self.nodes[index].sightings[GOAL] = sighting as u32;
+            self.arrive(index as u32, distance);
+        } else if let Some(index) = self.offer(guide, graph, pass, distance, NONE) {
+            self.nodes[index].sightings[START] = sighting as u32;
+            if is_home {
+                self.nodes[index].side = EITHER;
             }
         }
-        Some(())
+    }
+
+    /// Goes on from a node to the goal, which it sees at a distance.
+    #[inline]
+    fn arrive(&mut self, index: u32, distance: f32) {
+        let length = self.nodes[index as usize].distance + distance;
+        if length < self.best.0 {
+            self.best = (length, index);
+        }
     }
 
     #[inline(always)]
@@ -233,9 +227,9 @@ impl CornerSearch {
             return index;
         }
         let place = &graph.corners[corner as usize];
-        let estimate = self.bounds[1]
+        let estimate = self.bounds[GOAL]
             .estimate(guide.landmarks.of(place.vertex))
-            .max(place.point.distance(self.ends[1]));
+            .max(place.point.distance(self.ends[GOAL]));
         self.node_of[corner as usize] = self.nodes.len() as u32;
         let (distance, sightings) = (f32::INFINITY, [NONE; 2]);
         self.nodes.push(Node {
@@ -261,35 +255,29 @@ impl CornerSearch {
         parent: u32,
     ) -> Option<usize> {
         let index = self.node(guide, graph, pass / 2);
-        let node = &mut self.nodes[index];
+        let node = self.nodes[index];
         (distance < node.distance).then(|| {
-            *node = Node { distance, parent, side: (pass % 2) as u8, due: 0.0, ..*node };
-            self.open.push(distance + node.estimate, index as u32);
+            self.nodes[index] = Node { distance, parent, side: (pass % 2) as u8, due: 0.0, ..node };
+            self.push(distance + node.estimate, index, NODE);
             index
         })
     }
 
-    fn search(&mut self, guide: &Guide, graph: &CornerGraph) -> (f32, u32) {
-        let mut best = (f32::INFINITY, NONE);
-        while let Some((total, index)) = self.open.pop().filter(|&(total, _)| total < best.0) {
-            let node = self.nodes[index as usize];
-            if total < node.due {
-                continue;
-            }
-            let length =
-                node.distance + graph.corners[node.corner as usize].point.distance(self.ends[1]);
-            if node.sightings[1] != NONE && length < best.0 {
-                best = (length, index);
-            }
-            // The lines that lead well astray are put off, and mostly never needed.
-            let horizon = if node.due == 0.0 { HORIZON * total } else { f32::INFINITY };
-            let is_done = self.expand(guide, graph, index, horizon);
-            self.nodes[index as usize].due = if is_done { f32::INFINITY } else { horizon };
-            if !is_done {
-                self.open.push(horizon, index);
-            }
+    fn visit(&mut self, guide: &Guide, graph: &CornerGraph, index: u32, total: f32) {
+        let node = self.nodes[index as usize];
+        if total < node.due {
+            return;
         }
-        best
+        if node.sightings[GOAL] != NONE {
+            self.arrive(index, graph.corners[node.corner as usize].point.distance(self.ends[GOAL]));
+        }
+        // The lines that lead well astray are put off, and mostly never needed.
+        let horizon = if node.due == 0.0 && total > 0.0 { HORIZON * total } else { f32::INFINITY };
+        let is_done = self.expand(guide, graph, index, horizon);
+        self.nodes[index as usize].due = if is_done { f32::INFINITY } else { horizon };
+        if !is_done {
+            self.push(horizon, index as usize, NODE);
+        }
     }
 
     /// Follows the taut lines from a node by which a path could be within the horizon, and says
@@ -301,7 +289,7 @@ impl CornerSearch {
         let from = self
             .nodes
             .get(node.parent as usize)
-            .map_or(self.ends[0], |parent| graph.corners[parent.corner as usize].point);
+            .map_or(self.ends[START], |parent| graph.corners[parent.corner as usize].point);
         // Points to the side that the wall is on.
         let (inward, lines) = match node.side {
             0 if !corner.is_tip => ((corner.point - from).perp(), corner.lines[0]..corner.lines[1]),
@@ -314,7 +302,7 @@ impl CornerSearch {
             let length = point.distance(corner.point);
             if inward.dot(point - corner.point) < -SLACK * length {
                 break;
-            } else if node.distance + length + point.distance(self.ends[1]) > horizon {
+            } else if node.distance + length + point.distance(self.ends[GOAL]) > horizon {
                 is_done = false;
             } else {
                 self.offer(guide, graph, pass, node.distance + length, index);
@@ -323,58 +311,37 @@ impl CornerSearch {
         is_done
     }
 
-    /// Lists the edges that the path crosses.
-    fn trace(&mut self, atlas: &Atlas, graph: &CornerGraph, last: u32) -> Option<()> {
+    /// Lists the edges that the best path crosses, if there is one.
+    fn trace(&mut self, atlas: &Atlas, graph: &CornerGraph) -> Option<()> {
+        let last = *self.nodes.get(self.best.1 as usize)?;
         let parent =
             |&index: &u32| Some(self.nodes[index as usize].parent).filter(|&parent| parent != NONE);
         self.trail.clear();
-        self.trail.extend(std::iter::successors(Some(last), parent));
-        let first = self.sightings[self.nodes[self.trail.pop()? as usize].sightings[0] as usize];
+        self.trail.extend(std::iter::successors(Some(self.best.1), parent));
+        let mut pivot =
+            self.sightings[self.nodes[self.trail.pop()? as usize].sightings[START] as usize].0;
         self.crossed.clear();
-        self.crossed.extend(self.surveys[0].way_back(first.glimpse));
+        self.crossed.extend(self.surveys[START].way_back(pivot.glimpse));
         self.crossed.reverse();
-        let mut pivot = first.edge;
+        let along = &mut self.surveys[NODE];
         while let Some(index) = self.trail.pop() {
-            pivot = self.follow_line(
+            let next = along.look_for(
                 atlas,
-                pivot,
+                pivot.edge,
                 graph.corners[self.nodes[index as usize].corner as usize].vertex,
             )?;
+            let first_edge = along.way_back(next.glimpse).last().unwrap_or(next.edge);
+            atlas.turn(pivot.edge, atlas.edge(first_edge).cell, &mut self.crossed);
+            let first = self.crossed.len();
+            self.crossed.extend(along.way_back(next.glimpse));
+            self.crossed[first..].reverse();
+            pivot = next;
         }
-        let last = self.sightings[self.nodes[last as usize].sightings[1] as usize];
-        atlas.turn(pivot, atlas.edge(last.edge).cell, &mut self.crossed);
+        let last = self.sightings[last.sightings[GOAL] as usize].0;
+        atlas.turn(pivot.edge, atlas.edge(last.edge).cell, &mut self.crossed);
         self.crossed
-            .extend(self.surveys[1].way_back(last.glimpse).map(|edge| atlas.edge(edge).twin));
+            .extend(self.surveys[GOAL].way_back(last.glimpse).map(|edge| atlas.edge(edge).twin));
         Some(())
-    }
-
-    /// Adds the edges crossed from the vertex at the start of `pivot` to another that it sees, and
-    /// returns an edge that starts there in the last cell.
-    fn follow_line(&mut self, atlas: &Atlas, pivot: u32, vertex: u32) -> Option<u32> {
-        let (survey, eye) = (&mut self.surveys[2], atlas.point(pivot));
-        let heading: DVec2 = atlas.point(atlas.vertices[vertex as usize].edge) - eye;
-        let found = std::cell::Cell::new(None);
-        survey.stand_on(atlas, pivot, None);
-        survey.run(
-            atlas,
-            eye,
-            |_, cone| cone.contains(heading) && found.get().is_none(),
-            |edge, _, glimpse| {
-                if atlas.edge(edge).vertex == vertex && found.get().is_none() {
-                    found.set(Some(Sighting { edge, glimpse }));
-                }
-            },
-        );
-        let found = found.get()?;
-        self.line.clear();
-        self.line.extend(survey.way_back(found.glimpse));
-        atlas.turn(
-            pivot,
-            atlas.edge(self.line.last().copied().unwrap_or(found.edge)).cell,
-            &mut self.crossed,
-        );
-        self.crossed.extend(self.line.iter().rev());
-        Some(found.edge)
     }
 }
 

@@ -1,7 +1,7 @@
 //! True distances from a few landmarks to every vertex, which bound the distance between any two
 //! places by the triangle inequality (Goldberg and Harrelson 2005).
 //!
-//! Each joined part of the atlas has landmarks of its own, each as far as can be from those before.
+//! Each joined part of the atlas has landmarks of its own.
 //! Distances are 15-bit, so a few vector instructions compare them all.
 
 use glam::Vec2;
@@ -11,6 +11,9 @@ use crate::query::atlas::{Atlas, NONE};
 use crate::query::exact::intervals::Intervals;
 
 const COUNT: usize = 16;
+/// This many are spaced round the rim, which suits open ground. Each of the rest is as far as can be
+/// from those before, which finds towers and tunnels.
+const ON_RIM: usize = 12;
 const STEPS: f64 = 32_000.0;
 
 /// A distance from each landmark, in units, rounded down.
@@ -45,29 +48,42 @@ impl Landmarks {
         let mut units = vec![0.0; part_count as usize];
         let (mut search, mut nearest) =
             (Intervals::default(), vec![f64::INFINITY; atlas.vertices.len()]);
-        // The first round, from anywhere, only finds each part's rim and size.
-        for round in 0..=COUNT {
+        let point_of = |vertex: usize| atlas.edge(atlas.vertices[vertex].edge).point;
+        let mut boxes = vec![[Vec2::MAX, Vec2::MIN]; part_count as usize];
+        for vertex in 0..atlas.vertices.len() {
+            let [low, high] = &mut boxes[part_of(vertex)];
+            (*low, *high) = (low.min(point_of(vertex)), high.max(point_of(vertex)));
+        }
+        let best = |score: &dyn Fn(usize) -> f64| {
+            best_of_each_part(atlas.vertices.len(), part_count, part_of, score)
+        };
+        for round in 0..COUNT {
+            let landmarks = match round < ON_RIM {
+                true => best(&|vertex| {
+                    -f64::from(point_of(vertex).distance(on_rim(boxes[part_of(vertex)], round)))
+                }),
+                false => best(&|vertex| nearest[vertex]),
+            };
             search.reset(atlas, None);
-            for vertex in furthest(&nearest, part_count, part_of) {
-                let edge = atlas.vertices[vertex].edge;
+            for edge in landmarks.into_iter().map(|vertex| atlas.vertices[vertex].edge) {
                 search.run(atlas, (atlas.edge(edge).cell, atlas.point(edge)));
             }
             if round == 0 {
+                // No two places are further apart than twice the furthest from any one.
                 for (part, vertex) in
-                    furthest(&search.distances, part_count, part_of).into_iter().enumerate()
+                    best(&|vertex| search.distances[vertex]).into_iter().enumerate()
                 {
                     units[part] = (2.0 * search.distances[vertex] / STEPS) as f32;
                 }
             }
             for (vertex, &distance) in search.distances.iter().enumerate() {
                 let unit = &mut units[part_of(vertex)];
-                if !distance.is_finite() {
+                if distance.is_finite() {
+                    distances[vertex].0[round] = (distance / f64::from(*unit)).min(STEPS) as i16;
+                } else {
                     *unit = 0.0;
-                } else if round > 0 && *unit > 0.0 {
-                    distances[vertex].0[round - 1] =
-                        (distance / f64::from(*unit)).min(STEPS) as i16;
                 }
-                nearest[vertex] = if round <= 1 { distance } else { nearest[vertex].min(distance) };
+                nearest[vertex] = nearest[vertex].min(distance);
             }
         }
         Self { distances, parts, units }
@@ -114,14 +130,6 @@ impl Bounds {
         }
     }
 
-    /// A lower bound on the distance between two goals.
-    pub(super) fn gap(&self, other: &Self) -> f32 {
-        let gap = |lane: usize| {
-            (self.low.0[lane] - other.high.0[lane]).max(other.low.0[lane] - self.high.0[lane])
-        };
-        f32::from((0..COUNT).map(gap).fold(0, i16::max)) * self.unit
-    }
-
     /// A lower bound on the distance from a vertex to the goal.
     #[inline(always)]
     pub(super) fn estimate(&self, vertex: &Distances) -> f32 {
@@ -147,12 +155,25 @@ fn find_parts(atlas: &Atlas) -> (Vec<u32>, u32) {
     sets.into_labels()
 }
 
-/// For each part, its vertex with the greatest distance.
-fn furthest(distances: &[f64], part_count: u32, part_of: impl Fn(usize) -> usize) -> Vec<usize> {
-    let mut best = vec![(-1.0, 0); part_count as usize];
-    for (vertex, &distance) in distances.iter().enumerate() {
-        if distance > best[part_of(vertex)].0 {
-            best[part_of(vertex)] = (distance, vertex);
+/// One of the points spaced evenly round a box.
+fn on_rim([low, high]: [Vec2; 2], index: usize) -> Vec2 {
+    let share = (index / 4) as f32 / (ON_RIM / 4) as f32;
+    let shares = [[share, 0.0], [1.0, share], [1.0 - share, 1.0], [0.0, 1.0 - share]][index % 4];
+    low + (high - low) * Vec2::from(shares)
+}
+
+/// For each part, its vertex with the highest score.
+fn best_of_each_part(
+    vertex_count: usize,
+    part_count: u32,
+    part_of: impl Fn(usize) -> usize,
+    score: impl Fn(usize) -> f64,
+) -> Vec<usize> {
+    let mut best = vec![(f64::NEG_INFINITY, 0); part_count as usize];
+    for vertex in 0..vertex_count {
+        let (best, score) = (&mut best[part_of(vertex)], score(vertex));
+        if score > best.0 {
+            *best = (score, vertex);
         }
     }
     best.into_iter().map(|(_, vertex)| vertex).collect()

@@ -17,7 +17,7 @@ use self::doors::Doors;
 pub(super) use self::guided::Guided;
 use self::landmarks::Landmarks;
 use super::atlas::{Atlas, NONE};
-use crate::{Filter, NavMesh, Polygon, PolygonId};
+use crate::{AreaFilter, Filter, NavMesh, Polygon, PolygonId};
 
 /// The most that all tables together may take for each polygon.
 const BYTES_PER_POLYGON: usize = 512;
@@ -101,7 +101,7 @@ impl Guide {
             && self
                 .kinds
                 .iter()
-                .all(|&(area, flags)| flags != 0 && filter.is_neutral_to(area, flags))
+                .all(|&(area, flags)| flags != 0 && filter.fixed_cost(area, flags) == Some(1.0))
     }
 
     fn bytes(&self) -> usize {
@@ -128,11 +128,13 @@ impl NavMesh {
     /// As [`build_tables`](Self::build_tables), and adds a graph of corners for
     /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). Any edit drops the graph.
     ///
-    /// The graph is left out where it would take the tables past 512 bytes a polygon, as on a wide
-    /// plain with thousands of small obstacles that all see each other.
+    /// The graph serves filters that allow all the ground. It is left out if a polygon has flags 0,
+    /// if a link is attached, or if it would take the tables past 512 bytes a polygon.
     pub fn build_shortest_tables(&mut self) {
         self.build_tables();
-        if let (Some(guide), None) = (&self.tables.guide, &self.tables.corners) {
+        if let (Some(guide), None) = (&self.tables.guide, &self.tables.corners)
+            && guide.is_neutral(self, &AreaFilter::default())
+        {
             let room =
                 (BYTES_PER_POLYGON * guide.atlas.polygons.len()).saturating_sub(guide.bytes());
             self.tables.corners = CornerGraph::new(&guide.atlas, room).map(Arc::new);

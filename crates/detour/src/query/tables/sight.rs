@@ -13,7 +13,14 @@ pub(super) struct Glimpse {
     pub(super) cone: Option<Cone>,
     /// The glimpse before, and the edge crossed from its cell.
     parent: u32,
-    crossed: u32,
+    pub(super) crossed: u32,
+}
+
+/// A vertex in sight: an edge that starts at it, and the glimpse of that edge's cell.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sighting {
+    pub(super) edge: u32,
+    pub(super) glimpse: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,53 +55,86 @@ impl Survey {
         self.glimpses.extend(cells.map(|cell| Glimpse { cell, cone, parent: NONE, crossed: NONE }));
     }
 
-    /// Follows the cones that `wanted` accepts, given their portals.
-    /// `see` gets each vertex in sight as an edge, with
-    /// the offset to it and the index of the glimpse, perhaps more than once.
-    ///
-    /// Returns false if it gave up, which only a faulty mesh or an extreme view can cause.
-    #[inline]
-    pub(super) fn run(
+    /// Looks into one glimpse, and adds those beyond it whose cones `wanted` accepts. `see` gets each
+    /// vertex that comes into sight, as an edge and the offset to it.
+    #[inline(always)]
+    pub(super) fn look(
         &mut self,
         atlas: &Atlas,
         eye: DVec2,
-        mut wanted: impl FnMut(u32, &Cone) -> bool,
-        mut see: impl FnMut(u32, DVec2, u32),
-    ) -> bool {
-        let mut parent = 0;
-        while let Some(&Glimpse { cell, cone, crossed, .. }) = self.glimpses.get(parent as usize) {
-            if self.glimpses.len() > 16 * atlas.edges.len() {
-                return false;
-            }
-            // The ends of the portal that it came through were seen from the cell before.
-            let entry = atlas
-                .edges
-                .get(crossed as usize)
-                .map(|edge| [edge.twin, atlas.edge(edge.twin).next]);
-            let [first, second] = entry.unwrap_or([NONE; 2]);
-            atlas.look(
-                cell,
+        parent: u32,
+        wanted: impl Fn(&Cone) -> bool,
+        mut see: impl FnMut(u32, DVec2),
+    ) {
+        let Glimpse { cell, cone, crossed, .. } = self.glimpses[parent as usize];
+        // The ends of the portal that it came through were seen from the cell before.
+        let entry =
+            atlas.edges.get(crossed as usize).map(|edge| [edge.twin, atlas.edge(edge.twin).next]);
+        let [first, second] = entry.unwrap_or([NONE; 2]);
+        atlas.look(
+            cell,
+            eye,
+            cone,
+            #[inline(always)]
+            |sight| match sight {
+                Sight::Vertex(edge, offset) if (edge != first) & (edge != second) => {
+                    see(edge, offset)
+                }
+                Sight::Portal(crossed, cone) if wanted(&cone) => {
+                    self.glimpses.push(Glimpse {
+                        cell: atlas.beyond(crossed),
+                        cone: Some(cone),
+                        parent,
+                        crossed,
+                    });
+                }
+                _ => {}
+            },
+        );
+    }
+
+    /// Whether there are so many glimpses that a faulty mesh must be leading them round in circles.
+    #[inline]
+    pub(super) fn is_lost(&self, atlas: &Atlas) -> bool {
+        self.glimpses.len() > 16 * atlas.edges.len()
+    }
+
+    /// Looks into every glimpse, unless it gets lost.
+    pub(super) fn look_everywhere(
+        &mut self,
+        atlas: &Atlas,
+        eye: DVec2,
+        mut see: impl FnMut(u32, DVec2),
+    ) -> Option<()> {
+        let mut glimpse = 0;
+        while glimpse < self.glimpses.len() && !self.is_lost(atlas) {
+            self.look(atlas, eye, glimpse as u32, |_| true, &mut see);
+            glimpse += 1;
+        }
+        (!self.is_lost(atlas)).then_some(())
+    }
+
+    /// Looks from the vertex at the start of an edge towards another vertex, until it is in sight.
+    pub(super) fn look_for(&mut self, atlas: &Atlas, from: u32, vertex: u32) -> Option<Sighting> {
+        let eye = atlas.point(from);
+        let heading = atlas.point(atlas.vertices[vertex as usize].edge) - eye;
+        self.stand_on(atlas, from, None);
+        let (mut glimpse, mut found) = (0, None);
+        while found.is_none() && (glimpse as usize) < self.glimpses.len() && !self.is_lost(atlas) {
+            self.look(
+                atlas,
                 eye,
-                cone,
-                #[inline(always)]
-                |sight| match sight {
-                    Sight::Vertex(edge, offset) if (edge != first) & (edge != second) => {
-                        see(edge, offset, parent)
+                glimpse,
+                |cone| cone.contains(heading),
+                |edge, _| {
+                    if atlas.edge(edge).vertex == vertex {
+                        found = Some(Sighting { edge, glimpse });
                     }
-                    Sight::Portal(crossed, cone) if wanted(crossed, &cone) => {
-                        self.glimpses.push(Glimpse {
-                            cell: atlas.beyond(crossed),
-                            cone: Some(cone),
-                            parent,
-                            crossed,
-                        });
-                    }
-                    _ => {}
                 },
             );
-            parent += 1;
+            glimpse += 1;
         }
-        true
+        found
     }
 
     /// The edges crossed on the way to a glimpse, last first.

@@ -31,7 +31,7 @@ pub struct TileBuilder {
     starts: Vec<Starts>,
     corners: Vec<Corner>,
     detail_vertices: Vec<Vec3>,
-    triangles: Vec<[u16; 3]>,
+    triangles: Vec<[u8; 3]>,
     borders: Vec<Border>,
     traits: Vec<Traits>,
     /// The first mistake.
@@ -104,7 +104,8 @@ impl TileBuilder {
     /// Gives the polygon just added triangles that follow the ground; without them it is a fan.
     ///
     /// Indices below its number of corners are its corners, and the rest are `extra_vertices`.
-    pub fn add_detail(&mut self, extra_vertices: &[Vec3], triangles: &[[u16; 3]]) {
+    /// There can be 256 of the two together.
+    pub fn add_detail(&mut self, extra_vertices: &[Vec3], triangles: &[[u8; 3]]) {
         let (Some(&starts), ends) = (self.starts.last(), self.ends()) else {
             self.problem.get_or_insert_with(|| "detail is given before any polygon".into());
             return;
@@ -112,6 +113,8 @@ impl TileBuilder {
         let count = (ends.corner - starts.corner) as usize + extra_vertices.len();
         if (starts.triangle, starts.detail_vertex) != (ends.triangle, ends.detail_vertex) {
             self.reject(format_args!("is given detail twice"));
+        } else if count > 256 {
+            self.reject(format_args!("has {count} corners and detail vertices, which is over 256"));
         } else if !extra_vertices.iter().copied().all(in_range) {
             self.reject(format_args!("has a detail vertex that is not finite or is too far out"));
         } else if triangles.as_flattened().iter().any(|&index| usize::from(index) >= count) {

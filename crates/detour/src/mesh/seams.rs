@@ -10,11 +10,19 @@ use glam::Vec3;
 use super::slot::Seam;
 use crate::{NavMesh, PolygonId, Side};
 
+/// The pairs of edges compared along one border, for each edge on it. Only a pile of thousands of
+/// edges in one place comes near; the limit keeps a damaged file from taking for ever.
+const COMPARISONS_PER_EDGE: usize = 4096;
+/// Likewise the overlaps within a climb, of which sound tiles have about one for each edge.
+const OVERLAPS_PER_EDGE: usize = 64;
+
 /// A border edge, with its ends in rising order along the border.
 #[derive(Clone, Copy, Debug)]
 struct Stretch {
     span: [f32; 2],
     ends: [Vec3; 2],
+    /// The lowest and highest that its ground can be.
+    heights: [f32; 2],
     /// Whether the edge itself runs the other way.
     reversed: bool,
     polygon: PolygonId,
@@ -70,6 +78,7 @@ pub(super) struct Joiner {
     accepted: Vec<Overlap>,
     pending: Vec<[f32; 2]>,
     tolerance: f32,
+    comparisons_left: usize,
 }
 
 impl Joiner {
@@ -121,12 +130,19 @@ impl Joiner {
     fn find_candidates(&mut self, mesh: &NavMesh, side: Side) {
         self.candidates.clear();
         let [lower, higher] = &self.sides;
-        let mut passed = 0;
+        let (mut passed, edge_count) = (0, lower.len() + higher.len());
+        self.comparisons_left = COMPARISONS_PER_EDGE.saturating_mul(edge_count);
         for (a_index, a) in lower.iter().enumerate() {
             passed += higher[passed..].iter().take_while(|b| b.span[1] <= a.span[0]).count();
             let near =
                 higher.iter().enumerate().skip(passed).take_while(|(_, b)| b.span[0] < a.span[1]);
             for (b_index, b) in near {
+                if self.comparisons_left == 0
+                    || self.candidates.len() / OVERLAPS_PER_EDGE > edge_count
+                {
+                    return;
+                }
+                self.comparisons_left -= 1;
                 let span = [a.span[0].max(b.span[0]), a.span[1].min(b.span[1])];
                 if span[1] - span[0] > self.tolerance
                     && let Some((span, gap)) = clip_by_height(mesh, [a, b], span, side)
@@ -146,7 +162,7 @@ impl Joiner {
             let candidate = self.candidates[index];
             self.pending.push(candidate.span);
             while let Some(span) = self.pending.pop() {
-                if span[1] - span[0] <= self.tolerance {
+                if span[1] - span[0] <= self.tolerance || self.comparisons_left == 0 {
                     continue;
                 }
                 if let Some(taken) = self.taken_from(candidate.stretches, span) {
@@ -165,10 +181,11 @@ impl Joiner {
     }
 
     /// An accepted span that uses part of `span` on either of two stretches.
-    fn taken_from(&self, stretches: [u32; 2], span: [f32; 2]) -> Option<[f32; 2]> {
+    fn taken_from(&mut self, stretches: [u32; 2], span: [f32; 2]) -> Option<[f32; 2]> {
         for (side, stretch) in stretches.into_iter().enumerate() {
             let mut next = self.sides[side][stretch as usize].last_overlap;
             while let Some(other) = next.map(|index| &self.accepted[index as usize]) {
+                self.comparisons_left = self.comparisons_left.saturating_sub(1);
                 if other.span[0] < span[1] && span[0] < other.span[1] {
                     return Some(other.span);
                 }
@@ -190,10 +207,16 @@ fn gather(mesh: &NavMesh, column: [i32; 2], side: Side, stretches: &mut Vec<Stre
             let [start, end] = tile.polygon(border.polygon).edge_ends(border.edge.into());
             let reversed = side.along(end) < side.along(start);
             let ends = if reversed { [end, start] } else { [start, end] };
+            let detail = tile.polygon(border.polygon).detail_vertices();
+            let heights = detail
+                .iter()
+                .chain([&end])
+                .fold([start.y; 2], |[low, high], point| [low.min(point.y), high.max(point.y)]);
             let (span, polygon) = (ends.map(|end| side.along(end)), slot.id(border.polygon));
             stretches.push(Stretch {
                 span,
                 ends,
+                heights,
                 reversed,
                 polygon,
                 border: index as u32,
@@ -211,9 +234,12 @@ fn clip_by_height(
     span: [f32; 2],
     side: Side,
 ) -> Option<([f32; 2], f32)> {
+    let [a, b] = edges.map(|edge| edge.heights);
+    let climb = mesh.settings().max_climb * 1.001 + 2.0 * f32::EPSILON * (a[1].abs() + b[1].abs());
+    if (a[0] - b[1]).max(b[0] - a[1]) > climb {
+        return None;
+    }
     let points = span.map(|place| edges.map(|edge| edge.at(place, side, 0.0)));
-    let highest = points.as_flattened().iter().fold(0.0, |most, point| point.y.abs().max(most));
-    let climb = mesh.settings().max_climb * 1.001 + 4.0 * f32::EPSILON * highest;
     let [first, last] = points.map(|[a, b]| {
         let straight = a.y - b.y;
         if straight.abs() <= climb {

@@ -87,7 +87,7 @@ impl<'a> TilePolygon<'a> {
 
     /// The triangles given to [`TileBuilder::add_detail`](crate::TileBuilder::add_detail), if any.
     #[inline]
-    pub fn detail_triangles(self) -> &'a [[u16; 3]] {
+    pub fn detail_triangles(self) -> &'a [[u8; 3]] {
         let starts = &self.tile.starts[self.index as usize..];
         &self.tile.triangles[starts[0].triangle as usize..starts[1].triangle as usize]
     }
@@ -96,13 +96,13 @@ impl<'a> TilePolygon<'a> {
     #[inline]
     pub fn triangles(self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + Clone + 'a {
         let (ring, extra, detail) = (self.ring(), self.detail_vertices(), self.detail_triangles());
-        let point = move |index: u16| match ring.get(usize::from(index)) {
+        let point = move |index: u8| match ring.get(usize::from(index)) {
             Some(corner) => corner.point,
             None => extra[usize::from(index) - ring.len()],
         };
         let count = if detail.is_empty() { ring.len() - 2 } else { detail.len() };
         (0..count).map(move |index| {
-            let fan = || [0, index as u16 + 1, index as u16 + 2];
+            let fan = || [0, index as u8 + 1, index as u8 + 2];
             let [a, b, c] = detail.get(index).copied().unwrap_or_else(fan);
             [point(a), point(b), point(c)]
         })

@@ -127,7 +127,7 @@ pub(crate) struct TileData {
     pub(crate) starts: Box<[Starts]>,
     pub(crate) corners: Box<[Corner]>,
     pub(crate) detail_vertices: Box<[Vec3]>,
-    pub(crate) triangles: Box<[[u16; 3]]>,
+    pub(crate) triangles: Box<[[u8; 3]]>,
     /// Sorted by side.
     pub(crate) borders: Box<[Border]>,
     pub(crate) traits: Arc<[Traits]>,

@@ -160,8 +160,10 @@ impl NavMesh {
     ) {
         let [low, high] = polygon.shape().bounds();
         let gap = self.settings().max_climb.min(self.settings().agent_height / 2.0) / 2.0;
+        let mut is_reported = false;
         self.for_each_near(low - Vec3::Y * gap, high + Vec3::Y * gap, |other| {
-            if other.id() > polygon.id()
+            if !is_reported
+                && other.id() > polygon.id()
                 && !other.is_hidden()
                 && let Some(point) = shared_point(polygon, other, slack + self.slack(other))
                 && let [here, there] =
@@ -169,6 +171,7 @@ impl NavMesh {
                 && (here.y - there.y).abs() <= gap
             {
                 report(FaultKind::Overlap(other.tile_key(), other.index), here);
+                is_reported = true;
             }
         });
     }

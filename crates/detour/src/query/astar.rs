@@ -111,16 +111,20 @@ impl AStar {
 
         let exits = polygon.slot.exits.as_deref().map_or(&[][..], Vec::as_slice);
         let block = self.marks.block(node.polygon.slot, polygon.portal_limit() + exits.len());
-        polygon.for_each_portal(|number, portal| {
-            let mark = block + number as usize;
-            if Some(portal.neighbour) == came_from {
-                self.close(mark);
-            } else if self.is_pending(mark) && mesh.beside(polygon, portal.neighbour).passes(filter)
-            {
-                let point = crossing(node.point, self.estimate.goal, portal.start, portal.end);
-                self.offer(mark, child(point, cost_to(point), portal.neighbour));
-            }
-        });
+        polygon.for_each_portal(
+            #[inline(always)]
+            |number, portal| {
+                let mark = block + number as usize;
+                if Some(portal.neighbour) == came_from {
+                    self.close(mark);
+                } else if self.is_pending(mark)
+                    && mesh.beside(polygon, portal.neighbour).passes(filter)
+                {
+                    let point = crossing(node.point, self.estimate.goal, portal.start, portal.end);
+                    self.offer(mark, child(point, cost_to(point), portal.neighbour));
+                }
+            },
+        );
 
         let first = exits.partition_point(|exit| exit.polygon < polygon.index);
         for (number, exit) in
@@ -164,7 +168,7 @@ impl AStar {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, mark: usize, mut node: Node) {
         node.total = node.cost + self.estimate.at(node.point);
         let index = self.marks.at(mark);

@@ -198,3 +198,27 @@ fn a_conversion_works_both_ways() {
     assert_eq!(conversion.to_mesh([2.0, 4.0, 6.0]), Vec3::new(1.0, 3.0, -2.0));
     assert_eq!(conversion.to_source([1.0, 3.0, -2.0]), Vec3::new(2.0, 4.0, 6.0));
 }
+
+#[test]
+fn a_long_border_edge_that_strays_from_the_ground_still_joins() {
+    // Both sides follow a ridge 2 high, but only the eastern one has a corner on it.
+    let mut builder = TileBuilder::new(WEST);
+    let corners =
+        [[0.0, 0.0], [10.0, 10.0], [10.0, 0.0]].map(|[x, z]| builder.add_vertex([x, 0.0, z]));
+    builder.add_polygon(
+        &corners,
+        &[Edge::Wall, Edge::Border(detour::Side::PositiveX), Edge::Wall],
+        0,
+        1,
+    );
+    builder.add_detail(&[Vec3::new(10.0, 2.0, 5.0)], &[[0, 1, 3], [0, 3, 2]]);
+    let rising = slab(EAST, [10.0, 20.0], [0.0, 5.0], [0.0, 2.0, 2.0, 0.0]);
+    let falling = slab(TileKey::new(1, 0, 1), [10.0, 20.0], [5.0, 10.0], [2.0, 0.0, 0.0, 2.0]);
+    let mesh =
+        NavMesh::from_tiles(settings(10.0), [builder.build().unwrap(), rising, falling]).unwrap();
+    let portals = mesh.polygons_of(WEST).flat_map(|polygon| polygon.portals());
+    assert_eq!(
+        portals.map(|portal| [portal.start.z, portal.end.z]).collect::<Vec<_>>(),
+        [[10.0, 5.0], [5.0, 0.0]]
+    );
+}

@@ -14,7 +14,7 @@ fn add(builder: &mut TileBuilder, outline: &[[f32; 2]], first_edge: Edge) {
 }
 
 /// The faults of a sound square and one more polygon.
-fn faults(outline: &[[f32; 2]], first_edge: Edge, detail: &[[u16; 3]]) -> Vec<FaultKind> {
+fn faults(outline: &[[f32; 2]], first_edge: Edge, detail: &[[u8; 3]]) -> Vec<FaultKind> {
     let mut builder = TileBuilder::new(TileKey::default());
     add(&mut builder, &SQUARE, Edge::Wall);
     add(&mut builder, outline, first_edge);

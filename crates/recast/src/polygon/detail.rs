@@ -44,7 +44,7 @@ pub struct DetailMesh {
     patches: Vec<Patch>,
     /// Each patch has its polygon's corners first.
     vertices: Vec<Vec3>,
-    triangles: Vec<[u16; 3]>,
+    triangles: Vec<[u8; 3]>,
     /// Polygons that ran out of vertices before they came near enough to the ground.
     pub(crate) coarse: u32,
     mesh: Triangulation,
@@ -268,7 +268,7 @@ impl DetailMesh {
             self.mesh
                 .edges
                 .chunks_exact(3)
-                .map(|edges| [0, 1, 2].map(|edge| edges[edge].start as u16)),
+                .map(|edges| [0, 1, 2].map(|edge| edges[edge].start as u8)),
         );
         self.patches.push(Patch {
             vertices: first_vertex..self.vertices.len(),

@@ -199,11 +199,11 @@ impl<'a> Exporter<'a> {
         for (index, &[a, b, c]) in triangles.iter().enumerate() {
             // Detour finds closest points on the edges that are marked as the outline.
             let is_outline = |from, to| {
-                let has_edge = |other: &[u16; 3]| other.contains(&from) && other.contains(&to);
+                let has_edge = |other: &[u8; 3]| other.contains(&from) && other.contains(&to);
                 u8::from(!triangles[..index].iter().chain(&triangles[index + 1..]).any(has_edge))
             };
             let outline = is_outline(a, b) | is_outline(b, c) << 2 | is_outline(c, a) << 4;
-            records.detail_triangles.push([a as u8, b as u8, c as u8, outline]);
+            records.detail_triangles.push([a, b, c, outline]);
         }
     }
 

@@ -101,7 +101,7 @@ fn ground(key: TileKey, records: &Records) -> std::result::Result<TileBuilder, S
         let is_level = corners[..count].iter().all(|corner| height(corner) == height(&corners[0]));
         if !extra.is_empty() || (count > 3 && !is_level) {
             triangles.clear();
-            triangles.extend(stored.iter().map(|&[a, b, c, _]| [a, b, c].map(u16::from)));
+            triangles.extend(stored.iter().map(|&[a, b, c, _]| [a, b, c]));
             builder.add_detail(extra, &triangles);
         }
     }

@@ -109,6 +109,6 @@ pub(super) fn read(key: TileKey, reader: &mut Reader) -> Result<Tile> {
 }
 
 #[inline]
-fn detail_index(reader: &mut Reader) -> Result<u16> {
-    u16::try_from(reader.small()?).map_err(|_| malformed("a detail index is over 16 bits"))
+fn detail_index(reader: &mut Reader) -> Result<u8> {
+    u8::try_from(reader.small()?).map_err(|_| malformed("a detail index is over 8 bits"))
 }

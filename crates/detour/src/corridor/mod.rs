@@ -87,6 +87,11 @@ impl Corridor {
         Ok(())
     }
 
+    /// Makes room for this many more polygons, so that straying into them allocates nothing.
+    pub fn reserve(&mut self, additional: usize) {
+        self.steps.reserve(additional);
+    }
+
     /// Where the walker is.
     #[inline]
     pub fn position(&self) -> Position {

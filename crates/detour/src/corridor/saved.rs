@@ -1,5 +1,5 @@
 //! The serialised form of a corridor. Its ids mean something only to the mesh that gave them, or
-//! one built by the same edits; with any other, the corridor is merely not valid.
+//! one built by the same edits.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};

@@ -40,7 +40,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let serial = SAVES.fetch_add(1, Ordering::Relaxed);
     // Under wasm32 there is no process id, and asking for it panics.
     let process = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
-    let draft = path.with_file_name(format!(".nav-{process}-{serial}.tmp"));
+    let mut draft = path.as_os_str().to_owned();
+    draft.push(format!(".{process}-{serial}.tmp"));
     let written = File::create(&draft)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
         .and_then(|()| fs::rename(&draft, path));

@@ -3,9 +3,9 @@
 use detour::{AreaFilter, NavMesh, Position, Vec3};
 
 use crate::error::{Error, Result, checked};
+use crate::passes::Passes;
 use crate::planner::Planner;
 use crate::roster::Roster;
-use crate::step::Scratch;
 use crate::{Agent, AgentId, AgentSettings, Control, CrowdSettings, Event, FilterId};
 
 /// Agents that walk on navigation meshes and keep clear of each other.
@@ -30,7 +30,7 @@ pub struct Crowd {
     /// Counts the slices of time that have been simulated.
     pub(crate) ticks: u32,
     pub(crate) events: Vec<Event>,
-    pub(crate) scratch: Scratch,
+    pub(crate) passes: Passes,
 }
 
 impl Crowd {

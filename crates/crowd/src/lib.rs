@@ -30,6 +30,7 @@ pub mod debug;
 mod error;
 mod event;
 mod orders;
+mod passes;
 mod planner;
 mod roster;
 mod route;

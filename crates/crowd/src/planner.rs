@@ -57,21 +57,28 @@ struct Lane {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Planner {
     queue: Vec<AgentId>,
+    /// How many in the queue were there at the last step.
+    waited: usize,
     lanes: Vec<Lane>,
     pub paths_found: u64,
 }
 
 impl Planner {
-    pub(crate) fn restore(queue: Vec<AgentId>, jobs: impl Iterator<Item = Option<Job>>) -> Self {
+    pub(crate) fn restore(
+        [older, newer]: [Vec<AgentId>; 2],
+        jobs: impl Iterator<Item = Option<Job>>,
+    ) -> Self {
         Self {
-            queue,
+            waited: older.len(),
+            queue: [older, newer].concat(),
             lanes: jobs.map(|job| Lane { job, ..Lane::default() }).collect(),
             paths_found: 0,
         }
     }
 
-    pub(crate) fn queue(&self) -> &[AgentId] {
-        &self.queue
+    /// Those who have waited, and those who have asked since the last step.
+    pub(crate) fn queue(&self) -> [Vec<AgentId>; 2] {
+        [self.queue[..self.waited].to_vec(), self.queue[self.waited..].to_vec()]
     }
 
     pub(crate) fn jobs(&self) -> impl Iterator<Item = Option<Job>> {
@@ -107,36 +114,37 @@ impl Planner {
         roster: &Roster,
         budget: u32,
     ) {
-        let Self { queue, lanes, paths_found } = self;
+        let Self { queue, waited, lanes, paths_found } = self;
+        // Those who asked since the last step are equals. Taking them by place keeps the tiles in the cache.
+        queue[*waited..].sort_unstable_by_key(|&id| (roster.place(id), id));
         // Lanes that are free are dealt to first.
-        lanes.sort_by_key(|lane| lane.job.is_some());
-        let (count, resumed) =
-            (lanes.len(), lanes.iter().filter(|lane| lane.job.is_some()).count());
+        let mut free = 0;
+        for index in 0..lanes.len() {
+            if lanes[index].job.is_none() {
+                lanes.swap(free, index);
+                free += 1;
+            }
+        }
+        let (count, resumed) = (lanes.len(), lanes.len() - free);
         let busy = count.min(queue.len() + resumed);
         if busy == 0 {
             return;
         }
         let desk = Desk { world, agents, roster };
-        let lanes_for_each_thread = if queue.len() + 8 * resumed < 8 { count } else { 1 };
-        threads::for_chunks(
-            (lanes, &mut [(); 256][..count]),
-            lanes_for_each_thread,
-            |first, lanes, _| {
-                for (number, lane) in (first..).zip(lanes) {
-                    lane.run(
-                        desk,
-                        queue.iter().copied().skip(number).step_by(count),
-                        (budget as usize).div_ceil(busy),
-                    );
-                }
-            },
-        );
+        threads::for_each(lanes, busy > 1 && queue.len() + 8 * resumed >= 8, |(number, lane)| {
+            lane.run(
+                desk,
+                queue.iter().copied().skip(number).step_by(count),
+                (budget as usize).div_ceil(busy),
+            );
+        });
 
         let mut place = 0;
         queue.retain(|_| {
             place += 1;
             (place - 1) / count >= lanes[(place - 1) % count].taken
         });
+        *waited = queue.len();
         for (lane, answers) in (0..).zip(lanes.iter().map(|lane| &lane.answers[..lane.answered])) {
             *paths_found = paths_found.wrapping_add(answers.len() as u64);
             for (index, answer) in (0..).zip(answers) {

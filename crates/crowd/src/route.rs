@@ -8,6 +8,9 @@ use detour::{
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+/// A strayed agent looks this many polygons ahead for a way back into its corridor.
+const REJOIN_WITHIN: usize = 12;
+
 /// One agent's mesh and filter, with working memory for queries.
 pub(crate) struct Ground<'a> {
     pub mesh: &'a NavMesh,
@@ -15,7 +18,12 @@ pub(crate) struct Ground<'a> {
     pub query: &'a mut Query,
 }
 
-impl Ground<'_> {
+impl<'a> Ground<'a> {
+    #[inline]
+    pub(crate) fn new((mesh, filter): (&'a NavMesh, &'a AreaFilter), query: &'a mut Query) -> Self {
+        Self { mesh, filter, query }
+    }
+
     pub(crate) fn nearest(&self, point: Vec3) -> Option<Position> {
         self.mesh.nearest_within(point, self.mesh.snap_reach(), self.filter)
     }
@@ -39,20 +47,30 @@ pub(crate) enum Sight {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ahead {
     pub corners: [Vec3; 2],
+    /// The direction from the first to the second, or zero if there is no second.
+    pub leg: Vec2,
     pub sight: Sight,
     /// Whether the turn at the first corner was to the right when it was found.
     pub turns_right: bool,
 }
 
 impl Ahead {
+    pub(crate) fn new(corners: [Vec3; 2], sight: Sight, turns_right: bool) -> Self {
+        Self {
+            corners,
+            leg: (corners[1] - corners[0]).xz().normalize_or_zero(),
+            sight,
+            turns_right,
+        }
+    }
+
     fn is_turn(&self) -> bool {
         matches!(self.sight, Sight::TurnAndEnd | Sight::Turns)
     }
 
     /// Positive for a turn to the right.
     fn turn_from(&self, point: Vec3) -> f32 {
-        let [corner, next] = self.corners;
-        (corner - point).xz().perp_dot((next - corner).xz())
+        (self.corners[0] - point).xz().perp_dot(self.leg)
     }
 
     /// Whether a point has come round the first corner, and so can see the second.
@@ -154,14 +172,14 @@ impl Route {
         let mut corners = self.corridor.corners();
         let Some(first) = corners.next() else { return };
         let second = corners.next().unwrap_or(first);
-        self.ahead.corners = [first.position.point, second.position.point];
-        self.ahead.turns_right = self.ahead.turn_from(point) > 0.0;
-        self.ahead.sight = match (first.kind, second.kind) {
+        let sight = match (first.kind, second.kind) {
             (WaypointKind::Corner, WaypointKind::End) => Sight::TurnAndEnd,
             (WaypointKind::Corner, _) => Sight::Turns,
             (WaypointKind::LinkEntry(_), _) => Sight::Link,
             _ => Sight::End,
         };
+        self.ahead = Ahead::new([first.position.point, second.position.point], sight, false);
+        self.ahead.turns_right = self.ahead.turn_from(point) > 0.0;
     }
 
     fn catch_up(&mut self, ground: &Ground<'_>, point: Vec3) -> Option<Position> {
@@ -183,20 +201,39 @@ impl Route {
     }
 
     /// Moves over the mesh, along any wall in the way, and returns where the move ends. `None` if the ground is gone.
-    pub(crate) fn slide(&mut self, ground: &Ground<'_>, from: Vec3, to: Vec2) -> Option<Vec3> {
+    pub(crate) fn slide(&mut self, ground: &mut Ground<'_>, from: Vec3, to: Vec2) -> Option<Vec3> {
         if let Some(point) =
             self.find_triangle(ground.mesh.polygon(self.corridor.position().polygon)?, to)
         {
             return Some(point);
         }
         self.catch_up(ground, from)?;
+        let count = self.corridor.polygon_count();
         let reached = self
             .corridor
             .move_to(ground.mesh, Vec3::new(to.x, from.y, to.y), ground.filter)
             .ok()?;
         self.look_again();
-        self.find_triangle(ground.mesh.polygon(reached.polygon)?, reached.point.xz());
+        let polygon = ground.mesh.polygon(reached.polygon)?;
+        self.find_triangle(polygon, reached.point.xz());
+        if self.corridor.polygon_count() > count {
+            self.rejoin(ground, polygon, reached.point);
+        }
         Some(reached.point)
+    }
+
+    /// A corridor leads back the way that its agent has strayed. This cuts across instead, if a
+    /// polygon further on is next door.
+    fn rejoin(&mut self, ground: &mut Ground<'_>, polygon: Polygon<'_>, point: Vec3) {
+        let further = || self.corridor.polygons().skip(2).take(REJOIN_WITHIN);
+        let doors = polygon
+            .portals()
+            .filter_map(|portal| Some((further().position(|id| id == portal.neighbour)?, portal)));
+        if let Some((_, portal)) = doors.max_by_key(|&(ahead, _)| ahead) {
+            let beyond = point.lerp(portal.start.midpoint(portal.end), 1.05);
+            let _ =
+                self.corridor.shortcut_towards(ground.query, ground.mesh, beyond, ground.filter);
+        }
     }
 
     fn find_triangle(&mut self, polygon: Polygon<'_>, point: Vec2) -> Option<Vec3> {
@@ -222,7 +259,11 @@ impl Route {
         reach: f32,
         mut visit: impl FnMut(Vec2, f32),
     ) {
-        let Some(position) = self.position_at(point) else { return };
+        let Some(position) =
+            self.position_at(point).filter(|_| !holds_disc(self.triangle, point.xz(), reach))
+        else {
+            return;
+        };
         // A stale polygon has no walls to mind; the move that follows finds it out.
         let _ = ground.query.walls_near(ground.mesh, position, reach, ground.filter, |wall| {
             let (along, offset, inward) =
@@ -292,6 +333,15 @@ impl Route {
         }
         was_cut
     }
+}
+
+/// Whether a disc lies wholly inside a triangle, seen from above.
+fn holds_disc([a, b, c]: [Vec3; 3], centre: Vec2, radius: f32) -> bool {
+    [(a, b), (b, c), (c, a)].into_iter().fold(true, |holds, (start, end)| {
+        let edge = (end - start).xz();
+        let inside = (centre - start.xz()).perp_dot(edge);
+        holds & (inside * inside.abs() > radius * radius * edge.length_squared())
+    })
 }
 
 /// The point of a triangle over or under `point`, if that is strictly inside.

@@ -4,13 +4,15 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::{Agent, State, Target};
 use crate::planner::Planner;
-use crate::route::{Ground, Sight};
+use crate::route::{Ahead, Ground, Sight};
 use crate::{Control, EventKind};
 
 /// An agent looks for a straighter way once in this many slices.
 const SHORTCUT_PERIOD: u32 = 32;
 /// It aims this many radii wide of a corner.
 const CLEARANCE: f32 = 0.4;
+/// Its trend points this many radii past the next corner.
+const TREND_RADII: f32 = 8.0;
 /// The sine of the most that it turns away from a corner to do so.
 const WIDEST_SWING: f32 = 0.4;
 /// It plans to brake with this part of its acceleration, and keeps the rest for steering.
@@ -54,7 +56,7 @@ impl Agent {
         match self.route.ahead.sight {
             Sight::Unknown => Vec2::ZERO,
             Sight::End => direction * self.approach_end(distance, seconds),
-            Sight::Link if distance < radius => {
+            Sight::Link if distance < 0.5 * radius => {
                 self.enter_link(ground);
                 Vec2::ZERO
             }
@@ -62,8 +64,8 @@ impl Agent {
                 direction * self.speed_to_reach(self.turning_speed_squared(0.0), distance)
             }
             sight @ (Sight::TurnAndEnd | Sight::Turns) => {
-                let length = corner.distance(next);
-                let leg = if length > 0.0 { (next - corner) / length } else { direction };
+                let leg = self.route.ahead.leg;
+                let length = (next - corner).dot(leg);
                 // What lies beyond the second corner is unknown, so the agent is ready to turn right round there.
                 let beyond =
                     if sight == Sight::Turns { self.turning_speed_squared(-1.0) } else { 0.0 };
@@ -74,6 +76,17 @@ impl Agent {
                 self.round_corner(direction, distance, leg) * speed
             }
         }
+    }
+
+    /// The direction of a point on its way, beyond the next corner.
+    #[inline]
+    pub(super) fn trend(&self, heading: Vec2) -> Vec2 {
+        let Ahead { corners: [corner, _], leg, .. } = self.route.ahead;
+        if heading == Vec2::ZERO || !self.is_under_way() {
+            return heading;
+        }
+        ((corner - self.point).xz() + leg * (TREND_RADII * self.settings.radius))
+            .normalize_or(heading)
     }
 
     /// Aims past the outside of a corner, along the tangent to a small circle about it, and so turns in an arc.

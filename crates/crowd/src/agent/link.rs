@@ -16,7 +16,7 @@ use crate::{Control, EventKind};
 pub struct Crossing {
     /// The link.
     pub link: LinkId,
-    /// Where the agent left the ground, within its radius of the link's end.
+    /// Where the agent left the ground, within half its radius of the link's end.
     pub start: Vec3,
     /// Where it lands.
     pub end: Vec3,

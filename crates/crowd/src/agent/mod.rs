@@ -16,7 +16,7 @@ pub use link::Crossing;
 pub(crate) use patience::{Patience, SHUNNED};
 pub(crate) use steer::{Manner, Neighbourhood};
 
-use crate::avoid::{Body, Contacts, Role};
+use crate::avoid::{Body, Role};
 use crate::event::Signals;
 use crate::route::Route;
 use crate::{AgentId, AgentSettings, Control};
@@ -80,9 +80,8 @@ pub struct Agent {
     pub(crate) course: Course,
     pub(crate) patience: Patience,
     pub(crate) manner: Manner,
-    /// This and `contacts` live for one slice.
+    /// Gathered at the end of each slice.
     pub(crate) signals: Signals,
-    pub(crate) contacts: Contacts,
 }
 
 impl Agent {
@@ -169,7 +168,6 @@ impl Agent {
             patience: Patience::default(),
             manner: Manner::default(),
             signals: Signals::default(),
-            contacts: Contacts::default(),
         }
     }
 
@@ -205,7 +203,9 @@ impl Agent {
         Body {
             position: self.point.xz(),
             velocity: self.velocity,
+            wanted: if steered { self.wanted } else { self.velocity },
             heading,
+            trend: self.trend(heading),
             goal: if self.course.serves.is_some() && !holds_its_place {
                 self.course.end
             } else {
@@ -219,6 +219,7 @@ impl Agent {
             } else {
                 4.0 * radius
             },
+            lean: self.manner.lean,
             claim: self.manner.claim,
             layers: self.settings.layers,
             avoids: self.settings.avoids,

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::Agent;
-use crate::avoid::{Body, Claim, Grid, Hearing, Role, Sidestep, Skirt};
+use crate::avoid::{Body, Claim, Contacts, Grid, Hearing, Role, Sidestep, Skirt, Traffic};
 use crate::route::{Ground, Sight};
 
 /// Claims are heard within this multiple of both radii.
@@ -18,6 +18,8 @@ const PILE: usize = 64;
 pub(crate) struct Neighbourhood<'a> {
     pub grid: &'a Grid,
     pub bodies: &'a [Body],
+    /// The slice's length.
+    pub seconds: f32,
 }
 
 /// The choices that an agent keeps to from one slice to the next.
@@ -33,6 +35,7 @@ pub(crate) struct Manner {
 /// What an agent makes of its neighbours.
 struct Survey {
     sidestep: Sidestep,
+    traffic: Traffic,
     hearing: Hearing,
     skirt: Option<Skirt>,
     /// Whether it has come up to the group round its goal.
@@ -49,20 +52,20 @@ impl Agent {
         ground: &mut Ground<'_>,
         around: Neighbourhood<'_>,
         index: usize,
-        seconds: f32,
+        contacts: &mut Contacts,
     ) -> Vec2 {
-        self.contacts.clear(self.settings.speed);
+        let seconds = around.seconds;
+        contacts.clear(self.settings.speed);
         if !self.is_steered() {
             return if self.paused { Vec2::ZERO } else { self.velocity };
         }
         let own = &around.bodies[index];
-        let survey = self.survey(around, index, seconds);
-        self.manner.lean = survey.sidestep.lean(self.manner.lean, seconds);
+        let survey = self.survey(around, index, contacts);
+        self.manner.lean = survey.traffic.lean(self.manner.lean, seconds);
         self.manner.claim = survey.hearing.verdict(own, self.patience.delay, seconds);
         let chosen = self.choose(own, &survey);
         self.rest_or_return(&survey);
-        if !self.contacts.is_empty() {
-            let contacts = &mut self.contacts;
+        if !contacts.is_empty() {
             self.route.walls(
                 ground,
                 self.point,
@@ -77,18 +80,19 @@ impl Agent {
     }
 
     #[inline]
-    fn survey(&mut self, around: Neighbourhood<'_>, index: usize, seconds: f32) -> Survey {
+    fn survey(&self, around: Neighbourhood<'_>, index: usize, contacts: &mut Contacts) -> Survey {
+        let seconds = around.seconds;
         let own = &around.bodies[index];
         let remaining = self.distance_in_sight(Sight::End);
-        // The lean fades near the goal, or the agent would circle it.
-        let lean = self.manner.lean * (remaining / own.sight).min(1.0);
+        let lean = self.manner.lean * self.room_to_lean(own);
         let leaning = if lean > 0.0 {
             Vec2::new(1.0, lean).normalize().rotate(self.wanted)
         } else {
             self.wanted
         };
         let mut survey = Survey {
-            sidestep: Sidestep::new(leaning, remaining),
+            sidestep: Sidestep::new(own, leaning, remaining),
+            traffic: Traffic::default(),
             hearing: Hearing::new(own),
             skirt: None,
             has_joined: false,
@@ -106,11 +110,12 @@ impl Agent {
                     survey.skirt.get_or_insert_default().add(own, other);
                 } else {
                     survey.sidestep.consider(own, other);
+                    survey.traffic.count(own, other);
                 }
                 let (squared, touching) =
                     (own.position.distance_squared(other.position), own.radius + other.radius);
                 if squared < (touching + reach) * (touching + reach) {
-                    self.contacts.add(own, other, other_index, seconds);
+                    contacts.add(own, other, other_index, seconds);
                     inside += usize::from(squared < 0.25 * touching * touching);
                 }
                 if squared < (EARSHOT * touching) * (EARSHOT * touching) {
@@ -122,6 +127,18 @@ impl Agent {
             inside < PILE
         });
         survey
+    }
+
+    /// From 0 to 1. Bearing right near the goal would circle it, and near a right turn would miss the opening.
+    fn room_to_lean(&self, own: &Body) -> f32 {
+        let Some(corner) = self.corners().first().filter(|_| self.manner.lean > 0.0) else {
+            return 1.0;
+        };
+        let sights = own.position.distance(corner.xz()) / own.sight;
+        match self.route.ahead.sight {
+            Sight::Turns | Sight::TurnAndEnd if !self.route.ahead.turns_right => 0.9,
+            _ => ((sights - 1.2) / 2.0).clamp(0.0, 1.0),
+        }
     }
 
     /// The distance to the next corner if that is of the given kind, or else a very long one.
@@ -143,7 +160,7 @@ impl Agent {
         let mut velocity = survey.sidestep.velocity(speed);
         if self.manner.claim.gives_way {
             velocity = survey.hearing.give_way(speed);
-        } else if self.should_back_off(own) {
+        } else if survey.is_jostled && self.should_back_off(own) {
             velocity = -0.3 * self.wanted;
         }
         match &survey.skirt {
@@ -166,7 +183,6 @@ impl Agent {
     fn should_back_off(&self, own: &Body) -> bool {
         let delay = self.patience.delay;
         delay > WEDGED_DELAY
-            && !self.contacts.is_empty()
             && self.manner.side == 0
             && self.velocity.length() < 0.2 * self.settings.speed
             && (0.5 * delay + own.spot().y).fract() < 0.25

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::{Agent, level};
 use crate::Control;
+use crate::avoid::Contacts;
 use crate::route::Ground;
 
 /// Below this part of its top speed, an agent counts as standing.
@@ -12,11 +13,17 @@ const STANDING: f32 = 0.03;
 impl Agent {
     /// Moves at `velocity`, or as near to it as its contacts and the mesh allow.
     #[inline]
-    pub(crate) fn walk(&mut self, ground: &mut Ground<'_>, velocity: Vec2, seconds: f32) {
+    pub(crate) fn walk(
+        &mut self,
+        ground: &mut Ground<'_>,
+        velocity: Vec2,
+        contacts: &Contacts,
+        seconds: f32,
+    ) {
         if self.is_steered() {
-            self.velocity = self.restrain(velocity);
+            self.velocity = self.restrain(velocity, contacts);
             if self.settings.control == Control::Crowd {
-                self.stride(ground, seconds);
+                self.stride(ground, contacts, seconds);
                 self.note_progress(ground, self.velocity, seconds);
             }
         } else if self.paused {
@@ -28,11 +35,11 @@ impl Agent {
     }
 
     #[inline]
-    fn restrain(&self, velocity: Vec2) -> Vec2 {
-        if self.contacts.is_empty() {
+    fn restrain(&self, velocity: Vec2, contacts: &Contacts) -> Vec2 {
+        if contacts.is_empty() {
             return velocity.clamp_length_max(self.settings.speed);
         }
-        let velocity = self.contacts.confine(velocity);
+        let velocity = contacts.confine(velocity);
         let standing = STANDING * self.settings.speed;
         // A body stops before it turns back. Without this, one that is pushed from both sides shivers.
         let turns_back = velocity.dot(self.velocity) < 0.1 * standing * standing
@@ -42,25 +49,31 @@ impl Agent {
     }
 
     #[inline]
-    fn stride(&mut self, ground: &mut Ground<'_>, seconds: f32) {
+    fn stride(&mut self, ground: &mut Ground<'_>, contacts: &Contacts, seconds: f32) {
         if self.velocity == Vec2::ZERO {
             return;
         }
         let to = self.point + level(self.velocity * seconds);
         match self.route.glide(to) {
             Some(point) => self.point = point,
-            None => self.stride_over_mesh(ground, to.xz(), seconds),
+            None => self.stride_over_mesh(ground, to.xz(), contacts, seconds),
         }
     }
 
-    fn stride_over_mesh(&mut self, ground: &mut Ground<'_>, to: Vec2, seconds: f32) {
+    fn stride_over_mesh(
+        &mut self,
+        ground: &mut Ground<'_>,
+        to: Vec2,
+        contacts: &Contacts,
+        seconds: f32,
+    ) {
         let from = self.point;
         let Some(reached) = self.route.slide(ground, from, to) else { return self.detach() };
         self.point = reached;
         if reached.xz() != to {
             self.velocity = ((reached - from).xz() / seconds).clamp_length_max(self.settings.speed);
             // A wall has turned the step, perhaps into a neighbour.
-            if !self.contacts.allows(self.velocity) {
+            if !contacts.allows(self.velocity) {
                 self.velocity = Vec2::ZERO;
                 self.point = self.route.slide(ground, reached, from.xz()).unwrap_or(reached);
             }

@@ -23,8 +23,12 @@ pub(crate) enum Role {
 pub(crate) struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
-    /// The direction in which its path leads, or zero.
+    /// The velocity that it would have if it were alone.
+    pub wanted: Vec2,
+    /// The direction of that, or zero.
     pub heading: Vec2,
+    /// The same a little further on. This tells streams apart where their headings fan out, as at a door.
+    pub trend: Vec2,
     /// Where it is going, or the place that it holds.
     pub goal: Vec3,
     pub radius: f32,
@@ -32,6 +36,8 @@ pub(crate) struct Body {
     pub top: f32,
     /// How far from its own edge it looks.
     pub sight: f32,
+    /// How far it bears right, as the tangent of an angle.
+    pub lean: f32,
     pub claim: Claim,
     pub layers: u32,
     pub avoids: u32,

@@ -3,14 +3,17 @@
 //! Velocities are relaxed together, a few Jacobi rounds of position-based dynamics (Weiss et al. 2017), so that a push
 //! travels through a group. That removes most overlap but promises nothing. The promise comes last: each body stays on
 //! its own side of the line halfway to every neighbour (buffered Voronoi cells, Zhou et al. 2017). Standing still
-//! always satisfies that, and it holds whatever the neighbours do.
+//! always satisfies that, and it holds whatever the neighbours do. A second, wider bound moves with the
+//! neighbour, so that a tight pack can still walk.
 
 use glam::Vec2;
 
 use super::body::Body;
 
 /// Bodies never come closer than this fraction of both radii, unless they are put there.
-const CLOSEST: f32 = 0.91;
+const CLOSEST: f32 = 0.82;
+/// Nor closer than this, unless the one in front stops dead.
+const CLOSE: f32 = 0.935;
 /// Overlap is undone over this time. Faster makes bodies bounce.
 const RECOVERY_SECONDS: f32 = 0.12;
 /// Pushes from several sides are averaged by this much, or the rounds would oscillate.
@@ -68,7 +71,13 @@ impl Contacts {
         let closing = if gap > 0.0 { gap / seconds } else { gap / seconds.max(RECOVERY_SECONDS) };
         let room = distance - CLOSEST * touching;
         // Bodies that were put inside each other have to slip past each other to get out.
-        let speed = if room < -0.05 * touching { f32::MAX } else { 0.5 * room.max(0.0) / seconds };
+        let speed = if room < -0.05 * touching {
+            f32::MAX
+        } else {
+            let following = 0.5 * (distance - CLOSE * touching) / seconds
+                + other.velocity.dot(direction).max(0.0);
+            following.min(0.5 * room / seconds).max(0.0)
+        };
         let mut new = Contact {
             other: index,
             share: own.share(other),

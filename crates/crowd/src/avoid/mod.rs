@@ -6,6 +6,7 @@ mod body;
 mod claim;
 mod contact;
 mod grid;
+mod lane;
 mod sidestep;
 mod skirt;
 
@@ -13,5 +14,6 @@ pub(crate) use body::{Body, Role};
 pub(crate) use claim::{Claim, Hearing};
 pub(crate) use contact::Contacts;
 pub(crate) use grid::Grid;
+pub(crate) use lane::Traffic;
 pub(crate) use sidestep::Sidestep;
 pub(crate) use skirt::Skirt;

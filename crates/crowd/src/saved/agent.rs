@@ -65,8 +65,8 @@ struct SavedManner {
     side: i8,
     claim_strength: f32,
     claim_life: f32,
-    claim_heading: Vec2,
     gives_way: bool,
+    retreats: bool,
 }
 
 impl SavedAgent {
@@ -168,7 +168,7 @@ fn are_sizes<const N: usize>(values: [f32; N]) -> bool {
 
 impl SavedRoute {
     fn of(route: &Route) -> Option<Self> {
-        let Ahead { corners, sight, turns_right } = route.ahead;
+        let Ahead { corners, sight, turns_right, leg: _ } = route.ahead;
         let sight = SIGHTS.iter().position(|&known| known == sight)? as u8;
         route.is_grounded.then(|| Self {
             corridor: route.corridor.clone(),
@@ -184,7 +184,7 @@ impl SavedRoute {
         let is_sound = usize::from(sight) < SIGHTS.len()
             && corners.into_iter().chain(triangle).all(is_bounded);
         expect(is_sound, "a route has a value out of range")?;
-        let ahead = Ahead { corners, sight: SIGHTS[usize::from(sight)], turns_right };
+        let ahead = Ahead::new(corners, SIGHTS[usize::from(sight)], turns_right);
         Ok(Route { is_grounded: true, ahead, triangle, corridor })
     }
 }
@@ -194,8 +194,7 @@ impl SavedManner {
         Patience { delay, streak, tried_at, memory, shunned }: Patience,
         Manner { lean, side, claim }: Manner,
     ) -> Self {
-        let Claim { strength: claim_strength, life: claim_life, heading: claim_heading, gives_way } =
-            claim;
+        let Claim { strength: claim_strength, life: claim_life, gives_way, retreats } = claim;
         let shunned = shunned.into_iter().flatten().collect();
         Self {
             delay,
@@ -207,22 +206,17 @@ impl SavedManner {
             side,
             claim_strength,
             claim_life,
-            claim_heading,
             gives_way,
+            retreats,
         }
     }
 
     fn restore(self) -> Result<(Patience, Manner)> {
-        let Self { delay, streak, tried_at, memory, lean, side, gives_way, .. } = self;
-        let claim = Claim {
-            strength: self.claim_strength,
-            life: self.claim_life,
-            heading: self.claim_heading,
-            gives_way,
-        };
+        let Self { delay, streak, tried_at, memory, lean, side, gives_way, retreats, .. } = self;
+        let claim =
+            Claim { strength: self.claim_strength, life: self.claim_life, gives_way, retreats };
         let is_sound =
             are_sizes([delay, streak, tried_at, memory, lean, claim.strength, claim.life])
-                && claim.heading.length_squared() < 2.0
                 && (-1..=1).contains(&side)
                 && self.shunned.len() <= SHUNNED;
         expect(is_sound, "an agent's manner has a value out of range")?;

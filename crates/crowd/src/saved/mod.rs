@@ -30,7 +30,7 @@ pub struct SavedCrowd {
     /// By index, of present and removed agents alike.
     generations: Vec<u32>,
     agents: Vec<SavedAgent>,
-    queue: Vec<AgentId>,
+    queue: [Vec<AgentId>; 2],
     searches: Vec<Option<SavedSearch>>,
     paths_found: u64,
     mesh_revisions: Vec<u64>,
@@ -59,7 +59,7 @@ impl Crowd {
             filters: self.filters.clone(),
             generations: self.roster.generations(),
             agents: self.agents.iter().map(SavedAgent::of).collect(),
-            queue: self.planner.queue().to_vec(),
+            queue: self.planner.queue(),
             searches: self.planner.jobs().map(|job| job.map(search)).collect(),
             paths_found: self.planner.paths_found,
             mesh_revisions: self.revisions.clone(),
@@ -90,7 +90,8 @@ impl Crowd {
         let is_sound =
             |search: &SavedSearch| is_bounded(search.start.point) && is_bounded(search.goal);
         expect(searches.clone().all(is_sound), "a search's end is out of range")?;
-        let waiting = searches.map(|search| search.agent).chain(saved.queue.iter().copied());
+        let waiting =
+            searches.map(|search| search.agent).chain(saved.queue.iter().flatten().copied());
         for place in waiting.filter_map(|id| roster.place(id)) {
             let before = std::mem::replace(&mut agents[place].course.request, Request::Queued);
             expect(before == Request::None, "an agent waits for two paths")?;

@@ -1,0 +1,11 @@
+//! The crowd, through its public interface, on meshes made by hand.
+
+mod control;
+mod determinism;
+mod edits;
+mod goals;
+mod links;
+mod meetings;
+mod planning;
+mod saving;
+mod scene;

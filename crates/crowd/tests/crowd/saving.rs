@@ -1,0 +1,186 @@
+//! Saved crowds.
+
+use crowd::{AgentId, AgentSettings, Control, Crowd, State};
+use detour::{Link, NavMesh, TileKey};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use crate::planning::with_budget;
+use crate::scene::{STEP, Scene, at, counterflow, rooms};
+
+fn through_json(crowd: &Crowd) -> Crowd {
+    let text = serde_json::to_string(&crowd.save()).unwrap();
+    Crowd::restore(serde_json::from_str(&text).unwrap()).unwrap()
+}
+
+fn linked_rooms() -> NavMesh {
+    let mut mesh = rooms(&[14]);
+    mesh.add_link(Link::new(at(27.0, 3.0), at(33.0, 3.0))).unwrap();
+    mesh
+}
+
+#[test]
+fn a_restored_crowd_hands_out_the_same_ids_and_walks_the_same_way() {
+    let mut original = counterflow(12);
+    let ids: Vec<_> = original.crowd.agents().map(|agent| agent.id()).collect();
+    [7, 2, 11].into_iter().for_each(|index| original.crowd.remove(ids[index]).unwrap());
+    original.run(9.0);
+    let mut restored = Scene { crowd: through_json(&original.crowd), ..original.clone() };
+    assert_eq!(
+        original.send(at(20.0, 28.0), at(40.0, 2.0)),
+        restored.send(at(20.0, 28.0), at(40.0, 2.0))
+    );
+    for _ in 0..1000 {
+        original.step_by(STEP);
+        restored.step_by(STEP);
+        assert_eq!(original.positions(), restored.positions());
+    }
+    assert_eq!(original.events, restored.events);
+    assert_eq!(original.crowd.save(), restored.crowd.save());
+}
+
+/// Makes one of many kinds of call, most of them sound.
+fn act(scene: &mut Scene, (kind, pick, x, z): (u8, usize, f32, f32)) {
+    let Scene { crowd, mesh, .. } = scene;
+    let ids: Vec<AgentId> = crowd.agents().map(|agent| agent.id()).collect();
+    let control =
+        [Control::Crowd, Control::Crowd, Control::Crowd, Control::Physics, Control::Game][pick % 5];
+    let settings = AgentSettings::default().with_speed(3.0 + z).with_control(control);
+    let key = TileKey::new(x as i32 / 10, z as i32 / 10, 0);
+    let _refused = match (kind, ids.get(pick % ids.len().max(1)).copied()) {
+        (0..3, _) | (_, None) => {
+            crowd.add(mesh, at(x, z), settings).and_then(|id| crowd.go_to(id, at(60.0 - x, z)))
+        }
+        (3, Some(id)) => crowd.remove(id),
+        (4 | 5, Some(id)) => crowd.go_to(id, at(x, z)),
+        (6, Some(id)) => crowd.follow(id, ids[0]),
+        (7, Some(id)) => crowd.move_at(id, at(x - 30.0, z - 15.0)),
+        (8, Some(id)) => crowd.teleport(mesh, id, at(x, z)),
+        (9, Some(id)) => crowd.set_paused(id, x < 30.0),
+        (10, Some(id)) => crowd.retune(mesh, id, settings),
+        (11, Some(id)) => crowd.set_position(id, at(x, z)),
+        (12, Some(id)) => crowd.finish_link(id),
+        (13, _) => return drop(mesh.remove_tile(key)),
+        _ => return drop(mesh.insert_tile(rooms(&[14]).tile(key).unwrap().clone())),
+    };
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_crowd_restored_before_every_step_does_as_one_that_never_was(
+        calls in prop::collection::vec((0..16u8, 0..100usize, 0.0f32..60.0, 0.0f32..30.0), 40),
+        budget in prop::sample::select(vec![15, 100_000]),
+    ) {
+        let mut original = Scene { crowd: with_budget(budget, 2), ..Scene::on(linked_rooms()) };
+        let mut restored = original.clone();
+        for call in calls {
+            act(&mut original, call);
+            act(&mut restored, call);
+            for seconds in [STEP, 0.12, STEP] {
+                restored.crowd = Crowd::restore(restored.crowd.save()).unwrap();
+                for Scene { crowd, mesh, .. } in [&mut original, &mut restored] {
+                    crowd.step(mesh, seconds).unwrap();
+                }
+                prop_assert_eq!(original.crowd.events(), restored.crowd.events());
+                prop_assert_eq!(original.crowd.save(), restored.crowd.save());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_crowd_restored_on_another_mesh_finds_its_way_again() {
+    let mut scene = counterflow(3);
+    scene.run(3.0);
+    (scene.crowd, scene.mesh) = (through_json(&scene.crowd), rooms(&[2]));
+    scene.crowd.step(&scene.mesh, STEP).unwrap();
+    scene.arrive_within(30.0);
+}
+
+/// Four agents on [`linked_rooms`]: on the link, following, walking under a filter, and waiting for a search.
+const VERSION_1: &str = include_str!("crowd-version-1.json");
+
+#[test]
+fn a_crowd_saved_in_version_1_loads_and_arrives() {
+    let crowd = Crowd::restore(serde_json::from_str(VERSION_1).unwrap()).unwrap();
+    let mut scene = Scene { crowd, ..Scene::on(linked_rooms()) };
+    let states: Vec<_> = scene.crowd.agents().map(|agent| agent.state()).collect();
+    assert_eq!(states, [State::Crossing, State::Walking, State::Walking, State::Planning]);
+    scene.arrive_within(30.0);
+    let goals =
+        [(at(40.0, 3.0), 0.1), (at(40.0, 3.0), 2.5), (at(36.0, 15.0), 0.1), (at(50.0, 28.0), 0.1)];
+    for (position, (goal, within)) in scene.positions().into_iter().zip(goals) {
+        assert!(position.distance(goal) <= within, "{position}");
+    }
+}
+
+fn leaves(value: &Value, pointer: String, found: &mut Vec<String>) {
+    match value {
+        Value::Array(items) => (0..)
+            .zip(items)
+            .for_each(|(index, item)| leaves(item, format!("{pointer}/{index}"), found)),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, item)| leaves(item, format!("{pointer}/{name}"), found))
+        }
+        _ => found.push(pointer),
+    }
+}
+
+#[test]
+fn any_one_value_of_a_save_can_be_damaged_without_harm() {
+    let (sound, mesh): (Value, _) = (serde_json::from_str(VERSION_1).unwrap(), linked_rooms());
+    let mut pointers = Vec::new();
+    leaves(&sound, String::new(), &mut pointers);
+    let (mut refused, mut accepted) = (0, 0);
+    for pointer in pointers {
+        for value in [
+            json!(0),
+            json!(3),
+            json!(u32::MAX),
+            json!(-9e8),
+            json!(1e39),
+            json!(true),
+            json!(null),
+        ] {
+            let mut damaged = sound.clone();
+            *damaged.pointer_mut(&pointer).unwrap() = value;
+            let Some(mut crowd) =
+                serde_json::from_value(damaged).ok().and_then(|saved| Crowd::restore(saved).ok())
+            else {
+                refused += 1;
+                continue;
+            };
+            accepted += 1;
+            match crowd.step(&mesh, 0.2) {
+                Ok(()) => assert!(
+                    crowd.agents().all(|agent| (agent.position() + agent.velocity()).is_finite()),
+                    "{pointer}"
+                ),
+                Err(error) => assert_eq!(error, crowd::Error::MissingMesh(3)),
+            }
+        }
+    }
+    assert!(refused > 500 && accepted > 500, "{refused} {accepted}");
+}
+
+#[test]
+fn a_save_at_odds_with_itself_is_refused_with_the_reason() {
+    for (pointer, value, reason) in [
+        ("/version", json!(2), "its version is not 1"),
+        ("/agents/1/id/index", json!(0), "an agent follows itself"),
+        ("/agents/2/id/index", json!(0), "an agent's id is repeated or stale"),
+        ("/agents/0/position/0", json!(1e30), "an agent has a value out of range"),
+        ("/agents/0/settings/radius", json!(-1), "radius must be"),
+        ("/filters", json!([]), "FilterId(0) is not in the crowd"),
+        ("/queue/0", json!([{ "index": 3, "generation": 0 }]), "an agent waits for two paths"),
+    ] {
+        let mut damaged: Value = serde_json::from_str(VERSION_1).unwrap();
+        *damaged.pointer_mut(pointer).unwrap() = value;
+        let error =
+            Crowd::restore(serde_json::from_value(damaged).unwrap()).unwrap_err().to_string();
+        assert!(error.contains(reason), "{pointer}: {error}");
+    }
+}

@@ -11,6 +11,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 /// A strayed agent looks this many polygons ahead for a way back into its corridor.
 const REJOIN_WITHIN: usize = 12;
 
+/// A corridor has room to grow by this many polygons, so that a push does not allocate.
+const SPARE_POLYGONS: usize = 6;
+
 /// One agent's mesh and filter, with working memory for queries.
 pub(crate) struct Ground<'a> {
     pub mesh: &'a NavMesh,
@@ -290,6 +293,7 @@ impl Route {
         if !adopted {
             self.reset(here);
         }
+        self.corridor.reserve(SPARE_POLYGONS);
         adopted
     }
 

@@ -152,6 +152,8 @@ impl Agent {
     ) -> Self {
         let mut route = Route::default();
         route.reset(ground);
+        // Even with no path, a stride over a few polygons passes through the corridor.
+        route.corridor.reserve(4);
         Self {
             id,
             settings,

@@ -23,6 +23,9 @@ fn main() {
         mesh.find_path(vector(from), vector(to), NavQuery::Closest, mode)
     };
     for path in driver::repeated("search_ms", || pairs.iter().map(find).collect::<Vec<_>>()) {
-        driver::report_points("path", path.iter().flatten().map(|point| [point.x, point.y, point.z]));
+        driver::report_points(
+            "path",
+            path.iter().flatten().map(|point| [point.x, point.y, point.z]),
+        );
     }
 }

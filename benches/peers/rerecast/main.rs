@@ -20,7 +20,10 @@ fn main() {
         area_types: vec![AreaType::NOT_WALKABLE; indices.len()],
         indices,
     };
-    let tiles = driver::repeated("bake_ms", || bake(&mut level, &recipe).unwrap());
+    let results = driver::repeated("bake_ms", || bake(&mut level, &recipe));
+    // It gives up on some contours. The other tiles still count, and the table says so.
+    let tiles: Vec<_> = results.iter().flatten().collect();
+    driver::report("failed_tiles", (results.len() - tiles.len()) as f64);
     driver::report("peak_bytes", driver::memory("VmHWM"));
     driver::report("polygons", tiles.iter().map(|tile| tile.meshes.len() as f64).sum());
     for tile in &tiles {
@@ -38,11 +41,11 @@ fn cells_up(length: f32, cell: f32) -> u16 {
     (length / cell - 1e-4).ceil() as u16
 }
 
-fn bake(level: &mut TriMesh, recipe: &Recipe) -> Result<Vec<DetailNavmesh>, Box<dyn Error>> {
+fn bake(level: &mut TriMesh, recipe: &Recipe) -> Vec<Result<DetailNavmesh, Box<dyn Error>>> {
     level.mark_walkable_triangles(45_f32.to_radians());
-    let bounds = level.compute_aabb().ok_or("an empty level")?;
+    let bounds = level.compute_aabb().expect("a level with triangles");
     if recipe.tile_size == 0 {
-        return Ok(vec![bake_tile(level, bounds, 0, recipe)?]);
+        return vec![bake_tile(level, bounds, 0, recipe)];
     }
 
     let border = cells_up(recipe.agent_radius, recipe.cell_size) + 3;
@@ -63,7 +66,8 @@ fn bake(level: &mut TriMesh, recipe: &Recipe) -> Result<Vec<DetailNavmesh>, Box<
     let mut tile = TriMesh { vertices: level.vertices.clone(), ..TriMesh::default() };
     let bake_bin = |((x, z), bin): ((i32, i32), _)| {
         (tile.indices, tile.area_types) = bin;
-        let corner = |offset: f32, y| Vec3::new(x as f32 * side + offset, y, z as f32 * side + offset);
+        let corner =
+            |offset: f32, y| Vec3::new(x as f32 * side + offset, y, z as f32 * side + offset);
         let (min, max) = (corner(-margin, bounds.min.y), corner(side + margin, bounds.max.y));
         bake_tile(&tile, Aabb3d { min, max }, border, recipe)
     };

@@ -20,16 +20,28 @@ pub(super) fn bake(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Result
         case.set_recipe(Recipe { tile_size: 0, ..case.recipe })?;
         let whole = drivers.run(Peer("rerecast"), "bake", case).unwrap_or_default();
         case.set_recipe(case.recipe)?;
-        let whole_is_faster = whole.least("bake_ms") < tiled.least("bake_ms");
-        let rerecast =
-            if whole_is_faster { ("rerecast, untiled", &whole) } else { ("rerecast", &tiled) };
+        let whole_is_best =
+            whole.least("failed_tiles") == 0.0 && whole.least("bake_ms") < tiled.least("bake_ms");
+        let (label, rerecast) = match tiled.least("failed_tiles") {
+            _ if whole_is_best => ("rerecast, untiled".into(), &whole),
+            0.0 => ("rerecast".into(), &tiled),
+            failed => (format!("rerecast (fails on {failed} of the tiles)"), &tiled),
+        };
+        for (rival, theirs) in [("C++ Recast", &cpp), ("rerecast", rerecast)] {
+            for (what, key) in [("Bake time", "bake_ms"), ("Peak memory of a bake", "peak_bytes")] {
+                page.contest(what, rival, &case.name, ours.least(key) / theirs.least(key));
+            }
+        }
 
         let tree = ChunkTree::new(&case.level);
         let ratio = |ms: f64| cpp.least("bake_ms") / ms;
         let mut title = format!("{} ({} triangles)", case.name, case.level.triangles().len());
-        for (name, answers) in
-            [("C++ Recast", &cpp), rerecast, ("**ours**", &ours), ("ours, all cores", &parallel)]
-        {
+        for (name, answers) in [
+            ("C++ Recast", &cpp),
+            (&label, rerecast),
+            ("**ours**", &ours),
+            ("ours, all cores", &parallel),
+        ] {
             let ground = judge::ground(case, &tree, answers);
             rows.push([
                 std::mem::take(&mut title),
@@ -39,7 +51,7 @@ pub(super) fn bake(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Result
                 megabytes(answers.least("peak_bytes")),
                 figure(answers.least("polygons")),
                 figure(ground.area),
-                format!("{:.3}", ground.height_error),
+                figure(ground.height_error),
             ]);
         }
         page.bar("Bake", &case.name, ratio(ours.least("bake_ms")));
@@ -53,6 +65,13 @@ pub(super) fn memory(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Resu
     let mut rows = Vec::new();
     for case in cases {
         let [cpp, ours] = drivers.race(case, [(Cpp, "load"), (Ours, "load")])?;
+        for (what, key) in [
+            ("Memory of a mesh", "mesh_bytes"),
+            ("File size", "file_bytes"),
+            ("Load time", "load_ms"),
+        ] {
+            page.contest(what, "Detour", &case.name, ours.least(key) / cpp.least(key));
+        }
         let kilobytes = |bytes: f64| figure(bytes / 1000.0);
         rows.push([
             case.name.clone(),
@@ -87,7 +106,7 @@ pub(super) fn obstacles(drivers: &Drivers, cases: &[Case], page: &mut Page) -> R
         let [cpp, ours] = drivers.race(case, [(Cpp, "obstacles"), (Ours, "obstacles")])?;
         let edits = 2.0 * OBSTACLES as f64;
         let [theirs, mine] = [&cpp, &ours].map(|answers| answers.least("edits_ms") / edits);
-        let first_visit = ours.greatest("edits_ms") / edits;
+        let first_visit = ours.least("first_edits_ms") / edits;
         rows.push([
             case.name.clone(),
             figure(theirs),
@@ -95,11 +114,12 @@ pub(super) fn obstacles(drivers: &Drivers, cases: &[Case], page: &mut Page) -> R
             figure(first_visit),
             times(theirs / mine),
         ]);
+        page.contest("Time of an obstacle update", "DetourTileCache", &case.name, mine / theirs);
         page.bar("Obstacle update", &case.name, theirs / mine);
     }
     page.table(
         "obstacles",
-        ["Level", "DetourTileCache, ms", "Ours, ms", "Ours, slowest round", "Speed"],
+        ["Level", "DetourTileCache, ms", "Ours, ms", "Ours, first round", "Speed"],
         rows,
     );
     Ok(())

@@ -58,6 +58,12 @@ fn table<'a>(
         for (name, answers) in
             [("DetourCrowd", &detour)].into_iter().chain(peer).chain([("**ours**", &ours)])
         {
+            page.contest(
+                "Crowd step",
+                name,
+                &case.name,
+                ours.mean("step_ms") / answers.mean("step_ms"),
+            );
             let quality = judge::crowd(case, &pairs, answers);
             rows.push([
                 std::mem::take(&mut title),

@@ -98,14 +98,16 @@ fn rays(job: &Job) -> Result<()> {
     let starts: Vec<Option<Position>> = repeated("nearest_ms", || {
         pairs.iter().map(|&[from, _]| mesh.nearest_within(from, REACH, filter)).collect()
     });
-    let stop = |(start, &[from, to]): (&Option<Position>, &[[f32; 3]; 2])| {
-        let hit = start.and_then(|start| mesh.cast_ray(start, to, filter).ok());
-        hit.map_or(from, |hit| hit.position().point.into())
+    // Detour gives only how far a ray gets, so the ground's height there is not asked for.
+    let reach = |(start, &[_, to]): (&Option<Position>, &[[f32; 3]; 2])| {
+        start.and_then(|start| mesh.cast_ray(start, to, filter).ok()).map_or(0.0, |ray| ray.distance())
     };
-    report_points(
-        "stops",
-        repeated("ray_ms", || starts.iter().zip(&pairs).map(stop).collect::<Vec<_>>()),
-    );
+    let distances: Vec<f32> = repeated("ray_ms", || starts.iter().zip(&pairs).map(reach).collect());
+    let stop = |(&[from, to], distance): (&[[f32; 3]; 2], f32)| {
+        let (from, to) = (Vec3::from(from), Vec3::from(to));
+        (from + (to - from).with_y(0.0).normalize_or_zero() * distance).into()
+    };
+    report_points("stops", pairs.iter().zip(distances).map(stop));
     Ok(())
 }
 
@@ -133,7 +135,7 @@ fn crowd(job: &Job) -> Result<()> {
 fn obstacles(job: &Job) -> Result<()> {
     let (level, settings) = level_and_settings(job)?;
     let (mut world, pairs) = (World::new(level, &settings)?, job.pairs());
-    repeated("edits_ms", || {
+    let mut edits = || {
         for &[[x, y, z], _] in &pairs {
             let obstacle = world.add_obstacle(VolumeShape::cylinder([x, y - 0.5, z], 1.0, 2.0))?;
             world.update()?;
@@ -141,5 +143,7 @@ fn obstacles(job: &Job) -> Result<()> {
             world.update()?;
         }
         Ok(())
-    })
+    };
+    timed("first_edits_ms", &mut edits)?;
+    repeated("edits_ms", edits)
 }

@@ -1,5 +1,6 @@
 //! Puts measured tables into `docs/performance.md`, each between `<!-- NAME -->` and `<!-- end -->`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
 
@@ -12,6 +13,8 @@ use super::drivers::output_of;
 pub(super) struct Page {
     blocks: Vec<(&'static str, String)>,
     bars: Vec<Bar>,
+    /// For each measure and rival, the levels on which the rival does better.
+    losses: BTreeMap<String, Vec<String>>,
 }
 
 impl Page {
@@ -38,10 +41,22 @@ impl Page {
         self.bars.push(Bar { work, level: level.into(), speed });
     }
 
-    /// The chart and the list of versions are written only after a `complete` run.
+    /// Notes a loss, if our time or size is more than 1 as a `ratio` of a rival's.
+    pub(super) fn contest(&mut self, what: &str, rival: &str, level: &str, ratio: f64) {
+        if ratio > 1.0 {
+            let levels = self.losses.entry(format!("{what}, beside {rival}")).or_default();
+            levels.push(format!("{ratio:.2}× on {level}"));
+        }
+    }
+
+    /// The chart, the losses and the versions are written only after a `complete` run.
     pub(super) fn write(mut self, complete: bool) -> Result<()> {
         let docs = crate::root().join("docs");
         if complete {
+            let loss = |(what, levels): (&String, &Vec<String>)| {
+                format!("- {what}: {}.\n", levels.join(", "))
+            };
+            self.blocks.push(("losses", self.losses.iter().map(loss).collect()));
             self.blocks.push(("machine", machine()?));
             fs::write(docs.join("images/performance.svg"), chart::svg(&self.bars))?;
         }

@@ -52,6 +52,19 @@ pub(super) fn paths(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Resul
                 pays,
             ]);
         }
+        for (what, answers) in [
+            ("Path time", &default),
+            ("Path time without tables", &plain),
+            ("Exact path time", &exact),
+            ("Exact path time without tables", &plain_exact),
+        ] {
+            page.contest(
+                what,
+                "Detour's inexact search",
+                &case.name,
+                time(answers) / time(&detour),
+            );
+        }
         page.bar("Path", &case.name, time(&detour) / time(&default));
         page.bar("Exact shortest path", &case.name, time(&detour) / time(&exact));
     }
@@ -72,6 +85,7 @@ pub(super) fn rays(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Result
         let [detour, ours] = drivers.race(case, [(Cpp, "rays"), (Ours, "rays")])?;
         let mut compared = |key, work| {
             let [theirs, mine] = [&detour, &ours].map(|answers| microseconds(answers, key, RAYS));
+            page.contest(work, "Detour", &case.name, mine / theirs);
             page.bar(work, &case.name, theirs / mine);
             [figure(theirs), figure(mine), times(theirs / mine)]
         };
@@ -119,6 +133,19 @@ pub(super) fn peers(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Resul
     for case in cases {
         case.set_pairs(&Sampler::new(&case.mesh, 1).joined_pairs(PATHS))?;
         let all = drivers.race(case, contenders.map(|(_, library, task)| (library, task)))?;
+        let [exact, plain_exact, polyanya, default, plain, _, landmass, navmesh, _] =
+            all.each_ref().map(|answers| answers.least("search_ms"));
+        page.contest("Exact path time", "polyanya", &case.name, exact / polyanya);
+        page.contest(
+            "Exact path time without tables",
+            "polyanya",
+            &case.name,
+            plain_exact / polyanya,
+        );
+        for (rival, theirs) in [("landmass", landmass), ("navmesh", navmesh)] {
+            page.contest("Path time", rival, &case.name, default / theirs);
+            page.contest("Path time without tables", rival, &case.name, plain / theirs);
+        }
         let mut title = format!("{} ({} polygons)", case.name, case.mesh.polygon_count());
         for ((name, ..), answers) in contenders.into_iter().zip(&all) {
             let quality = judge::paths(answers, &all[0]);

@@ -29,7 +29,8 @@ struct WalkableFlags : dtTileCacheMeshProcess {
 void add_layers(const TiledLevel& level, int index, dtTileCache& cache) {
     rcContext context(false);
     rcHeightfieldLayerSet layers;
-    require(rcBuildHeightfieldLayers(&context, *level.voxelise(index), level.config.borderSize, level.config.walkableHeight, layers), "build layers");
+    // It refuses a tile with too many regions. RecastDemo leaves such a tile empty, and so do we.
+    if (!rcBuildHeightfieldLayers(&context, *level.voxelise(index), level.config.borderSize, level.config.walkableHeight, layers)) return;
     for (int number = 0; number < layers.nlayers; number++) {
         const rcHeightfieldLayer& layer = layers.layers[number];
         dtTileCacheLayerHeader header{};

@@ -268,6 +268,10 @@ fn cycles_and_explosions_are_refused() {
     file.json["accessors"][scales]["count"] = json!(1e6);
     file.json["accessors"][1]["count"] = json!(3000);
     assert_refused(file.read(), "too many triangles");
+
+    let mut file = File::square();
+    file.json["accessors"][0] = json!({"componentType": 5126, "count": 2e8, "type": "VEC3"});
+    assert_refused(file.read(), "without data");
 }
 
 #[test]

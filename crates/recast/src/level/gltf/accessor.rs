@@ -5,9 +5,6 @@ use super::document::{Accessor, SparseList, Whole};
 use super::malformed;
 use crate::{Error, Result};
 
-/// An accessor without a buffer view is zeros, which cost memory but no space in the file.
-const MAX_ELEMENTS_WITHOUT_DATA: usize = 1 << 24;
-
 #[derive(Clone, Copy)]
 pub(super) enum Component {
     I8,
@@ -109,14 +106,7 @@ impl Buffers<'_> {
             Some(view) => {
                 self.run(Run { view, offset: accessor.byte_offset, count, component })?.collect()
             }
-            None => {
-                Error::check_limit(
-                    "elements in an accessor without data",
-                    count.0,
-                    MAX_ELEMENTS_WITHOUT_DATA,
-                )?;
-                vec![[0.0; N]; count.0]
-            }
+            None => vec![[0.0; N]; count.0],
         };
         if let Some(sparse) = &accessor.sparse {
             let run = |list: &SparseList, component| Run {

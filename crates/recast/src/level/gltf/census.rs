@@ -3,6 +3,8 @@
 //! Nodes are visited parents first (Kahn 1962), each passing on to its children the number of times
 //! that it appears. Nodes that are never reached this way lie on a cycle, or below one.
 
+use std::collections::BTreeSet;
+
 use super::buffer::Buffers;
 use super::document::{InstanceAttributes, Node, Whole};
 use super::{malformed, primitive};
@@ -10,6 +12,9 @@ use crate::{Error, Level, Result};
 
 /// The most nodes in a scene, where one with two parents counts twice, as does all that is below it.
 const MAX_NODES: usize = 4_000_000;
+
+/// An accessor without data is zeros, which cost memory but no space in the file.
+const MAX_ELEMENTS_WITHOUT_DATA: usize = 1 << 24;
 
 pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
     let document = buffers.document;
@@ -29,14 +34,35 @@ pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
     }
     Error::check_limit("instances in a scene", total(uses.iter().copied()), Level::MAX_PARTS)?;
 
-    let mut triangles = 0usize;
-    for (mesh, &times) in document.meshes.iter().zip(&uses).filter(|&(_, &times)| times > 0) {
+    check_meshes(buffers, &uses)
+}
+
+/// Checks the sizes that the meshes declare, given how often each is shown.
+fn check_meshes(buffers: &Buffers, uses: &[usize]) -> Result<()> {
+    let document = buffers.document;
+    let (mut triangles, mut positions, mut indices) = (0usize, BTreeSet::new(), Vec::new());
+    for (mesh, &times) in document.meshes.iter().zip(uses).filter(|&(_, &times)| times > 0) {
         for primitive in &mesh.primitives {
             let declared = primitive::declared_triangles(buffers, primitive)?;
             triangles = triangles.saturating_add(declared.saturating_mul(times));
+            // The accessors of a Draco primitive never have data, and are never read.
+            if primitive.extensions.draco.is_none() {
+                positions.extend(primitive.attributes.position.map(|accessor| accessor.0));
+                indices.extend(primitive.indices.map(|accessor| accessor.0));
+            }
         }
     }
-    Level::check_size(0, triangles, 0)
+    let accessor = |&index: &usize| document.accessors.get(index);
+    let vertices = total(positions.iter().filter_map(accessor).map(|accessor| accessor.count.0));
+    Level::check_size(vertices, triangles, 0)?;
+    let all = positions.iter().chain(&indices).filter_map(accessor);
+    let zeros =
+        all.filter(|accessor| accessor.buffer_view.is_none()).map(|accessor| accessor.count.0);
+    Error::check_limit(
+        "elements in accessors without data",
+        total(zeros),
+        MAX_ELEMENTS_WITHOUT_DATA,
+    )
 }
 
 /// The common length of the instance attributes, if there are any.

@@ -1,5 +1,9 @@
 //! Turns primitives into triangles: lists, strips, fans and Draco streams.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 use glam::{DVec3, Vec3};
 
@@ -55,26 +59,36 @@ pub(super) fn declared_triangles(buffers: &Buffers, primitive: &Primitive) -> Re
 
 pub(super) struct PrimitiveReader<'a, 'b> {
     buffers: &'a Buffers<'b>,
-    /// The accessor that `positions` came from. Primitives in a row often share one.
-    cached: Option<Whole>,
-    positions: Vec<Vec3>,
+    /// By accessor, since primitives often share one.
+    positions: BTreeMap<usize, Vec<Vec3>>,
     renumbering: Renumbering,
 }
 
 impl<'a, 'b> PrimitiveReader<'a, 'b> {
     pub(super) fn new(buffers: &'a Buffers<'b>) -> Self {
-        Self { buffers, cached: None, positions: Vec::new(), renumbering: Renumbering::default() }
+        Self { buffers, positions: BTreeMap::new(), renumbering: Renumbering::default() }
     }
 
     pub(super) fn read(&mut self, primitive: &Primitive) -> Result<Level> {
         let Some((topology, position)) = surface_of(primitive)? else {
             return Ok(Level::default());
         };
-        let mut triangles = match &primitive.extensions.draco {
-            Some(draco) => self.decode_draco(draco, position)?,
-            None => self.read_plain(topology, position, primitive.indices)?,
+        let (positions, mut triangles) = match &primitive.extensions.draco {
+            Some(draco) => {
+                let (positions, triangles) = decode_draco(self.buffers, draco, position)?;
+                (Cow::Owned(positions), triangles)
+            }
+            None => {
+                let positions = match self.positions.entry(position.0) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(read_positions(self.buffers, position)?),
+                };
+                let triangles =
+                    read_triangles(self.buffers, topology, primitive.indices, positions.len())?;
+                (Cow::Borrowed(&positions[..]), triangles)
+            }
         };
-        let count = self.positions.len();
+        let count = positions.len();
         if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count)
         {
             return Err(malformed(format!(
@@ -82,7 +96,7 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
             )));
         }
         let mut level =
-            Level::new(self.renumbering.extract(&self.positions, &mut triangles), triangles)?;
+            Level::new(self.renumbering.extract(&positions, &mut triangles), triangles)?;
         // A material is only a name to us, so one that is missing is no reason to stop.
         let material =
             primitive.material.and_then(|index| self.buffers.document.materials.get(index.0));
@@ -92,47 +106,45 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
         }
         Ok(level)
     }
+}
 
-    fn read_plain(
-        &mut self,
-        topology: Topology,
-        position: Whole,
-        indices: Option<Whole>,
-    ) -> Result<Vec<[u32; 3]>> {
-        if self.cached != Some(position) {
-            let positions = self.buffers.read(position)?;
-            self.positions = positions.iter().map(|&point| DVec3::from(point).as_vec3()).collect();
-            self.cached = Some(position);
-        }
-        let indices = indices.map(|accessor| self.buffers.read::<1>(accessor)).transpose()?;
-        let count =
-            topology.triangle_count(indices.as_ref().map_or(self.positions.len(), Vec::len));
-        let index_at = |place: usize| {
-            indices.as_ref().map_or(place as u32, |indices| indices[place][0] as u32)
-        };
-        Ok((0..count).map(|triangle| topology.corners(triangle).map(index_at)).collect())
-    }
+fn read_positions(buffers: &Buffers, accessor: Whole) -> Result<Vec<Vec3>> {
+    Ok(buffers.read(accessor)?.iter().map(|&point| DVec3::from(point).as_vec3()).collect())
+}
 
-    fn decode_draco(&mut self, draco: &Draco, position: Whole) -> Result<Vec<[u32; 3]>> {
-        let (bytes, _) = self.buffers.view(draco.buffer_view)?;
-        let limits = DecodeLimits::default().with_max_faces(Level::MAX_TRIANGLES as u64);
-        let mut mesh = draco_core::Mesh::new();
-        MeshDecoder::new()
-            .decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)
-            .map_err(|error| malformed(format!("cannot decode Draco data: {error}")))?;
-        let id = draco.attributes.position.and_then(|id| u32::try_from(id.0).ok());
-        let attribute = id.and_then(|id| mesh.attribute_by_unique_id(id));
-        let attribute = attribute.ok_or_else(|| malformed("the Draco data has no positions"))?;
-        let mut values = attribute.read_f32s(mesh.num_points(), 3);
-        let accessor = self.buffers.accessor(position)?;
-        if accessor.normalized {
-            let component = Component::new(accessor.component_type)?;
-            values
-                .iter_mut()
-                .for_each(|value| *value = component.normalise((*value).into()) as f32);
-        }
-        self.positions = values.chunks_exact(3).map(Vec3::from_slice).collect();
-        self.cached = None;
-        Ok(mesh.faces().iter().map(|face| face.map(|point| point.0)).collect())
+fn read_triangles(
+    buffers: &Buffers,
+    topology: Topology,
+    indices: Option<Whole>,
+    vertices: usize,
+) -> Result<Vec<[u32; 3]>> {
+    let indices = indices.map(|accessor| buffers.read::<1>(accessor)).transpose()?;
+    let count = topology.triangle_count(indices.as_ref().map_or(vertices, Vec::len));
+    let index_at =
+        |place: usize| indices.as_ref().map_or(place as u32, |indices| indices[place][0] as u32);
+    Ok((0..count).map(|triangle| topology.corners(triangle).map(index_at)).collect())
+}
+
+fn decode_draco(
+    buffers: &Buffers,
+    draco: &Draco,
+    position: Whole,
+) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+    let (bytes, _) = buffers.view(draco.buffer_view)?;
+    let limits = DecodeLimits::default().with_max_faces(Level::MAX_TRIANGLES as u64);
+    let mut mesh = draco_core::Mesh::new();
+    MeshDecoder::new()
+        .decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)
+        .map_err(|error| malformed(format!("cannot decode Draco data: {error}")))?;
+    let id = draco.attributes.position.and_then(|id| u32::try_from(id.0).ok());
+    let attribute = id.and_then(|id| mesh.attribute_by_unique_id(id));
+    let attribute = attribute.ok_or_else(|| malformed("the Draco data has no positions"))?;
+    let mut values = attribute.read_f32s(mesh.num_points(), 3);
+    let accessor = buffers.accessor(position)?;
+    if accessor.normalized {
+        let component = Component::new(accessor.component_type)?;
+        values.iter_mut().for_each(|value| *value = component.normalise((*value).into()) as f32);
     }
+    let positions = values.chunks_exact(3).map(Vec3::from_slice).collect();
+    Ok((positions, mesh.faces().iter().map(|face| face.map(|point| point.0)).collect()))
 }

@@ -34,7 +34,7 @@ impl Scene {
     }
 }
 
-/// Comments and names do not continue: exporters end them with the backslash of a folder.
+/// Comments and `mtllib` do not continue: exporters end them with the backslash of a folder.
 fn is_continued(line: &str) -> bool {
     line.ends_with('\\') && !line.contains('#') && !line.starts_with("mtllib")
 }

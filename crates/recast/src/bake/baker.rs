@@ -10,7 +10,7 @@ use super::binning::{Bin, bin_triangles};
 use super::prune::prune;
 use super::report::{Report, Stage, Tally};
 use super::tile::TileBaker;
-use crate::link::{propose_everywhere, select};
+use crate::link::{keys_of, select};
 use crate::settings::{Rules, Settings, TileGrid};
 use crate::{Error, Level, Removal, Result};
 
@@ -138,7 +138,7 @@ impl<'a> Baker<'a> {
         tally.lap(Stage::Bin);
         let tiles = self.bake_tiles(level, &bins, &mut tally)?;
         drop(bins);
-        let propose_links = &|mesh: &NavMesh| propose_everywhere(mesh, level, self.settings);
+        let propose_links = &|mesh: &NavMesh| self.propose_in(mesh, &keys_of(mesh), level);
         let source = Source {
             conversion: level.conversion(),
             triangles: level.triangles().len(),
@@ -199,7 +199,7 @@ impl<'a> Baker<'a> {
     }
 
     /// Runs `work` once on each thread that `jobs` can keep busy.
-    fn on_threads(&self, jobs: usize, work: impl Fn() + Sync) {
+    pub(crate) fn on_threads(&self, jobs: usize, work: impl Fn() + Sync) {
         let wanted = if self.threads == 0 { jobs } else { self.threads.min(jobs) };
         if wanted > 1 {
             #[cfg(feature = "parallel")]

@@ -7,14 +7,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use detour::{Link, NavMesh, Tile, TileKey};
+use detour::{Link, NavMesh};
 use serde::{Deserialize, Serialize};
 
 use super::report::Tally;
 use super::{BAKER_VERSION, Baker, Bin, bin_triangles, mesh_settings};
 use crate::container::{Container, Opened};
 use crate::level::{in_file, read};
-use crate::link::propose_in;
+use crate::link::keys_of;
 use crate::{Error, Level, Removal, Result, Settings};
 
 const FILE: Container = Container { name: "shard", mark: b"\x89SHARD\r\n", version: 1 };
@@ -117,7 +117,7 @@ impl Baker<'_> {
         mut others: Vec<Bin>,
     ) -> Result<Vec<Link>> {
         let Some(leaps) = self.settings.generated_links else { return Ok(Vec::new()) };
-        let keys: Vec<TileKey> = own.tiles().map(Tile::key).collect();
+        let keys = keys_of(own);
         let columns: BTreeSet<[i32; 2]> = keys.iter().map(|key| [key.x, key.z]).collect();
         let reach = (leaps.max_distance / own.settings().tile_width + 1.01) as u32;
         others.retain(|&Bin { column: [x, z], .. }| {
@@ -127,7 +127,7 @@ impl Baker<'_> {
         });
         let mut widened = own.clone();
         widened.update_tiles([], self.bake_tiles(level, &others, &mut Tally::default())?);
-        Ok(propose_in(&widened, &keys, level, self.settings))
+        Ok(self.propose_in(&widened, &keys, level))
     }
 }
 

@@ -4,12 +4,13 @@
 //! sheared box, and a triangle is clipped to that box (Sutherland and Hodgman 1974). Unlike a bundle
 //! of rays, this misses no railing or pole, however thin.
 
+use std::cell::Cell;
+
 use detour::{MeshSettings, Vec3};
 use glam::{Vec2, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::{LinkSettings, Surroundings, boxes_meet};
-use crate::level::bounds_of;
 use crate::{Volume, VolumeEffect};
 
 const PIECES: usize = 8;
@@ -30,6 +31,8 @@ pub(crate) struct Clearance<'a> {
     /// The body is full width only above the knees, or sloping ground beside an end would touch it.
     body: Section,
     legs: Section,
+    /// Tried first, since one wall stops many arcs in a row.
+    last_blocker: Cell<Option<[Vec3; 3]>>,
 }
 
 impl<'a> Clearance<'a> {
@@ -55,6 +58,7 @@ impl<'a> Clearance<'a> {
             arc_height: settings.arc_height,
             body,
             legs,
+            last_blocker: Cell::new(None),
         };
         clearance.obstacles = surroundings.volumes_in(clearance.swept_bounds(bounds));
         clearance.obstacles.retain(|volume| volume.effect == VolumeEffect::Obstacle);
@@ -64,17 +68,22 @@ impl<'a> Clearance<'a> {
     pub(crate) fn is_clear(&self, start: Vec3, end: Vec3) -> bool {
         let arc = Arc::new(start, end, self.arc_height);
         let bounds = self.swept_bounds([start.min(end), start.max(end)]);
-        let mut obstacles =
-            self.obstacles.iter().filter(|volume| boxes_meet(volume.bounds(), bounds));
-        let mut blocked = obstacles.any(|volume| arc.meets_volume(volume, self.body));
-        self.surroundings.triangles_in(bounds, &mut |triangle| {
-            if !blocked && boxes_meet(bounds_of(triangle), bounds) {
-                let local = triangle.map(|corner| arc.to_local(corner));
-                blocked =
-                    arc.meets_triangle(local, self.body) || arc.meets_triangle(local, self.legs);
+        let blocks = |triangle: [Vec3; 3]| {
+            let [a, b, c] = triangle;
+            boxes_meet([a.min(b).min(c), a.max(b).max(c)], bounds) && {
+                let local = [arc.to_local(a), arc.to_local(b), arc.to_local(c)];
+                arc.meets_triangle(local, self.body) || arc.meets_triangle(local, self.legs)
             }
-        });
-        !blocked
+        };
+        if self.last_blocker.get().is_some_and(blocks) {
+            return false;
+        }
+        if let Some(blocker) = self.surroundings.find_triangle(bounds, &blocks) {
+            self.last_blocker.set(Some(blocker));
+            return false;
+        }
+        let mut near = self.obstacles.iter().filter(|volume| boxes_meet(volume.bounds(), bounds));
+        !near.any(|volume| arc.meets_volume(volume, self.body))
     }
 
     fn swept_bounds(&self, [low, high]: [Vec3; 2]) -> [Vec3; 2] {
@@ -111,15 +120,20 @@ impl Arc {
     }
 
     fn meets_triangle(&self, triangle: [Vec3; 3], section: Section) -> bool {
-        let strip = clip(&triangle, |point| point.z, -section.half_width, section.half_width);
-        !strip.is_empty()
-            && self.feet.windows(2).any(|piece| {
-                let (from, along) = (piece[0], piece[1] - piece[0]);
-                let over_feet =
-                    |point: Vec3| point.y - from.y - (point.x - from.x) / along.x * along.y;
-                let slice = clip(&strip, |point| point.x, from.x, piece[1].x);
+        let [a, b, c] = triangle;
+        let bounds = [a.min(b).min(c), a.max(b).max(c)];
+        self.feet.windows(2).any(|piece| {
+            let (from, to) = (piece[0], piece[1]);
+            let low = Vec3::new(from.x, from.y.min(to.y) + section.bottom, -section.half_width);
+            let high = Vec3::new(to.x, from.y.max(to.y) + section.top, section.half_width);
+            boxes_meet(bounds, [low, high]) && {
+                let slope = (to.y - from.y) / (to.x - from.x);
+                let over_feet = |point: Vec3| point.y - from.y - (point.x - from.x) * slope;
+                let strip = clip(&triangle, |point| point.z, low.z, high.z);
+                let slice = clip(&strip, |point| point.x, low.x, high.x);
                 !clip(&slice, over_feet, section.bottom, section.top).is_empty()
-            })
+            }
+        })
     }
 
     /// Steps along the arc by less than the body's width, so that no volume fits between two steps.

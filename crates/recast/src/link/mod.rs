@@ -10,19 +10,22 @@ mod select;
 mod settings;
 mod walk;
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use detour::{Link, NavMesh, TileKey, Vec3};
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
 
 pub(crate) use self::arc::Clearance;
 pub(crate) use self::select::select;
 pub use self::settings::LinkSettings;
-use crate::{ChunkTree, Level, Result, Settings, Volume};
+use crate::{Baker, ChunkTree, Level, Result, Settings, Volume};
+
+pub(crate) type TriangleTest<'a> = &'a dyn Fn([Vec3; 3]) -> bool;
 
 /// What a leap may collide with.
 pub(crate) trait Surroundings: Sync {
-    /// Visits at least the triangles that meet a box.
-    fn triangles_in(&self, bounds: [Vec3; 2], visit: &mut dyn FnMut([Vec3; 3]));
+    /// A triangle that passes a test which only those that meet a box can pass.
+    fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]>;
 
     /// At least the volumes that meet a box.
     fn volumes_in(&self, bounds: [Vec3; 2]) -> Vec<&Volume>;
@@ -37,39 +40,39 @@ pub(crate) trait Surroundings: Sync {
 ///
 /// A setting cannot work.
 pub fn generate_links(mesh: &NavMesh, level: &Level, settings: &Settings) -> Result<Vec<Link>> {
-    settings.validate()?;
-    let proposals = propose_everywhere(mesh, level, settings);
+    let proposals = Baker::new(settings)?.propose_in(mesh, &keys_of(mesh), level);
     Ok(select(mesh, proposals, &settings.generated_links.unwrap_or_default()))
 }
 
-pub(crate) fn propose_everywhere(mesh: &NavMesh, level: &Level, settings: &Settings) -> Vec<Link> {
-    let keys: Vec<TileKey> = mesh.tiles().map(|tile| tile.key()).collect();
-    propose_in(mesh, &keys, level, settings)
+pub(crate) fn keys_of(mesh: &NavMesh) -> Vec<TileKey> {
+    mesh.tiles().map(|tile| tile.key()).collect()
 }
 
-/// The clear leaps that start in some tiles. The mesh must also hold the tiles that they can reach.
-pub(crate) fn propose_in(
-    mesh: &NavMesh,
-    keys: &[TileKey],
-    level: &Level,
-    settings: &Settings,
-) -> Vec<Link> {
-    let surroundings =
-        FixedLevel { level, tree: ChunkTree::new(level), volumes: &settings.volumes };
-    propose_among(mesh, keys, &surroundings, &settings.generated_links.unwrap_or_default())
-}
+impl Baker<'_> {
+    /// The clear leaps that start in some tiles. The mesh must also hold the tiles that they can reach.
+    pub(crate) fn propose_in(&self, mesh: &NavMesh, keys: &[TileKey], level: &Level) -> Vec<Link> {
+        let surroundings =
+            FixedLevel { level, tree: ChunkTree::new(level), volumes: &self.settings.volumes };
+        self.propose_among(mesh, keys, &surroundings)
+    }
 
-pub(crate) fn propose_among(
-    mesh: &NavMesh,
-    keys: &[TileKey],
-    surroundings: &dyn Surroundings,
-    settings: &LinkSettings,
-) -> Vec<Link> {
-    #[cfg(feature = "parallel")]
-    let keys = keys.par_iter();
-    #[cfg(not(feature = "parallel"))]
-    let keys = keys.iter();
-    keys.flat_map(|&key| propose::from_tile(mesh, key, surroundings, settings)).collect()
+    pub(crate) fn propose_among(
+        &self,
+        mesh: &NavMesh,
+        keys: &[TileKey],
+        surroundings: &dyn Surroundings,
+    ) -> Vec<Link> {
+        let settings = self.settings.generated_links.unwrap_or_default();
+        let (next, by_tile) = (AtomicUsize::new(0), vec![OnceLock::new(); keys.len()]);
+        self.on_threads(keys.len(), || {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            for index in indices.take_while(|&index| index < keys.len()) {
+                by_tile[index]
+                    .get_or_init(|| propose::from_tile(mesh, keys[index], surroundings, &settings));
+            }
+        });
+        by_tile.into_iter().filter_map(OnceLock::into_inner).flatten().collect()
+    }
 }
 
 struct FixedLevel<'a> {
@@ -79,9 +82,9 @@ struct FixedLevel<'a> {
 }
 
 impl Surroundings for FixedLevel<'_> {
-    fn triangles_in(&self, bounds: [Vec3; 2], visit: &mut dyn FnMut([Vec3; 3])) {
-        let chunks = self.tree.chunks(|chunk| boxes_meet(chunk, bounds));
-        chunks.flatten().for_each(|&triangle| visit(self.level.corners(triangle as usize)));
+    fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]> {
+        let near = self.tree.chunks(|chunk| boxes_meet(chunk, bounds)).flatten();
+        near.map(|&triangle| self.level.corners(triangle as usize)).find(|&corners| test(corners))
     }
 
     fn volumes_in(&self, bounds: [Vec3; 2]) -> Vec<&Volume> {

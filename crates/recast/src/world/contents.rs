@@ -13,7 +13,7 @@ use super::Column;
 use super::index::{Block, Index};
 use super::job::Recipe;
 use crate::bake::bin_triangles;
-use crate::link::{Surroundings, boxes_meet};
+use crate::link::{Surroundings, TriangleTest, boxes_meet};
 use crate::settings::Rules;
 use crate::{ChunkTree, Level, Result, Volume};
 
@@ -186,12 +186,13 @@ impl Contents {
 }
 
 impl Surroundings for Contents {
-    fn triangles_in(&self, bounds: [Vec3; 2], visit: &mut dyn FnMut([Vec3; 3])) {
-        for piece in self.pieces_in(self.block(bounds)) {
+    fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]> {
+        self.pieces_in(self.block(bounds)).find_map(|piece| {
             let tree = piece.tree.get_or_init(|| ChunkTree::new(&piece.level));
-            let chunks = tree.chunks(|chunk| boxes_meet(chunk, bounds));
-            chunks.flatten().for_each(|&triangle| visit(piece.level.corners(triangle as usize)));
-        }
+            let near = tree.chunks(|chunk| boxes_meet(chunk, bounds)).flatten();
+            near.map(|&triangle| piece.level.corners(triangle as usize))
+                .find(|&corners| test(corners))
+        })
     }
 
     fn volumes_in(&self, bounds: [Vec3; 2]) -> Vec<&Volume> {

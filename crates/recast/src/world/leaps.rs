@@ -7,8 +7,8 @@ use super::contents::Contents;
 use super::index::Index;
 use super::{Changes, World};
 use crate::level::bounds_of;
-use crate::link::{Clearance, propose_among, select};
-use crate::{LinkSettings, Result};
+use crate::link::{Clearance, select};
+use crate::{Baker, LinkSettings, Result};
 
 #[derive(Default)]
 pub(super) struct Leaps {
@@ -111,8 +111,8 @@ impl World {
         for (_, &link) in self.mesh.links() {
             plain.add_link(link)?;
         }
-        let links =
-            select(&plain, propose_among(&plain, &keys, &self.contents, &settings), &settings);
+        let proposals = Baker::new(self.settings())?.propose_among(&plain, &keys, &self.contents);
+        let links = select(&plain, proposals, &settings);
         self.leaps = Leaps::new(links, settings, &self.contents, &mut self.mesh)?;
         Ok(())
     }

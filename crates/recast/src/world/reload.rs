@@ -14,8 +14,8 @@ impl World {
     /// Replaces the level and the settings, and updates the mesh at once. Added volumes, geometry,
     /// links and overrides stay, and generated links are found afresh.
     ///
-    /// If the agent, the grid or the areas change, the mesh is a new one: every tile counts as
-    /// changed, and no handle from the old mesh may be used with it.
+    /// If the agent, the grid or the areas change, the mesh is [a new one](Changes::is_new_mesh),
+    /// with every tile loaded.
     ///
     /// # Errors
     ///
@@ -56,7 +56,8 @@ impl World {
             .chain(absent.into_iter().map(|column| (column, None)))
             .collect();
         tiles.sort_unstable_by_key(|&(column, _)| column);
-        let changes = self.swap_tiles(tiles);
+        let mut changes = self.swap_tiles(tiles);
+        changes.is_new_mesh = !same_mesh;
         self.restart_passes()?;
         Ok(changes)
     }

@@ -13,7 +13,8 @@ use crate::bake::mask_unreachable;
 /// What an update did to the mesh.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
-    pub(super) tiles: Vec<TileKey>,
+    tiles: Vec<TileKey>,
+    pub(super) is_new_mesh: bool,
 }
 
 impl Changes {
@@ -21,6 +22,12 @@ impl Changes {
     /// and came out the same is not among them, and the handles of its polygons stay valid.
     pub fn tiles(&self) -> &[TileKey] {
         &self.tiles
+    }
+
+    /// Whether a [`reload`](World::reload) had to start another mesh. No handle from the old one may
+    /// be used with it, and a crowd must be told.
+    pub fn is_new_mesh(&self) -> bool {
+        self.is_new_mesh
     }
 }
 
@@ -109,14 +116,14 @@ impl World {
         let (keys, tiles): (Vec<TileKey>, Vec<Option<Tile>>) =
             keyed.filter(|(key, tile)| self.mesh.tile(*key) != tile.as_ref()).unzip();
         self.mesh.update_tiles(keys.iter().copied(), tiles.into_iter().flatten());
-        Changes { tiles: keys }
+        Changes { tiles: keys, is_new_mesh: false }
     }
 
     /// Hides what no seed reaches. While that cannot be known, because tiles are missing or an
     /// obstacle stands on a seed, all ground is shown.
     pub(super) fn refresh_mask(&mut self) -> Result<()> {
-        let is_partial =
-            !self.unloaded.is_empty() || (self.mesh.is_streamed() && self.pending_tiles() > 0);
+        let is_partial = self.unloaded.iter().any(|&column| self.contents.has_geometry(column))
+            || (self.mesh.is_streamed() && self.pending_tiles() > 0);
         if is_partial != self.mesh.is_streamed() {
             self.mesh.set_streamed(is_partial);
             self.masked = None;

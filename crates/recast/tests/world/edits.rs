@@ -221,7 +221,9 @@ fn a_reload_rebakes_what_differs_and_keeps_the_edits() {
     world.update().unwrap();
     let mut recipe = Settings::default();
     let mut reload = |level: Level, recipe: &Settings| {
+        let is_other_agent = recipe.agent_radius != world.settings().agent_radius;
         let changes = world.reload(level.clone(), recipe)?;
+        assert_eq!(changes.is_new_mesh(), is_other_agent);
         let mut whole = recipe.clone();
         whole.volumes.push(Volume::obstacle(crate_at(60.0, 25.0)));
         assert_fresh(world.mesh(), &level, &whole);

@@ -1,0 +1,59 @@
+//! Writes a sound input for each target into its corpus.
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+
+use detour::{Override, ReferenceSize, TileKey};
+
+const GLTF: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
+"nodes":[{"children":[1],"scale":[1,2,-1]},{"mesh":0,"rotation":[0,0,0,1]}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0},"indices":1,"mode":5}]}],
+"accessors":[{"bufferView":0,"componentType":5122,"normalized":true,"count":3,"type":"VEC3"},
+{"bufferView":1,"componentType":5121,"count":3,"type":"SCALAR"}],
+"bufferViews":[{"buffer":0,"byteLength":24,"byteStride":8},{"buffer":0,"byteOffset":24,"byteLength":3}],
+"buffers":[{"uri":"data.bin","byteLength":27}]}"#;
+const GSET: &str = "f Meshes/level.obj\n\
+                    s 0.3 0.2 2 0.6 0.9 45 8 20 12 1.3 6 6 1 0 -9 -9 -9 9 9 9 32\n\
+                    c 0 0 0 1 0 1 0.6 1 5 8\nv 3 1 -1 4\n0 0 0\n0 0 2\n2 0 0\n";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut mesh = navmesh_fuzz::mesh();
+    let mut crowd = crowd::Crowd::default();
+    for x in [-3.0, 3.0] {
+        let agent = crowd.add(&mesh, [x, 0.0, -3.0], Default::default())?;
+        crowd.go_to(agent, [-x, 0.0, -2.0])?;
+        crowd.step(&mesh, 0.1)?;
+    }
+    mesh.add_override(Override::new([2.0; 3], [3.0; 3]).with_flags(2))?;
+    mesh.set_hidden(mesh.polygons().last().map(|polygon| polygon.id()), true)?;
+    let mut world = recast::World::new(navmesh_fuzz::level(), &navmesh_fuzz::settings())?;
+    world.add_obstacle(recast::VolumeShape::cuboid([1.0; 3], [2.0; 3]))?;
+    let key = TileKey::new(-1, -1, 0);
+
+    let seeds = [
+        ("nav", mesh.to_bytes()),
+        ("tile", mesh.tile(key).ok_or("no such tile")?.to_bytes()),
+        ("detour_file", mesh.to_detour_set(ReferenceSize::Bits32)?.bytes),
+        ("detour_file", mesh.to_detour_tile(key, ReferenceSize::Bits64)?.bytes),
+        ("hand_made", vec![0o11, 0o15, 0o35, 0o33, 0o53, 0o51, 0, 0o25, 0o27, 0o147, 0o45]),
+        ("obj", navmesh_fuzz::OBJ.into()),
+        ("gltf", [GLTF.as_bytes(), &[0], b"a vertex, and two others", &[0, 1, 2]].concat()),
+        ("gset", GSET.into()),
+        ("world", world.to_bytes()),
+        (
+            "shard",
+            recast::Baker::new(&navmesh_fuzz::settings())?
+                .bake_shard(&navmesh_fuzz::level(), 1, 1)?
+                .to_bytes(),
+        ),
+        ("crowd", serde_json::to_vec(&crowd.save())?),
+        ("queries", "pf 0 0 0  1 0 1  0xffff 0x0 # far\nrc 0 0 0  1 0 1\n".into()),
+    ];
+    for (index, (target, bytes)) in seeds.into_iter().enumerate() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join(format!("seed-{index}")), bytes)?;
+    }
+    Ok(())
+}

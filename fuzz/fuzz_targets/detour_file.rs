@@ -1,0 +1,9 @@
+//! A RecastDemo tile set, or a single Detour tile.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(mesh) = detour::NavMesh::from_bytes(bytes) {
+        navmesh_fuzz::exercise(&mesh);
+    }
+});

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use detour::debug::{Colour, Drawing, palette};
+use detour::debug::{Colour, Drawing};
 use glam::{Vec2, Vec3};
 
 use crate::{Agent, AgentId, Crowd, Error, State};
@@ -12,6 +12,8 @@ const OUTLINE: Colour = [16, 42, 66, 255];
 const VELOCITY: Colour = [255, 255, 255, 255];
 const WANTED: Colour = [240, 228, 66, 255];
 const NEIGHBOUR: Colour = [204, 121, 167, 255];
+/// None is near the blue of plain ground.
+const TRAILS: [Colour; 5] = [VELOCITY, WANTED, [230, 159, 0, 255], [160, 50, 0, 255], OUTLINE];
 const CORRIDOR: Colour = [240, 228, 66, 70];
 
 /// The colour of agents in a state, from Okabe and Ito's set, which colour-blind readers can tell apart.
@@ -58,7 +60,7 @@ pub fn intentions(crowd: &Crowd, mesh: &detour::NavMesh, id: AgentId) -> Result<
     Ok(drawing)
 }
 
-/// The ways that agents have gone, each in a colour of its own.
+/// The ways that agents have gone, in colours that take turns.
 #[derive(Clone, Debug, Default)]
 pub struct Trails {
     points: BTreeMap<usize, Vec<Vec3>>,
@@ -82,7 +84,7 @@ impl Trails {
     pub fn drawing(&self, radius: f32) -> Drawing {
         let mut drawing = Drawing::default();
         for (&number, trail) in &self.points {
-            let colour = palette(number as u32 + 1);
+            let colour = TRAILS[number % TRAILS.len()];
             trail.windows(2).for_each(|pair| drawing.line(pair[0], pair[1], colour));
             trail.last().into_iter().for_each(|&end| disc(&mut drawing, end, radius, colour));
         }

@@ -159,13 +159,16 @@ impl Route {
         self.find_corners(point);
         // A new corner may be a mere vertex in the open, which the corridor bends round because the agent has strayed.
         if self.ahead.is_turn() && (straighten || self.ahead.corners[0] != before) {
-            let cut = self.corridor.shortcut_towards(
-                ground.query,
-                ground.mesh,
-                self.ahead.corners[1],
-                ground.filter,
-            );
-            if cut.unwrap_or(false) {
+            let end = self.corridor.goal().point;
+            let mut cut_towards = |point| {
+                self.corridor
+                    .shortcut_towards(ground.query, ground.mesh, point, ground.filter)
+                    .unwrap_or(false)
+            };
+            // A ray to a vertex may end beside the corridor. One towards the end gives a second chance.
+            if cut_towards(self.ahead.corners[1])
+                || (straighten && self.ahead.sight == Sight::Turns && cut_towards(end))
+            {
                 self.find_corners(point);
             }
         }

@@ -1,6 +1,7 @@
 //! Runs the built command in scratch folders, on levels whose answers can be worked out by hand.
 
 mod baking;
+mod crowds;
 mod files;
 mod folder;
 mod paths;

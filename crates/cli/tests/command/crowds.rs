@@ -1,0 +1,75 @@
+use crate::folder::Folder;
+
+const HEADER: &str = "x,y,z,target_x,target_y,target_z,radius,speed\n";
+/// Two that swap places, and one that is sent to the deck, where nothing leads.
+const ROWS: &str = "10,0,10,30,0,10,0.6,3.5\n30,0,10,10,0,10,0.6,3.5\n10,0,3,3,4,3,0.5,2\n";
+
+fn with_agents(text: &str) -> Folder {
+    let folder = Folder::baked();
+    folder.write("agents.csv", text);
+    folder
+}
+
+#[test]
+fn a_trace_has_every_agent_after_every_step_and_can_be_drawn() {
+    let folder = with_agents(&format!("{HEADER}{ROWS}"));
+    let summary = folder.json("crowd yard.nav agents.csv --steps 240 --trace trace.csv");
+    assert_eq!([&summary["agents"], &summary["arrived"], &summary["unreachable"]], [3, 2, 1]);
+
+    let trace = String::from_utf8(folder.read("trace.csv")).unwrap();
+    let lines: Vec<_> = trace.lines().collect();
+    assert_eq!((lines[0], lines.len()), ("step,agent,x,y,z", 1 + 3 * 240));
+    let last: Vec<f32> =
+        lines[1 + 3 * 239].split(',').map(|field| field.parse().unwrap()).collect();
+    assert_eq!(last[..2], [239.0, 0.0]);
+    assert!((last[2] - 30.0).abs() < 0.1 && (last[4] - 10.0).abs() < 0.1, "{last:?}");
+
+    let [bare, early, whole] =
+        ["", "--trails trace.csv --until 60", "--trails trace.csv"].map(|flags| {
+            folder.json(format!("render yard.nav -o plan.png --size 200x100 {flags}").trim());
+            folder.read("plan.png")
+        });
+    assert!(bare != early && early != whole && whole != bare);
+}
+
+#[test]
+fn a_list_as_a_spreadsheet_saves_it_gives_the_same_trace() {
+    let clean = format!("{HEADER}{ROWS}");
+    let folder = with_agents(&clean);
+    let trace = || {
+        folder.json("crowd yard.nav agents.csv --steps 20 --trace trace.csv");
+        folder.read("trace.csv")
+    };
+    let expected = trace();
+    let utf16 = format!("\u{feff}{}", clean.replace(',', "\t").replace('\n', "\r\n"));
+    for bytes in [
+        format!(
+            "\u{feff}sep=;\r{};;;;;;;\r",
+            clean.replace(',', ";").replace('.', ",").replace('\n', "\r")
+        )
+        .into_bytes(),
+        utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
+        folder.write("agents.csv", bytes);
+        assert_eq!(trace(), expected);
+    }
+}
+
+#[test]
+fn a_bad_agent_is_named_by_its_line_and_no_trace_is_written() {
+    for (row, words) in [
+        ("90,0,10,30,0,10,0.6,3.5", "agents.csv: line 2: there is no walkable ground near"),
+        ("10,0,10,30,0,10,0.6,-1", "agents.csv: line 2: speed must be"),
+        ("10,0,10,30,0,10,wide,1", "agents.csv: line 2: radius is `wide`"),
+    ] {
+        let folder = with_agents(&format!("{HEADER}{row}"));
+        folder.complains("crowd yard.nav agents.csv --trace trace.csv", 1, words);
+        assert!(!folder.path("trace.csv").exists());
+    }
+}
+
+#[test]
+fn an_agent_too_large_for_the_mesh_walks_with_a_warning() {
+    let folder = with_agents(&format!("{HEADER}10,0,10,30,0,10,1.5,3.5"));
+    folder.complains("crowd yard.nav agents.csv", 0, "line 2: the agent's radius is 1.5");
+}

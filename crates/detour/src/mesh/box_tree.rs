@@ -1,4 +1,4 @@
-//! A tile's spatial index: boxes rounded outward to 15 bits and packed eight to a block, so that
+//! A tile's spatial index: boxes rounded to 15 bits and packed eight to a block, so that
 //! a few vector instructions test them all. Small tiles scan their blocks. Large ones sort the
 //! boxes along a Morton curve and box each eight in turn, as in a packed R-tree.
 
@@ -87,7 +87,13 @@ impl BoxTree {
     #[inline]
     fn round(&self, point: Vec3) -> [i16; 3] {
         let scaled = (point - self.origin) * self.scale;
-        scaled.to_array().map(|value| (value as i16).clamp(-1, STEPS as i16 + 1))
+        // Adding 1.5 * 2^23 leaves the nearest integer in the low bits, with no slow conversion.
+        let round = |value: f32| {
+            let value = if value > -1.0 { value } else { -1.0 };
+            let value = if value < STEPS + 1.0 { value } else { STEPS + 1.0 };
+            (value + 12_582_912.0).to_bits() as i16
+        };
+        [round(scaled.x), round(scaled.y), round(scaled.z)]
     }
 
     fn morton_code(&self, [low, high]: [Vec3; 2]) -> u32 {

@@ -90,6 +90,7 @@ impl Columns {
         let span = |axis: usize| (i64::from(high[axis]) - i64::from(low[axis]) + 1).max(0) as u64;
         match span(0).saturating_mul(span(1)) {
             0 => {}
+            1 => self.at(low).for_each(visit),
             count if count > 4 + self.buckets.len() as u64 => {
                 for entry in self.buckets.iter().flatten() {
                     if xs.contains(&entry.column[0]) && zs.contains(&entry.column[1]) {

@@ -162,6 +162,12 @@ impl<'a> TilePolygon<'a> {
     /// Moves a point up or down to the ground. It should be inside, give or take rounding.
     #[inline]
     pub(crate) fn on_ground(self, point: Vec3) -> Vec3 {
+        let height = self.ring()[0].point.y;
+        if self.detail_vertices().is_empty()
+            && self.corners().fold(true, |is_level, corner| is_level & (corner.y == height))
+        {
+            return point.with_y(height);
+        }
         for [a, b, c] in self.triangles() {
             let (to_a, to_b, to_c) = (a - point, b - point, c - point);
             let weights =

@@ -8,7 +8,6 @@ use benches::levels::Generator;
 use criterion::{Bencher, Criterion, SamplingMode};
 use recast::{Baker, Settings, Vec3, VolumeShape, World};
 
-/// Few enough for their tiles' voxels to fit the default cache.
 const PLACES: usize = 100;
 
 fn main() {
@@ -25,7 +24,8 @@ fn main() {
         group.bench_function("mean tile bake", |bencher| {
             per_tile(bencher, || baker.bake(&level).expect("the city bakes").mesh.tile_count());
         });
-        group.bench_function("obstacle", |bencher| {
+        world.set_cache_limit(usize::MAX);
+        group.bench_function("obstacle with cached voxels", |bencher| {
             per_tile(bencher, || add_and_remove(&mut world, &places))
         });
         world.set_cache_limit(0);

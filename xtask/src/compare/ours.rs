@@ -100,7 +100,9 @@ fn rays(job: &Job) -> Result<()> {
     });
     // Detour gives only how far a ray gets, so the ground's height there is not asked for.
     let reach = |(start, &[_, to]): (&Option<Position>, &[[f32; 3]; 2])| {
-        start.and_then(|start| mesh.cast_ray(start, to, filter).ok()).map_or(0.0, |ray| ray.distance())
+        start
+            .and_then(|start| mesh.cast_ray(start, to, filter).ok())
+            .map_or(0.0, |ray| ray.distance())
     };
     let distances: Vec<f32> = repeated("ray_ms", || starts.iter().zip(&pairs).map(reach).collect());
     let stop = |(&[from, to], distance): (&[[f32; 3]; 2], f32)| {

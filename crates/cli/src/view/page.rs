@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = embed![
     "dom.js",
     "editor.js",
     "keys.js",
+    "panels/caption.js",
     "panels/fields.js",
     "panels/header.js",
     "panels/messages.js",

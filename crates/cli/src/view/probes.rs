@@ -13,7 +13,7 @@ use crate::areas;
 // The page's legends repeat these.
 const DEFAULT_PATH: Colour = [213, 94, 0, 255];
 const SHORTEST_PATH: Colour = [20, 20, 28, 255];
-const CORRIDOR: Colour = [255, 245, 160, 150];
+const CORRIDOR: Colour = [255, 255, 255, 135];
 
 /// The line of sight through a pixel, and what the page shows of what it may meet.
 #[derive(Deserialize)]
@@ -116,7 +116,9 @@ pub(super) fn path(mesh: &NavMesh, ends: Ends) -> Result<Parcel> {
     let mut drawing = Drawing::default();
     highlight(mesh, default.polygons().iter().copied(), &mut drawing);
     draw_path(mesh, &default, DEFAULT_PATH, &mut drawing)?;
-    draw_path(mesh, &shortest, SHORTEST_PATH, &mut drawing)?;
+    let mut solid = Drawing::default();
+    draw_path(mesh, &shortest, SHORTEST_PATH, &mut solid)?;
+    dash(&solid, (0.3 * mesh.snap_reach().x).max(shortest.length() / 200.0), &mut drawing);
     let describe = |path: &Path| -> Result<Value> {
         Ok(json!({
             "status": path.status().to_string(),
@@ -183,6 +185,20 @@ pub(super) fn draw_path(
     path.follow_ground(mesh, &mut points)?;
     polyline(points.iter(), colour, drawing);
     Ok(())
+}
+
+/// Copies joined lines with gaps, through which a path in the same place can be seen.
+fn dash(solid: &Drawing, length: f32, drawing: &mut Drawing) {
+    let mut passed = 0.0;
+    for line in &solid.lines {
+        let [from, to] = line.points;
+        let (start, end) = (passed, passed + from.distance(to) / length);
+        let at = |dashes: f32| from.lerp(to, (dashes.clamp(start, end) - start) / (end - start));
+        for dash in (start as u32..end.ceil() as u32).filter(|dash| dash % 2 == 0 && end > start) {
+            drawing.line(at(dash as f32), at(dash as f32 + 1.0), line.colour);
+        }
+        passed = end;
+    }
 }
 
 fn polyline<'a>(

@@ -4,7 +4,8 @@
 /** @import { World } from "./scene/world.js" */
 
 import { ask, latest } from "./api.js";
-import { button, byId, capital, choice, element, field, help, legend, numberInput, row } from "./dom.js";
+import { button, byId, capital, choice, element, field, help, numberInput, row } from "./dom.js";
+import { showCaption, withoutHidden } from "./panels/caption.js";
 
 /** @type {Stage} */
 const MESH = { name: "mesh", description: "The finished mesh, with its links and without what was pruned.", replaces_level: false };
@@ -117,12 +118,13 @@ export class Display {
     const stage = this.#stage;
     const parcel = await this.#fetch(stage);
     if (parcel?.value === null) return;
-    this.#world.ground.show(parcel?.buffers);
+    const keys = parcel?.value.legend ?? [];
+    const draw = () => this.#world.ground.show(parcel && withoutHidden(parcel.buffers, keys));
+    draw();
     this.#drawn = stage;
-    this.#world.isGroundCoarse = ["polygons", "detail", "mesh"].includes(stage.name);
+    this.#world.isGroundEroded = ["regions", "contours", "polygons", "detail", "mesh"].includes(stage.name);
     this.#updateLevel();
-    byId("description").textContent = parcel ? stage.description : "There is no mesh. The stages show why.";
-    byId("legend").replaceChildren(legend(parcel?.value.legend ?? []));
+    showCaption(parcel ? stage.description : "There is no mesh yet.", keys, draw);
     if (parcel?.value.is_complete === false) {
       const note = help("The level is large, so only a part of this stage is drawn. ");
       note.append(button("Draw round the view's centre", this.#redraw));

@@ -98,6 +98,8 @@ test("a level opens with its mesh, and every stage can be shown", async (context
   assert.ok((await pixelsOf(page, ORANGE)) < 50);
   await press(page, "Erosion");
   assert.ok((await pixelsOf(page, ORANGE)) > 1_000);
+  await press(page, "Too near a wall or an edge");
+  assert.ok((await pixelsOf(page, ORANGE)) < 50, "its entry in the legend hides it");
 
   await press(page, "Slopes");
   const legends = ["Walkable slope", "Chunks of", "Solid", "At a ledge", "Too near", "From 0", "Too small", "Outline"];
@@ -148,7 +150,7 @@ test("paths and rays follow their pins, and go round what is placed", async (con
   await click(25, 25);
   assert.match(await text(page, "#tool"), /reaches the goal/);
   (await lengths(page)).forEach((length) => near(length, 20, 0.3));
-  assert.ok((await pixelsOf(page, PATH_BLACK)) > unmarked + 300);
+  assert.ok((await pixelsOf(page, PATH_BLACK)) > unmarked + 150);
 
   // The pin's label is above its tip. Round the wall's end, the way is 11.2 and 18 and the radius.
   const [[fromX, fromY], [toX, toY]] = [pixel(25, 25), pixel(25, 5)];
@@ -232,7 +234,7 @@ test("the downloaded settings bake the downloaded mesh, and a saved level is sho
   await click(25, 10);
   assert.match(await text(page, "#placed"), /Area water[^]*Seed/);
 
-  for (const [label, name] of [["Settings", "yard.toml"], ["Mesh", "shown.nav"]]) {
+  for (const [label, name] of [["Settings", "yard.toml"], ["Mesh (.nav)", "shown.nav"]]) {
     const download = page.waitForEvent("download");
     await page.locator("#downloads").getByRole("button", { name: label }).click();
     await (await download).saveAs(join(folder, name));

@@ -8,7 +8,7 @@ import { showMessages } from "./messages.js";
 
 const FILES = [
   { extension: "toml", label: "Settings", title: "A file from which `navmesh bake` makes this same mesh" },
-  { extension: "nav", label: "Mesh", title: "The mesh as a .nav file" },
+  { extension: "nav", label: "Mesh (.nav)", title: "The mesh as a .nav file" },
   { extension: "bin", label: "Detour", title: "The mesh as a tile set for C++ Detour" },
   { extension: "glb", label: "glTF", title: "The mesh's surface, for a modelling tool" },
 ];

@@ -36,8 +36,11 @@ export class Agents {
     this.#headings.geometry = new THREE.BufferGeometry().setAttribute("position", ends);
   }
 
-  /** @param {Parcel<CrowdFacts>} parcel */
-  show({ value: { radius, height }, buffers }) {
+  /**
+   * @param {Parcel<CrowdFacts>} parcel
+   * @param {number} [seconds] Since the step, for frames that come between two.
+   */
+  show({ value: { radius, height }, buffers }, seconds = 0) {
     const [positions, velocities] = [floats(buffers.positions), floats(buffers.velocities)];
     const count = positions.length / 3;
     if (count === 0 && this.#bodies.count === 0) return;
@@ -48,9 +51,11 @@ export class Agents {
     for (let agent = 0; agent < count; agent++) {
       const [red, green, blue] = buffers.colours.subarray(4 * agent);
       this.#bodies.setColorAt(agent, colour.setHex((red << 16) | (green << 8) | blue));
-      this.#bodies.setMatrixAt(agent, pose.setPosition(point.fromArray(positions, 3 * agent)));
+      velocity.fromArray(velocities, 3 * agent);
+      point.fromArray(positions, 3 * agent).addScaledVector(velocity, seconds);
+      this.#bodies.setMatrixAt(agent, pose.setPosition(point));
       ends.setXYZ(2 * agent, point.x, point.y + 0.2 * height, point.z);
-      point.addScaledVector(velocity.fromArray(velocities, 3 * agent), FORESIGHT);
+      point.addScaledVector(velocity, FORESIGHT);
       ends.setXYZ(2 * agent + 1, point.x, point.y + 0.2 * height, point.z);
     }
     for (const buffer of [this.#bodies.instanceMatrix, this.#bodies.instanceColor, ends]) {

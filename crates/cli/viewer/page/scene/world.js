@@ -12,8 +12,8 @@ export class World {
   scene = new THREE.Scene();
   /** @type {(() => void)[]} Called after each frame. */
   afterFrame = [];
-  /** Whether the ground layer is polygons, and not cells that follow the level closely. */
-  isGroundCoarse = true;
+  /** Whether the ground layer keeps clear of walls, so that it can be pulled forward unseen. */
+  isGroundEroded = true;
   #renderer;
   #level = new THREE.Mesh(
     new THREE.BufferGeometry(),
@@ -74,7 +74,7 @@ export class World {
     shadedHeights.value.set(min.y, Math.min(max.y, this.#cut ?? max.y));
     // Between its samples the mesh may sink a little, and that should not look like a hole.
     const farthest = this.camera.bounds.distanceToPoint(this.camera.eye.position) + min.distanceTo(max) / 2;
-    const pull = this.isGroundCoarse ? Math.min((5 * this.#lift) / farthest, 0.01) || 0 : 0;
+    const pull = this.isGroundEroded ? Math.min((5 * this.#lift) / farthest, 0.01) || 0 : 0;
     for (const layer of this.#layers) {
       layer.lift = layer === this.ground && this.#isLevelReplaced ? 0 : this.#lift;
       layer.face(this.camera.eye.position, pull);

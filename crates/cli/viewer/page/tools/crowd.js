@@ -138,13 +138,14 @@ export class CrowdTool {
   async #run() {
     if (this.#isRunning) return;
     this.#isRunning = true;
-    const shouldRun = () => !this.#isPaused && this.#last?.buffers.positions.length;
     let simulated = performance.now();
     try {
-      for (await new Promise(requestAnimationFrame); shouldRun(); await new Promise(requestAnimationFrame)) {
+      while (!this.#isPaused && this.#last?.buffers.positions.length) {
         const owed = Math.floor((performance.now() - simulated) / STEP_MS);
         simulated += owed * STEP_MS;
         if (owed > 0) await this.#send({ order: "step", steps: Math.min(owed, MOST_STEPS) });
+        this.#agents.show(this.#last, Math.min(performance.now() - simulated, STEP_MS) / 1000);
+        await new Promise(requestAnimationFrame);
       }
     } catch (error) {
       this.#setPaused(true);

@@ -5,8 +5,8 @@
 import { ask, latest } from "../api.js";
 import { capital, element, facts, figure, legend, place, reason } from "../dom.js";
 
-/** @type {Record<string, Colour[]>} As the server draws them. */
-const INK = { main: [[213, 94, 0, 255]], second: [[20, 20, 28, 255]], veil: [[255, 245, 160, 255]] };
+/** @type {Record<string, Colour[]>} As the server's look over plain ground. */
+const INK = { main: [[213, 94, 0, 255]], second: [[20, 20, 28, 255]], veil: [[176, 220, 245, 255]] };
 
 /**
  * @typedef {object} Probe

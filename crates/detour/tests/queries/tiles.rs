@@ -222,3 +222,47 @@ fn a_long_border_edge_that_strays_from_the_ground_still_joins() {
         [[10.0, 5.0], [5.0, 0.0]]
     );
 }
+
+#[test]
+fn sight_along_a_border_that_welding_has_dented_does_not_go_round_in_circles() {
+    // Each tile has its own lattice, so long edges meet short ones that are off by rounding.
+    let scene = |seed: u64, roughness: f32| {
+        let mut random = Random(seed);
+        let tiles = (0..16).map(|tile| {
+            let (key, holes) = (TileKey::new(tile % 4, tile / 4, 0), random.0);
+            let [xs, zs] = [key.x, key.z].map(|column| {
+                let (shift, rarity) =
+                    ((random.below(5) as f32 - 2.0) * roughness, 1 + random.below(4));
+                let steps = (0..=6).filter(|step| step % 6 == 0 || random.below(rarity) == 0);
+                steps.map(|step| (6 * column + step) as f32 + shift).collect::<Vec<_>>()
+            });
+            let cell = |x: f32, z: f32| ((2.0 * x).round() * 99.0 + (2.0 * z).round()) as u64;
+            lattice(key, &xs, &zs, 0.0, |x, z| {
+                (Random(holes ^ cell(x, z)).below(6) > 0).then_some(0)
+            })
+        });
+        NavMesh::from_tiles(settings(6.0), tiles).unwrap()
+    };
+    let (mut query, mut expected, mut random) = (Query::new(), Path::new(), Random(9));
+    for seed in 0..30 {
+        let (exact, rough) = (scene(seed, 0.0), scene(seed, 2e-6));
+        let mut with_tables = rough.clone();
+        with_tables.build_shortest_tables();
+        assert!(with_tables.has_shortest_tables(), "seed {seed}");
+        for _ in 0..20 {
+            let ends = [random.position(&exact), random.position(&exact)];
+            query
+                .find_shortest_path(&exact, ends[0], ends[1], exact.filter(), &mut expected)
+                .unwrap();
+            let ends = ends.map(|end| rough.polygon(end.polygon).unwrap().closest_point(end));
+            for path in &searches([&rough, &with_tables], &mut query, ends, rough.filter())[2..] {
+                assert!(
+                    !expected.is_complete() || (path.length() - expected.length()).abs() < 1e-3,
+                    "seed {seed}: {:?} for {:?}",
+                    path.points(),
+                    expected.points()
+                );
+            }
+        }
+    }
+}

@@ -25,6 +25,11 @@ impl Cone {
     }
 
     #[inline]
+    fn is_sliver(&self) -> bool {
+        self.right.perp_dot(self.left) < 1e-3 * self.right.dot(self.left)
+    }
+
+    #[inline]
     pub(in crate::query) fn contains(&self, direction: DVec2) -> bool {
         (self.right.perp_dot(direction) >= 0.0) & (direction.perp_dot(self.left) >= 0.0)
     }
@@ -65,11 +70,13 @@ pub(in crate::query) enum Sight {
 }
 
 impl Atlas {
-    /// Reports what an eye sees in a cell within a cone, or all round.
+    /// Reports what an eye sees in a cell within a cone, or all round. `entry` is the edge that
+    /// the cone has crossed into the cell, or `NONE`.
     #[inline(always)]
     pub(in crate::query) fn look(
         &self,
         cell: u32,
+        entry: u32,
         eye: DVec2,
         cone: Option<Cone>,
         mut see: impl FnMut(Sight),
@@ -99,12 +106,23 @@ impl Atlas {
                         cone.left
                     },
                 });
-                if part.is_open() {
+                if part.is_open() && !(part.is_sliver() && self.is_behind(edge, entry, eye, part)) {
                     see(Sight::Portal(edge, part));
                 }
             }
             (end, end_inside) = (start, start_inside);
         }
+    }
+
+    /// Whether a cone meets `exit` well before `entry`. Welding can leave a cell concave by a
+    /// rounding error, so that a sliver of sight along its edge leaves it and comes in again. Going
+    /// out by the first of those edges once more would lead round in circles.
+    fn is_behind(&self, exit: u32, entry: u32, eye: DVec2, cone: Cone) -> bool {
+        let reach = |edge: u32| {
+            let [start, end] = [edge, self.edge(edge).next].map(|edge| self.point(edge) - eye);
+            start.perp_dot(end) / (cone.right + cone.left).perp_dot(end - start)
+        };
+        entry != NONE && reach(exit) < 0.999 * reach(entry)
     }
 
     /// The cell across a portal.

@@ -199,8 +199,10 @@ impl Intervals {
         let Node { root, distance, step, .. } = self.nodes[parent as usize];
         // A root may be a rounding error inside a wall, which would spoil the shadows next to it.
         let is_within = matches!(step, Step::Within { .. });
+        let entry = if let Step::Through { edge, .. } = step { edge } else { NONE };
         atlas.look(
             cell,
+            entry,
             root,
             cone,
             #[inline(always)]

@@ -73,6 +73,7 @@ impl Survey {
         let [first, second] = entry.unwrap_or([NONE; 2]);
         atlas.look(
             cell,
+            crossed,
             eye,
             cone,
             #[inline(always)]

@@ -44,6 +44,11 @@ impl Agent {
                 self.route.look(ground, self.point, is_due);
                 self.follow_route(ground, seconds)
             }
+            // Until its first path comes, the straight line is the best guess.
+            _ if self.state == State::Planning && self.course.serves.is_none() => {
+                let offset = (self.course.goal - self.point).xz();
+                offset.normalize_or_zero() * self.speed_to_reach(0.0, 0.5 * offset.length())
+            }
             _ => Vec2::ZERO,
         };
     }

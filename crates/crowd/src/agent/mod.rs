@@ -30,7 +30,8 @@ const SIGHT_SECONDS: f32 = 1.2;
 pub enum State {
     /// It has no target.
     Idle,
-    /// It waits for a path to a new target, and meanwhile keeps to its old one, if any.
+    /// It waits for a path to a new target, and meanwhile keeps to its old one, or heads
+    /// straight for the target if it has none.
     Planning,
     /// It is on its way.
     Walking,

@@ -1,7 +1,6 @@
 //! Bakes level geometry into tiled navigation meshes.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
 mod bake;
 mod container;

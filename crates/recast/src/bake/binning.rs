@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use detour::Vec3;
+use glam::{IVec4, Vec3A, Vec4};
+use smallvec::SmallVec;
 
 use crate::settings::{Rules, Volume};
 use crate::{Error, Level, Result};
@@ -43,40 +45,87 @@ impl Bins {
         }
         recent.1
     }
+
+    fn place_triangles(&mut self, level: &Level, rules: &Rules) -> Result<()> {
+        let [least, most] = rules.bounds.unwrap_or([Vec3::MIN, Vec3::MAX]).map(Vec3A::from);
+        let (tiling, reach) = (Tiling::new(rules), Vec3A::from(rules.reach()));
+        let (mut placements, mut previous) = (0, IVec4::MIN);
+        // The bins of the triangle before, which are mostly those of the next too.
+        let mut touched: SmallVec<[usize; 4]> = SmallVec::new();
+        for triangle in 0..level.triangles().len() {
+            let corners = level.corners(triangle);
+            let (a, b, c) =
+                (Vec3A::from(corners[0]), Vec3A::from(corners[1]), Vec3A::from(corners[2]));
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+            let (near, far) = (low.max(least), high.min(most));
+            if near.cmpgt(far).bitmask() & 0b101 != 0 {
+                continue;
+            }
+            if !high.max(-low).cmplt(reach).all() {
+                rules.check_range(low.into()).and_then(|()| rules.check_range(high.into()))?;
+            }
+            let tiles = tiling.touched_by(near, far);
+            if tiles != previous {
+                let (columns, rows) = ([tiles.x, tiles.z], [tiles.y, tiles.w]);
+                if columns[1] - columns[0] > 1 || rows[1] - rows[0] > 1 {
+                    placements += place_large(
+                        self,
+                        rules,
+                        triangle as u32,
+                        level.corners(triangle),
+                        [columns, rows],
+                    )?;
+                    Error::check_limit(
+                        "triangles in all tiles together",
+                        placements,
+                        MAX_PLACEMENTS,
+                    )?;
+                    continue;
+                }
+                touched.clear();
+                for z in rows[0]..rows[1] + 1 {
+                    (columns[0]..columns[1] + 1).for_each(|x| touched.push(self.at(x, z)));
+                }
+                Error::check_limit("tiles", self.bins.len(), MAX_TILES)?;
+                previous = tiles;
+            }
+            touched.iter().for_each(|&bin| self.bins[bin].triangles.push(triangle as u32));
+        }
+        Ok(())
+    }
+}
+
+/// Finds the tiles of a box in single precision, erring toward one too many.
+struct Tiling {
+    per_unit: f32,
+    padding: f32,
+}
+
+impl Tiling {
+    fn new(rules: &Rules) -> Self {
+        // A hundredth of a cell covers the rasteriser's snapping.
+        let padding = (rules.padding as f32 + 0.01) / rules.tile_size as f32;
+        Self { per_unit: 1.0 / rules.tile_width(), padding }
+    }
+
+    /// The first tile along x and z, then the last.
+    #[inline]
+    fn touched_by(&self, low: Vec3A, high: Vec3A) -> IVec4 {
+        // Adding 1.5 * 2^23 leaves the rounded value in the low bits.
+        const ROUNDER: f32 = 12_582_912.0;
+        let tiles = Vec4::new(low.x, low.z, high.x, high.z) * self.per_unit;
+        let margin =
+            (tiles.abs() * (4.0 * f32::EPSILON) + self.padding) * Vec4::new(-1.0, -1.0, 1.0, 1.0);
+        let rounded = (tiles + (margin - 0.5) + ROUNDER).to_array();
+        IVec4::from_array(rounded.map(|value| value.to_bits() as i32)) - ROUNDER.to_bits() as i32
+    }
 }
 
 /// The tiles that `level` touches with their padding, row by row.
 pub(crate) fn bin_triangles(level: &Level, rules: &Rules, volumes: &[Volume]) -> Result<Vec<Bin>> {
     let mut bins =
         Bins { bins: Vec::new(), index: BTreeMap::new(), recent: vec![([i32::MIN; 2], 0); 1024] };
-    let [least, most] = rules.bounds.unwrap_or([Vec3::MIN, Vec3::MAX]);
-    let mut placements = 0;
-    // The box within which a triangle touches exactly the tiles that the one before did.
-    let mut alike = Neighbourhood::NONE;
-    for triangle in 0..level.triangles().len() {
-        let corners @ [a, b, c] = level.corners(triangle);
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-        if !alike.holds(low, high) {
-            let (near, far) = (low.max(least), high.min(most));
-            if near.x > far.x || near.z > far.z {
-                continue;
-            }
-            rules.check_range(low).and_then(|()| rules.check_range(high))?;
-            let (columns, rows) =
-                (rules.tiles_touching(near.x, far.x), rules.tiles_touching(near.z, far.z));
-            if columns[1] - columns[0] > 1 || rows[1] - rows[0] > 1 {
-                placements +=
-                    place_large(&mut bins, rules, triangle as u32, corners, [columns, rows])?;
-                Error::check_limit("triangles in all tiles together", placements, MAX_PLACEMENTS)?;
-                continue;
-            }
-            alike = Neighbourhood::new(&mut bins, rules, [columns, rows]);
-            Error::check_limit("tiles", bins.bins.len(), MAX_TILES)?;
-        }
-        for &bin in &alike.bins[..alike.count] {
-            bins.bins[bin].triangles.push(triangle as u32);
-        }
-    }
+    bins.place_triangles(level, rules)?;
     for (index, volume) in (0..).zip(volumes) {
         let [low, high] = volume.bounds();
         let ([first_x, last_x], [first_z, last_z]) =
@@ -99,54 +148,6 @@ pub(crate) fn bin_triangles(level: &Level, rules: &Rules, volumes: &[Volume]) ->
     }
     bins.bins.sort_unstable_by_key(|bin| [bin.column[1], bin.column[0]]);
     Ok(bins.bins)
-}
-
-/// Up to four tiles, and where the corners of a box must lie for it to touch those and no others.
-struct Neighbourhood {
-    bins: [usize; 4],
-    count: usize,
-    low: [Vec3; 2],
-    high: [Vec3; 2],
-}
-
-impl Neighbourhood {
-    const NONE: Self =
-        Self { bins: [0; 4], count: 0, low: [Vec3::MAX, Vec3::MIN], high: [Vec3::MAX, Vec3::MIN] };
-
-    fn new(bins: &mut Bins, rules: &Rules, [columns, rows]: [[i32; 2]; 2]) -> Self {
-        let mut near = Self::NONE;
-        for z in rows[0]..=rows[1] {
-            for x in columns[0]..=columns[1] {
-                near.bins[near.count] = bins.at(x, z);
-                near.count += 1;
-            }
-        }
-        if rules.bounds.is_none() {
-            let square = |end: usize, shift: i32| {
-                // Drawn in by a cell and by the rounding of an `f32`, so that it is never too large.
-                let edge = |tile: i32, inset: i32| {
-                    (f64::from(tile * rules.tile_size + shift + inset) * f64::from(rules.cell_size))
-                        as f32
-                };
-                let height = rules.cell_height * (crate::settings::MAX_CELL / 2) as f32;
-                [
-                    Vec3::new(edge(columns[end], 1), -height, edge(rows[end], 1)),
-                    Vec3::new(edge(columns[end] + 1, -1), height, edge(rows[end] + 1, -1)),
-                ]
-            };
-            (near.low, near.high) = (square(0, rules.padding), square(1, -rules.padding));
-        }
-        near
-    }
-
-    #[inline]
-    fn holds(&self, low: Vec3, high: Vec3) -> bool {
-        (low.cmpge(self.low[0])
-            & low.cmple(self.low[1])
-            & high.cmpge(self.high[0])
-            & high.cmple(self.high[1]))
-        .all()
-    }
 }
 
 /// Adds a triangle to the tiles of its box that it really touches, and counts them.

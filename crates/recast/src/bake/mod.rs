@@ -2,6 +2,8 @@
 
 mod baker;
 mod binning;
+#[cfg(test)]
+mod instruction_sets;
 mod merge;
 mod prune;
 mod report;

@@ -146,8 +146,10 @@ impl Level {
     }
 
     /// The corners of a triangle that exists.
+    #[inline(always)]
     pub(crate) fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.triangles[triangle].map(|index| self.vertices[index as usize])
+        let [a, b, c] = self.triangles[triangle];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     pub(super) fn check_size(vertices: usize, triangles: usize, parts: usize) -> Result<()> {

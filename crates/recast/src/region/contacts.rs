@@ -33,7 +33,7 @@ impl Contacts {
         self.list.clear();
         self.latest.clear();
         self.latest.resize(regions as usize + 1, u32::MAX);
-        for &Piece { run, region } in pieces {
+        for &Piece { run, region, .. } in pieces {
             let mut look = |span: usize, other: u32| {
                 let beyond = of_span[other as usize];
                 if beyond != region && beyond != NO_REGION {

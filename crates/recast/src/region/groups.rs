@@ -4,7 +4,7 @@
 //! stamps one list on a plan of the tile and looks for the other.
 
 use super::Piece;
-use crate::voxel::{DistanceField, Run, Surface};
+use crate::voxel::{Run, Surface};
 
 const END: u32 = u32::MAX;
 
@@ -35,13 +35,7 @@ pub(super) struct Groups {
 
 impl Groups {
     /// Makes each of the regions, numbered from 1, a group of its own.
-    pub(super) fn reset(
-        &mut self,
-        surface: &Surface,
-        distances: &DistanceField,
-        pieces: &[Piece],
-        regions: u32,
-    ) {
+    pub(super) fn reset(&mut self, surface: &Surface, pieces: &[Piece], regions: u32) {
         self.width = surface.grid.width();
         self.groups.clear();
         self.groups.extend((0..=regions).map(|parent| Group {
@@ -56,9 +50,7 @@ impl Groups {
             let group = &mut self.groups[piece.region as usize];
             group.area = surface.state[piece.run.first as usize] as u8;
             group.cells += u32::from(piece.run.length);
-            group.summit = distances.values[piece.run.spans()]
-                .iter()
-                .fold(group.summit, |most, &distance| most.max(distance));
+            group.summit = group.summit.max(piece.summit);
         }
         self.list_stacked(pieces);
     }

@@ -17,4 +17,6 @@ use crate::voxel::Run;
 pub(crate) struct Piece {
     pub run: Run,
     pub region: u32,
+    /// Its greatest distance from a wall, where the partitioning needs that.
+    pub summit: u16,
 }

@@ -107,7 +107,7 @@ impl Regions {
             &mut self.pieces,
         );
         self.count = basins;
-        self.groups.reset(surface, distances, &self.pieces, basins);
+        self.groups.reset(surface, &self.pieces, basins);
         for basin in 1..=basins {
             if self.groups.overlaps_itself(basin, &self.pieces) {
                 // Single pieces cannot overlap, and merging puts them together again with care.
@@ -119,7 +119,7 @@ impl Regions {
             }
         }
         if self.count > basins {
-            self.groups.reset(surface, distances, &self.pieces, self.count);
+            self.groups.reset(surface, &self.pieces, self.count);
         }
         self.contacts.find(surface, distances, &self.pieces, &self.of_span, self.count);
         join_false_summits(&mut self.groups, &self.contacts.list, &self.pieces);
@@ -129,9 +129,9 @@ impl Regions {
         self.count = self.strips.len() as u32;
         for (region, &run) in (1..).zip(&self.strips) {
             self.of_span[run.spans()].fill(region);
-            self.pieces.push(Piece { run, region });
+            self.pieces.push(Piece { run, region, summit: 0 });
         }
-        self.groups.reset(surface, distances, &self.pieces, self.count);
+        self.groups.reset(surface, &self.pieces, self.count);
         self.contacts.find(surface, distances, &self.pieces, &self.of_span, self.count);
         monotone::join_rows(&mut self.groups, &self.contacts.list, &self.pieces, &mut self.counts);
     }

@@ -29,7 +29,7 @@ pub struct Settings {
     pub agent_radius: f32,
     /// The highest step that the agent can take. Default 0.9.
     pub max_climb: f32,
-    /// The steepest walkable slope, in degrees. Default 45.
+    /// Slopes of this many degrees or more are too steep to walk, as in C++ Recast. Default 45.
     pub max_slope: f32,
     /// The width of a voxel. Default: half the radius, and at least a twentieth of the height.
     pub cell_size: Option<f32>,

@@ -65,8 +65,8 @@ impl Rules {
         let edge_error = settings.max_edge_error.map_or(1.3, |error| error / cell_size);
         // The chamfer metric erodes less than the radius in some directions.
         let clearance = (radius as f32).min(0.85 * radius as f32 + 0.3);
-        // A slope of exactly the limit is walkable, whichever way its normal rounds.
-        let cosine = libm::cosf((settings.max_slope + 1e-3).to_radians()).max(0.0);
+        // A slope of exactly the limit is too steep, whichever way its normal rounds.
+        let cosine = libm::cosf((settings.max_slope - 1e-3).max(0.0).to_radians());
         Ok(Self {
             cell_size,
             cell_height,
@@ -101,6 +101,22 @@ impl Rules {
         })
     }
 
+    /// How far from the origin the grid goes, along each axis.
+    pub(crate) fn reach(&self) -> Vec3 {
+        Vec3::new(self.cell_size, self.cell_height, self.cell_size) * MAX_CELL as f32
+    }
+
+    /// Refuses a point that the grid cannot resolve.
+    pub(crate) fn check_range(&self, point: Vec3) -> Result<()> {
+        if point.abs().cmplt(self.reach()).all() {
+            return Ok(());
+        }
+        Err(Error::Geometry(format!(
+            "the level reaches {point}, more than {MAX_CELL} cells from the origin: \
+             move it nearer, leave that part out, or raise cell_size and cell_height"
+        )))
+    }
+
     /// The side of a tile, in world units.
     pub(crate) fn tile_width(&self) -> f32 {
         self.tile_size as f32 * self.cell_size
@@ -112,16 +128,12 @@ impl Rules {
     }
 
     /// The first and last tile along one axis whose padded square touches `low..=high`.
-    #[inline]
     pub(crate) fn tiles_touching(&self, low: f32, high: f32) -> [i32; 2] {
         let per_tile = 1.0 / (f64::from(self.cell_size) * f64::from(self.tile_size));
         // A hundredth of a cell covers the rasteriser's snapping.
         let padding = (f64::from(self.padding) + 0.01) / f64::from(self.tile_size);
-        [f64::from(low) * per_tile - padding, f64::from(high) * per_tile + padding].map(|tile| {
-            // `floor` is a library call on baseline x86-64, and this runs for every triangle.
-            let truncated = tile as i32;
-            truncated.saturating_sub(i32::from(f64::from(truncated) > tile))
-        })
+        [f64::from(low) * per_tile - padding, f64::from(high) * per_tile + padding]
+            .map(|tile| tile.floor() as i32)
     }
 }
 

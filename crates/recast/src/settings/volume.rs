@@ -80,8 +80,12 @@ impl VolumeShape {
     }
 
     /// A box turned by `angle` radians about the vertical, as `Quat::from_rotation_y` turns it.
-    pub fn turned_cuboid(centre: impl Into<Vec3>, half_size: impl Into<Vec3>, angle: f32) -> Self {
-        let (centre, half) = (centre.into(), half_size.into());
+    pub fn turned_cuboid(
+        centre: impl Into<Vec3>,
+        half_extents: impl Into<Vec3>,
+        angle: f32,
+    ) -> Self {
+        let (centre, half) = (centre.into(), half_extents.into());
         let turn = Vec2::new(libm::cosf(angle), -libm::sinf(angle));
         let corners = [[-half.x, -half.z], [-half.x, half.z], [half.x, half.z], [half.x, -half.z]];
         let outline = corners.map(|corner| (centre.xz() + turn.rotate(corner.into())).into());

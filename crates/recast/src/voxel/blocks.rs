@@ -163,8 +163,8 @@ impl Blocks {
             }
             (previous, slab, depth) = (slab, self.next[slab] as usize, depth + 1);
         }
-        if depth == MAX_STOREYS {
-            self.overflowed = true;
+        if depth == MAX_STOREYS || !pending.any_true() {
+            self.overflowed |= depth == MAX_STOREYS;
             return;
         }
         let mut added = Slab::EMPTY;

@@ -2,197 +2,220 @@
 //!
 //! Over one cell a triangle lies within three ranges of height: that of its plane over the cell,
 //! that of its part between the cell's two x-planes, and likewise for z. Their intersection is
-//! tight enough, and each is a few multiplications for sixteen cells at once.
+//! tight enough, and each is a few multiplications for sixteen cells at once. The factors are
+//! worked out for sixteen triangles at once, one in each lane.
 //!
 //! Corners snap to 1/256 of a cell, and everything is computed relative to the triangle's own
 //! first cell, so two tiles that share a cell get the same bits for it. Cells are half open: a wall
 //! exactly between two belongs to the higher one.
 
-use detour::Vec3;
-use fearless_simd::{Simd, f32x16, mask32x16, prelude::*};
+use fearless_simd::{Simd, f32x16, i32x16, mask32x16, prelude::*};
 
+use super::blocks::LANES;
 use crate::settings::Rules;
 
 const SUBCELL_BITS: u32 = 8;
 const SUBCELLS: f32 = (1 << SUBCELL_BITS) as f32;
 
-/// Conversions from world units, worked out once for all triangles.
-#[derive(Clone, Copy)]
-pub(super) struct Scale {
-    subcells_per_unit: f64,
-    cell_size: f32,
-    flatness: f32,
-}
-
-impl Scale {
-    pub(super) fn new(rules: &Rules) -> Self {
-        let subcells_per_unit = f64::from(SUBCELLS) / f64::from(rules.cell_size);
-        Self { subcells_per_unit, cell_size: rules.cell_size, flatness: rules.flatness }
-    }
-
-    #[inline(always)]
-    fn snap(&self, along: f32) -> i32 {
-        // Adding 1.5 * 2^52 leaves the rounded value in the low bits, on any instruction set.
-        (f64::from(along) * self.subcells_per_unit + 6_755_399_441_055_744.0).to_bits() as i32
-    }
-}
-
-/// A triangle seen along one horizontal axis.
-#[derive(Clone, Copy)]
-pub(super) struct Extent {
-    /// The first and last world cell.
-    pub cells: [i32; 2],
-    /// The corners, in cells from the first.
-    corners: [f32; 3],
-}
-
-impl Extent {
-    #[inline(always)]
-    fn new(scale: &Scale, a: f32, b: f32, c: f32) -> Self {
-        let (a, b, c) = (scale.snap(a), scale.snap(b), scale.snap(c));
-        let first = a.min(b).min(c) >> SUBCELL_BITS;
-        let last = (a.max(b).max(c).wrapping_sub(1) >> SUBCELL_BITS).max(first);
-        let local = |along: i32| along.wrapping_sub(first << SUBCELL_BITS) as f32 / SUBCELLS;
-        Self { cells: [first, last], corners: [local(a), local(b), local(c)] }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_thin(&self) -> bool {
-        self.cells[0] == self.cells[1]
-    }
-}
-
-/// The least and greatest height of a triangle in each lane, in world units.
+/// One value for each of sixteen triangles.
+pub(super) type Lanes<T> = [T; LANES];
+/// One coordinate of the three corners of sixteen triangles.
+pub(super) type Coordinates = [Lanes<f32>; 3];
+/// The least and greatest height of a triangle over each cell of a block, in world units.
 pub(super) type Heights<S> = [f32x16<S>; 2];
 
-/// A triangle on the grid. Methods take each lane's cell counted from the triangle's first.
-pub(super) struct Footprint {
-    pub x: Extent,
-    pub z: Extent,
-    heights: [f32; 3],
-    pub low: f32,
-    pub high: f32,
-    pub is_gentle: bool,
-    /// The rise over one cell along x and z, unless the triangle is upright.
-    gradient: Option<[f32; 2]>,
-}
-
 #[inline(always)]
-fn least(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
+pub(super) fn load_corners<S: Simd>(simd: S, [a, b, c]: &Coordinates) -> [f32x16<S>; 3] {
+    [f32x16::from_slice(simd, a), f32x16::from_slice(simd, b), f32x16::from_slice(simd, c)]
 }
 
-#[inline(always)]
-fn most(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+/// Sixteen triangles seen along one horizontal axis.
+pub(super) struct Extent<S: Simd> {
+    /// The first and last world cell.
+    pub first: i32x16<S>,
+    pub last: i32x16<S>,
+    /// The corners, in cells from the first.
+    corners: [f32x16<S>; 3],
 }
 
-impl Footprint {
+impl<S: Simd> Extent<S> {
     #[inline(always)]
-    pub(super) fn new(scale: &Scale, [a, b, c]: [Vec3; 3]) -> Self {
-        let normal = (b - a).cross(c - a);
-        let (upward, length) = (normal.y * normal.y, normal.length_squared());
-        let has_plane = upward > 1e-9 * length && upward > 1e-30;
-        let run = -scale.cell_size / normal.y;
+    pub(super) fn new(simd: S, rules: &Rules, along: &Coordinates) -> Self {
+        let subcells_per_unit = f64::from(SUBCELLS) / f64::from(rules.cell_size);
+        let mut snapped = [0; 3 * LANES];
+        for (snapped, &along) in snapped.iter_mut().zip(along.as_flattened()) {
+            // Adding 1.5 * 2^52 leaves the rounded value in the low bits, on any instruction set.
+            *snapped =
+                (f64::from(along) * subcells_per_unit + 6_755_399_441_055_744.0).to_bits() as i32;
+        }
+        let a = i32x16::from_slice(simd, &snapped[..LANES]);
+        let b = i32x16::from_slice(simd, &snapped[LANES..2 * LANES]);
+        let c = i32x16::from_slice(simd, &snapped[2 * LANES..]);
+        let first = a.min(b).min(c) >> SUBCELL_BITS;
+        let last = ((a.max(b).max(c) - 1) >> SUBCELL_BITS).max(first);
+        let origin = first << SUBCELL_BITS;
         Self {
-            x: Extent::new(scale, a.x, b.x, c.x),
-            z: Extent::new(scale, a.z, b.z, c.z),
-            heights: [a.y, b.y, c.y],
-            low: least(least(a.y, b.y), c.y),
-            high: most(most(a.y, b.y), c.y),
-            is_gentle: has_plane & (normal.y > 0.0) & (upward >= scale.flatness * length),
-            gradient: has_plane.then_some([normal.x * run, normal.z * run]),
+            first,
+            last,
+            corners: [in_cells(a - origin), in_cells(b - origin), in_cells(c - origin)],
         }
     }
+}
 
-    /// The three edges, for telling which cells the triangle touches.
+#[inline(always)]
+fn in_cells<S: Simd>(subcells: i32x16<S>) -> f32x16<S> {
+    subcells.to_float::<f32x16<S>>() * (1.0 / SUBCELLS)
+}
+
+/// A value that changes evenly over the cells, counted from each triangle's first.
+#[derive(Default)]
+pub(super) struct Linear {
+    per_x: Lanes<f32>,
+    per_z: Lanes<f32>,
+    at_first: Lanes<f32>,
+}
+
+impl Linear {
     #[inline(always)]
-    pub(super) fn outline(&self) -> Outline {
-        let (x, z) = (self.x.corners, self.z.corners);
-        if self.x.is_thin() || self.z.is_thin() {
-            return Outline([[0.0, 0.0, 1.0]; 3]);
-        }
+    fn set<S: Simd>(&mut self, per_x: f32x16<S>, per_z: f32x16<S>, at_first: f32x16<S>) {
+        per_x.store_slice(&mut self.per_x);
+        per_z.store_slice(&mut self.per_z);
+        at_first.store_slice(&mut self.at_first);
+    }
+
+    #[inline(always)]
+    fn at<S: Simd>(&self, triangle: usize, x: f32x16<S>, z: f32x16<S>) -> f32x16<S> {
+        x * self.per_x[triangle] + (z * self.per_z[triangle] + self.at_first[triangle])
+    }
+}
+
+/// For each edge, a value that is positive in the cells that reach its inner side.
+#[derive(Default)]
+pub(super) struct Outlines([Linear; 3]);
+
+impl Outlines {
+    #[inline(always)]
+    pub(super) fn set<S: Simd>(&mut self, along_x: &Extent<S>, along_z: &Extent<S>) {
+        let (x, z) = (along_x.corners, along_z.corners);
+        let (zero, one) = (f32x16::splat(x[0].simd, 0.0), f32x16::splat(x[0].simd, 1.0));
+        // A triangle one cell wide touches every cell of its box, even if it lies on their side.
+        let is_thin = along_x.first.simd_eq(along_x.last) | along_z.first.simd_eq(along_z.last);
         let doubled_area = (x[1] - x[0]) * (z[2] - z[0]) - (z[1] - z[0]) * (x[2] - x[0]);
-        let winding = 1.0f32.copysign(doubled_area);
-        let edge = |start: usize, end: usize| {
-            let (along_x, along_z) = ((z[start] - z[end]) * winding, (x[end] - x[start]) * winding);
+        let winding = is_thin.select(zero, doubled_area.simd_lt(0.0).select(zero - one, one));
+        for (edge, (start, end)) in self.0.iter_mut().zip([(0, 1), (1, 2), (2, 0)]) {
+            let (per_x, per_z) = ((z[start] - z[end]) * winding, (x[end] - x[start]) * winding);
             // Tested at the corner of the cell that lies furthest inside.
-            let reach = most(along_x, 0.0) + most(along_z, 0.0);
-            // The speck lets an edge of no length, as upright triangles have, pass every cell.
-            let speck = if along_x == 0.0 && along_z == 0.0 { 1.0 } else { 0.0 };
-            [along_x, along_z, reach + speck - (along_x * x[start] + along_z * z[start])]
-        };
-        Outline([edge(0, 1), edge(1, 2), edge(2, 0)])
+            let at_first = per_x.max(0.0) + per_z.max(0.0) - (per_x * x[start] + per_z * z[start]);
+            let has_no_length = per_x.simd_eq(0.0) & per_z.simd_eq(0.0);
+            edge.set(per_x, per_z, has_no_length.select(one, at_first));
+        }
     }
 
-    /// The height of the triangle's plane at each cell's centre, and its range over the cell.
     #[inline(always)]
-    pub(super) fn plane<S: Simd>(&self, x: f32x16<S>, z: f32x16<S>) -> (f32x16<S>, Heights<S>) {
-        let [rise_x, rise_z] = self.gradient.unwrap_or([0.0; 2]);
-        let spread =
-            if self.gradient.is_some() { 0.5 * (rise_x.abs() + rise_z.abs()) } else { 1e30 };
-        let centre = (x + (0.5 - self.x.corners[0])) * rise_x
-            + (z + (0.5 - self.z.corners[0])) * rise_z
-            + self.heights[0];
-        (centre, [centre - spread, centre + spread])
-    }
-
-    /// The triangle's edges seen along one axis, for the heights between two planes.
-    #[inline(always)]
-    pub(super) fn profile(&self, extent: &Extent) -> Profile {
-        let edge = |a: usize, b: usize| {
-            let (start, end) = if extent.corners[a] <= extent.corners[b] { (a, b) } else { (b, a) };
-            let (from, to) = (extent.corners[start], extent.corners[end]);
-            let rise = (self.heights[end] - self.heights[start]) / most(to - from, 1.0 / SUBCELLS);
-            ProfileEdge {
-                from,
-                to,
-                from_height: self.heights[start],
-                to_height: self.heights[end],
-                rise,
-            }
-        };
-        Profile([edge(0, 1), edge(1, 2), edge(2, 0)])
+    pub(super) fn touches<S: Simd>(
+        &self,
+        triangle: usize,
+        x: f32x16<S>,
+        z: f32x16<S>,
+    ) -> mask32x16<S> {
+        let [a, b, c] = &self.0;
+        a.at(triangle, x, z).min(b.at(triangle, x, z)).min(c.at(triangle, x, z)).simd_gt(0.0)
     }
 }
 
-/// For each edge, the factors of x and z and the constant of a value that is positive inside.
-pub(super) struct Outline([[f32; 3]; 3]);
+/// The planes of the triangles.
+#[derive(Default)]
+pub(super) struct Planes {
+    /// The height at a cell's centre.
+    centre: Linear,
+    /// How much higher the plane gets within a cell. Upright planes get endlessly higher.
+    spread: Lanes<f32>,
+}
 
-impl Outline {
+impl Planes {
+    /// Gives the triangles that are gentle enough to walk on.
     #[inline(always)]
-    pub(super) fn touches<S: Simd>(&self, x: f32x16<S>, z: f32x16<S>) -> mask32x16<S> {
-        let [a, b, c] = self.0;
-        let (a, b, c) = (
-            x * a[0] + (z * a[1] + a[2]),
-            x * b[0] + (z * b[1] + b[2]),
-            x * c[0] + (z * c[1] + c[2]),
-        );
-        a.min(b).min(c).simd_gt(0.0)
+    pub(super) fn set<S: Simd>(
+        &mut self,
+        rules: &Rules,
+        [x, y, z]: [[f32x16<S>; 3]; 3],
+        extents: &[Extent<S>; 2],
+    ) -> mask32x16<S> {
+        let (u, v) =
+            ([x[1] - x[0], y[1] - y[0], z[1] - z[0]], [x[2] - x[0], y[2] - y[0], z[2] - z[0]]);
+        let normal =
+            [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+        let upward = normal[1] * normal[1];
+        let length = normal[0] * normal[0] + upward + normal[2] * normal[2];
+        let has_plane = upward.simd_gt((length * 1e-9).max(1e-30));
+
+        let zero = f32x16::splat(upward.simd, 0.0);
+        let run = has_plane.select((zero - rules.cell_size) / normal[1], zero);
+        let (per_x, per_z) = (normal[0] * run, normal[2] * run);
+        let at_first =
+            y[0] - (extents[0].corners[0] - 0.5) * per_x - (extents[1].corners[0] - 0.5) * per_z;
+        self.centre.set(per_x, per_z, at_first);
+        has_plane
+            .select((per_x.abs() + per_z.abs()) * 0.5, zero + 1e30)
+            .store_slice(&mut self.spread);
+        has_plane & normal[1].simd_gt(0.0) & upward.simd_ge(length * rules.flatness)
+    }
+
+    /// The height of a triangle's plane at each cell's centre, and its range over the cell.
+    #[inline(always)]
+    pub(super) fn heights<S: Simd>(
+        &self,
+        triangle: usize,
+        x: f32x16<S>,
+        z: f32x16<S>,
+    ) -> (f32x16<S>, Heights<S>) {
+        let centre = self.centre.at(triangle, x, z);
+        (centre, [centre - self.spread[triangle], centre + self.spread[triangle]])
     }
 }
 
+/// An edge seen along one axis, from its lower coordinate to its higher.
+#[derive(Default)]
 struct ProfileEdge {
-    from: f32,
-    to: f32,
-    from_height: f32,
-    to_height: f32,
-    rise: f32,
+    from: Lanes<f32>,
+    to: Lanes<f32>,
+    from_height: Lanes<f32>,
+    to_height: Lanes<f32>,
+    rise: Lanes<f32>,
 }
 
-pub(super) struct Profile([ProfileEdge; 3]);
+/// The triangles' edges seen along one axis.
+#[derive(Default)]
+pub(super) struct Profiles([ProfileEdge; 3]);
 
-impl Profile {
-    /// The triangle's heights between `cell` and `cell + 1`. The extremes lie on its edges.
+impl Profiles {
     #[inline(always)]
-    pub(super) fn heights<S: Simd>(&self, cell: f32x16<S>) -> Heights<S> {
+    pub(super) fn set<S: Simd>(&mut self, extent: &Extent<S>, heights: [f32x16<S>; 3]) {
+        for (edge, (a, b)) in self.0.iter_mut().zip([(0, 1), (1, 2), (2, 0)]) {
+            let (at_a, at_b) = (extent.corners[a], extent.corners[b]);
+            let (from, to, in_order) = (at_a.min(at_b), at_a.max(at_b), at_a.simd_le(at_b));
+            let (from_height, to_height) =
+                (in_order.select(heights[a], heights[b]), in_order.select(heights[b], heights[a]));
+            from.store_slice(&mut edge.from);
+            to.store_slice(&mut edge.to);
+            from_height.store_slice(&mut edge.from_height);
+            to_height.store_slice(&mut edge.to_height);
+            ((to_height - from_height) / (to - from).max(1.0 / SUBCELLS))
+                .store_slice(&mut edge.rise);
+        }
+    }
+
+    /// A triangle's heights between `cell` and `cell + 1`. The extremes lie on its edges.
+    #[inline(always)]
+    pub(super) fn heights<S: Simd>(&self, triangle: usize, cell: f32x16<S>) -> Heights<S> {
         let (mut low, mut high) =
             (f32x16::splat(cell.simd, f32::MAX), f32x16::splat(cell.simd, f32::MIN));
         for edge in &self.0 {
-            let (enter, leave) = (cell.max(edge.from), (cell + 1.0).min(edge.to));
+            let (from, to, rise) = (edge.from[triangle], edge.to[triangle], edge.rise[triangle]);
+            let (enter, leave) = (cell.max(from), (cell + 1.0).min(to));
             let crosses = enter.simd_le(leave);
-            let at_enter = (enter - edge.from) * edge.rise + edge.from_height;
-            let at_leave = (leave - edge.to) * edge.rise + edge.to_height;
+            let at_enter = (enter - from) * rise + edge.from_height[triangle];
+            let at_leave = (leave - to) * rise + edge.to_height[triangle];
             low = crosses.select(low.min(at_enter.min(at_leave)), low);
             high = crosses.select(high.max(at_enter.max(at_leave)), high);
         }

@@ -1,5 +1,6 @@
 //! From triangles to the walkable surface, cell by cell.
 
+mod batch;
 mod blocks;
 mod distance;
 mod floors;

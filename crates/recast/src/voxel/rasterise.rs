@@ -1,18 +1,12 @@
 //! Turns triangles into solid spans, a block of sixteen columns at a time.
 
-use detour::Vec3;
-use fearless_simd::{Level as InstructionSet, Simd, dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{Level as InstructionSet, Simd, dispatch};
 
-use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, MAX_STOREYS, NOT_WALKABLE, Spans};
-use super::footprint::{Footprint, Heights, Scale};
+use super::batch::{Batch, Canvas};
+use super::blocks::{Blocks, FAR, LANES, MAX_STOREYS, Spans};
 use super::heightfield::Heightfield;
-use crate::settings::{MAX_CELL, TileGrid};
+use crate::settings::TileGrid;
 use crate::{Error, Level, Part, Result};
-
-/// A surface that is a rounding error off a cell's boundary counts as on it.
-const HEIGHT_TOLERANCE: f32 = 1e-3;
-const LANE_X: [f32; LANES] = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
-const LANE_Z: [f32; LANES] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
 
 /// Collects the triangles of one tile into a [`Heightfield`].
 ///
@@ -69,7 +63,7 @@ impl Rasteriser {
 
     /// As [`add`](Self::add), for triangles that are known to be in range.
     pub(crate) fn add_checked(&mut self, level: &Level, mut triangles: &[u32]) {
-        let target = Target::new(&self.field.grid);
+        let mut batch = Batch::new(&self.field.grid);
         while let Some(&first) = triangles.first() {
             let parts = level.parts();
             let part = &parts[parts.partition_point(|part| part.triangles().end <= first as usize)];
@@ -78,8 +72,8 @@ impl Rasteriser {
                 .iter()
                 .take_while(|&&triangle| range.contains(&(triangle as usize)))
                 .count();
-            let (batch, rest) = triangles.split_at(count);
-            dispatch!(self.field.instructions, simd => self.add_part(simd, &target, level, part, batch));
+            let (of_part, rest) = triangles.split_at(count);
+            dispatch!(self.field.instructions, simd => self.add_part(simd, &mut batch, level, part, of_part));
             triangles = rest;
         }
     }
@@ -105,7 +99,7 @@ impl Rasteriser {
     fn add_part<S: Simd>(
         &mut self,
         simd: S,
-        target: &Target,
+        batch: &mut Batch,
         level: &Level,
         part: &Part,
         triangles: &[u32],
@@ -117,10 +111,10 @@ impl Rasteriser {
         } else {
             (&mut self.field.blocks, headroom)
         };
-        let area = part.is_walkable().then_some(i32::from(part.area()));
-        for &triangle in triangles {
-            let footprint = Footprint::new(&target.scale, level.corners(triangle as usize));
-            target.draw(simd, &footprint, area.filter(|_| footprint.is_gentle), blocks, gap);
+        let area = part.is_walkable().then_some(part.area());
+        let mut canvas = Canvas { blocks, headroom: gap, area };
+        for sixteen in triangles.chunks(LANES) {
+            batch.draw(simd, &self.field.grid.rules, level, sixteen, &mut canvas);
         }
         if part.is_solid() {
             for block in 0..self.solid.across * self.solid.across {
@@ -130,164 +124,5 @@ impl Rasteriser {
                 }
             }
         }
-    }
-}
-
-impl crate::settings::Rules {
-    /// Refuses a point that the grid cannot resolve.
-    pub(crate) fn check_range(&self, point: Vec3) -> Result<()> {
-        let reach = Vec3::new(self.cell_size, self.cell_height, self.cell_size) * MAX_CELL as f32;
-        if point.abs().cmplt(reach).all() {
-            return Ok(());
-        }
-        Err(Error::Geometry(format!(
-            "the level reaches {point}, more than {MAX_CELL} cells from the origin: \
-             move it nearer, leave that part out, or raise cell_size and cell_height"
-        )))
-    }
-}
-
-/// The grid as the inner loop needs it.
-struct Target {
-    scale: Scale,
-    cells_per_height: f32,
-    first_cell: [i32; 2],
-    /// The first and last cell to draw along x, and along z.
-    window: [[i32; 2]; 2],
-}
-
-impl Target {
-    fn new(grid: &TileGrid) -> Self {
-        let last = grid.width() as i32 - 1;
-        let [low, high] = grid
-            .rules
-            .bounds
-            .map_or([[0; 2], [last; 2]], |bounds| bounds.map(|corner| grid.cell_at(corner)));
-        Self {
-            scale: Scale::new(&grid.rules),
-            cells_per_height: 1.0 / grid.rules.cell_height,
-            first_cell: grid.first_cell(),
-            window: [0, 1].map(|axis| [low[axis].max(0), high[axis].min(last)]),
-        }
-    }
-
-    /// Adds one triangle. `area` is `None` unless it is walkable.
-    #[inline(always)]
-    fn draw<S: Simd>(
-        &self,
-        simd: S,
-        triangle: &Footprint,
-        area: Option<i32>,
-        blocks: &mut Blocks,
-        headroom: i32,
-    ) {
-        let (Some(columns), Some(rows)) =
-            (self.clip(0, triangle.x.cells), self.clip(1, triangle.z.cells))
-        else {
-            return;
-        };
-        let outline = triangle.outline();
-        // The plane alone bounds a gentle triangle well, and a low or tiny one needs no bound.
-        let is_tall = (triangle.high - triangle.low) * self.cells_per_height > 1.0;
-        let is_tiny = triangle.x.is_thin() & triangle.z.is_thin();
-        let profiles = if is_tall & !is_tiny & !triangle.is_gentle {
-            Some([triangle.profile(&triangle.x), triangle.profile(&triangle.z)])
-        } else {
-            None
-        };
-        for block_z in rows.blocks() {
-            let z = f32x16::from_slice(simd, &LANE_Z) + rows.offset(block_z);
-            let in_rows = z.simd_ge(rows.first) & z.simd_le(rows.last);
-            let mut row_heights =
-                [f32x16::splat(simd, triangle.low), f32x16::splat(simd, triangle.high)];
-            if let Some([_, along_z]) = &profiles {
-                row_heights = narrowed(row_heights, along_z.heights(z));
-            }
-            for block_x in columns.blocks() {
-                let x = f32x16::from_slice(simd, &LANE_X) + columns.offset(block_x);
-                let touched = in_rows
-                    & x.simd_ge(columns.first)
-                    & x.simd_le(columns.last)
-                    & outline.touches(x, z);
-                if !touched.any_true() {
-                    continue;
-                }
-                let (ground, plane_heights) = triangle.plane(x, z);
-                let mut heights = narrowed(row_heights, plane_heights);
-                if let Some([along_x, _]) = &profiles {
-                    heights = narrowed(heights, along_x.heights(x));
-                }
-                let spans = self.spans(heights, ground, area);
-                blocks.insert(block_z * blocks.across + block_x, spans, touched, headroom);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn clip(&self, axis: usize, cells: [i32; 2]) -> Option<Stretch> {
-        let start = cells[0] - self.first_cell[axis];
-        let (first, last) = (
-            start.max(self.window[axis][0]),
-            (cells[1] - self.first_cell[axis]).min(self.window[axis][1]),
-        );
-        (first <= last).then_some(Stretch {
-            start,
-            first_block: first as usize / BLOCK_SIDE,
-            last_block: last as usize / BLOCK_SIDE,
-            first: (first - start) as f32,
-            last: (last - start) as f32,
-        })
-    }
-
-    #[inline(always)]
-    fn spans<S: Simd>(
-        &self,
-        [low, high]: Heights<S>,
-        ground: f32x16<S>,
-        area: Option<i32>,
-    ) -> Spans<S> {
-        let simd = ground.simd;
-        let low: i32x16<S> = (low * self.cells_per_height + HEIGHT_TOLERANCE).floor().to_int();
-        let high: i32x16<S> = (high * self.cells_per_height - HEIGHT_TOLERANCE).ceil().to_int();
-        let high = high.max(low + 1);
-        // Minimum and maximum in place of a branch that no predictor could learn.
-        let (at_most, at_least) =
-            if area.is_some() { (i32::MAX, -FAR) } else { (NOT_WALKABLE, FAR) };
-        Spans {
-            low,
-            high,
-            walkable_top: ((high << 8) | i32x16::splat(simd, area.unwrap_or(0))).min(at_most),
-            lowest_walkable: high.max(at_least),
-            ground: ground.min(if area.is_some() { f32::MAX } else { f32::MIN }),
-        }
-    }
-}
-
-/// The part of `bound` that `range` covers, or the end of `bound` that is nearest to it.
-#[inline(always)]
-fn narrowed<S: Simd>(bound: Heights<S>, range: Heights<S>) -> Heights<S> {
-    [range[0].max(bound[0]).min(bound[1]), range[1].min(bound[1]).max(bound[0])]
-}
-
-/// The cells that a triangle covers along one axis of the grid.
-struct Stretch {
-    /// The grid cell at which the triangle starts, which may be outside the grid.
-    start: i32,
-    first_block: usize,
-    last_block: usize,
-    /// The first and last cell inside the grid, counted from `start`.
-    first: f32,
-    last: f32,
-}
-
-impl Stretch {
-    #[inline(always)]
-    fn blocks(&self) -> std::ops::Range<usize> {
-        self.first_block..self.last_block + 1
-    }
-
-    #[inline(always)]
-    fn offset(&self, block: usize) -> f32 {
-        ((block * BLOCK_SIDE) as i32 - self.start) as f32
     }
 }

@@ -223,7 +223,11 @@ impl Surface {
                         z: z as u16,
                     });
                     next += length;
-                    x = start + 1;
+                    // Another run may start under or over this one, if it left the storey.
+                    let last = storey * floors.stride + start + length as usize - 1;
+                    let numbered = &numbers.current[last + 1 - length as usize..=last];
+                    let stayed = numbered.iter().fold(true, |all, &span| all & (span != NO_SPAN));
+                    x = start + if stayed { length as usize } else { 1 };
                 }
             }
         }

@@ -1,0 +1,309 @@
+//! Draws sixteen triangles into blocks.
+//!
+//! Most triangles touch one to four blocks, a count that no branch predictor can learn. Their blocks
+//! are listed without branching and drawn in one flat loop; only large triangles get loops of
+//! their own.
+
+use fearless_simd::{Simd, f32x16, i32x16, mask32x16, prelude::*};
+
+use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, NOT_WALKABLE, Spans};
+use super::footprint::{
+    Coordinates, Extent, Heights, Lanes, Outlines, Planes, Profiles, load_corners,
+};
+use crate::Level;
+use crate::settings::{Rules, TileGrid};
+
+/// A surface that is a rounding error off a cell's boundary counts as on it.
+const HEIGHT_TOLERANCE: f32 = 1e-3;
+const LANE_X: Lanes<f32> = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
+const LANE_Z: Lanes<f32> = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
+
+/// The cells that each triangle covers along one axis of the grid.
+#[derive(Default)]
+struct Stretches {
+    first_block: Lanes<i32>,
+    /// How many blocks follow the first.
+    more_blocks: Lanes<i32>,
+    /// The first block's first cell, and the last cell to draw, counted from the triangle's first.
+    offset: Lanes<f32>,
+    first: Lanes<f32>,
+    last: Lanes<f32>,
+}
+
+impl Stretches {
+    /// Gives the triangles that reach into `window`, and those that span more than two blocks.
+    #[inline(always)]
+    fn set<S: Simd>(
+        &mut self,
+        extent: &Extent<S>,
+        first_cell: i32,
+        window: [i32; 2],
+    ) -> [mask32x16<S>; 2] {
+        let start = extent.first - first_cell;
+        let (first, last) = (start.max(window[0]), (extent.last - first_cell).min(window[1]));
+        let (first_block, last_block) = (first >> BLOCK_SIDE.ilog2(), last >> BLOCK_SIDE.ilog2());
+        first_block.store_slice(&mut self.first_block);
+        (last_block - first_block).store_slice(&mut self.more_blocks);
+        ((first_block << BLOCK_SIDE.ilog2()) - start)
+            .to_float::<f32x16<S>>()
+            .store_slice(&mut self.offset);
+        (first - start).to_float::<f32x16<S>>().store_slice(&mut self.first);
+        (last - start).to_float::<f32x16<S>>().store_slice(&mut self.last);
+        [first.simd_le(last), (last_block - first_block).simd_gt(1)]
+    }
+
+    /// Each lane's cell in a triangle's block number `step`, and whether to draw it.
+    #[inline(always)]
+    fn cells<S: Simd>(
+        &self,
+        lanes: f32x16<S>,
+        triangle: usize,
+        step: u16,
+    ) -> (f32x16<S>, mask32x16<S>) {
+        let cells = lanes + (self.offset[triangle] + f32::from(step) * BLOCK_SIDE as f32);
+        (cells, cells.simd_ge(self.first[triangle]) & cells.simd_le(self.last[triangle]))
+    }
+}
+
+/// One row of blocks under one triangle.
+#[derive(Clone, Copy)]
+struct Row<S: Simd> {
+    triangle: usize,
+    first_block: usize,
+    z: f32x16<S>,
+    inside: mask32x16<S>,
+    heights: Heights<S>,
+}
+
+/// Where a batch is drawn.
+pub(super) struct Canvas<'a> {
+    pub blocks: &'a mut Blocks,
+    /// Gaps lower than this close.
+    pub headroom: i32,
+    /// `None` if the triangles only block.
+    pub area: Option<u8>,
+}
+
+/// Sixteen triangles, ready to draw.
+#[derive(Default)]
+pub(super) struct Batch {
+    first_cell: [i32; 2],
+    /// The first and last cell to draw along x, and along z.
+    window: [[i32; 2]; 2],
+    cells_per_height: f32,
+    stretches: [Stretches; 2],
+    outlines: Outlines,
+    planes: Planes,
+    profiles: [Profiles; 2],
+    low: Lanes<f32>,
+    high: Lanes<f32>,
+    /// Limits that leave a walkable triangle's values alone and blank those of any other.
+    most_walkable_top: Lanes<i32>,
+    least_walkable_top: Lanes<i32>,
+    most_ground: Lanes<f32>,
+}
+
+impl Batch {
+    pub(super) fn new(grid: &TileGrid) -> Self {
+        let last = grid.width() as i32 - 1;
+        let corners = grid.rules.bounds.map(|bounds| bounds.map(|corner| grid.cell_at(corner)));
+        let [low, high] = corners.unwrap_or([[0; 2], [last; 2]]);
+        Self {
+            first_cell: grid.first_cell(),
+            window: [0, 1].map(|axis| [low[axis].max(0), high[axis].min(last)]),
+            cells_per_height: 1.0 / grid.rules.cell_height,
+            ..Self::default()
+        }
+    }
+
+    /// Draws up to sixteen triangles of `level`.
+    #[inline(always)]
+    pub(super) fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        rules: &Rules,
+        level: &Level,
+        triangles: &[u32],
+        canvas: &mut Canvas,
+    ) {
+        let mut coordinates = [Coordinates::default(); 3];
+        for (lane, &triangle) in (0..LANES).zip(triangles) {
+            let corners = level.corners(triangle as usize);
+            for (corner, point) in [(0, corners[0]), (1, corners[1]), (2, corners[2])] {
+                coordinates[0][corner][lane] = point.x;
+                coordinates[1][corner][lane] = point.y;
+                coordinates[2][corner][lane] = point.z;
+            }
+        }
+        let [visible, large, steep] =
+            self.prepare(simd, rules, &coordinates, canvas.area.is_some());
+        let visible = visible & ((1 << triangles.len()) - 1);
+        self.draw_small::<S, false>(simd, visible & !large & !steep, canvas);
+        self.draw_small::<S, true>(simd, visible & !large & steep, canvas);
+        self.draw_large::<S, false>(simd, visible & large & !steep, canvas);
+        self.draw_large::<S, true>(simd, visible & large & steep, canvas);
+    }
+
+    /// Gives a bit for each triangle that is visible, that is large, and that needs its profiles.
+    #[inline(always)]
+    fn prepare<S: Simd>(
+        &mut self,
+        simd: S,
+        rules: &Rules,
+        [x, y, z]: &[Coordinates; 3],
+        may_walk: bool,
+    ) -> [u64; 3] {
+        let extents = [Extent::new(simd, rules, x), Extent::new(simd, rules, z)];
+        let [within_x, wide] =
+            self.stretches[0].set(&extents[0], self.first_cell[0], self.window[0]);
+        let [within_z, deep] =
+            self.stretches[1].set(&extents[1], self.first_cell[1], self.window[1]);
+        self.outlines.set(&extents[0], &extents[1]);
+        let y = load_corners(simd, y);
+        let gentle =
+            self.planes.set(rules, [load_corners(simd, x), y, load_corners(simd, z)], &extents);
+        let (low, high) = (y[0].min(y[1]).min(y[2]), y[0].max(y[1]).max(y[2]));
+        low.store_slice(&mut self.low);
+        high.store_slice(&mut self.high);
+
+        let (whole, walkable) = (i32x16::splat(simd, 0), gentle & mask32x16::splat(simd, may_walk));
+        walkable
+            .select(whole + i32::MAX, whole + NOT_WALKABLE)
+            .store_slice(&mut self.most_walkable_top);
+        walkable.select(whole - FAR, whole + FAR).store_slice(&mut self.least_walkable_top);
+        walkable
+            .select(f32x16::splat(simd, f32::MAX), f32x16::splat(simd, f32::MIN))
+            .store_slice(&mut self.most_ground);
+
+        // The plane alone bounds a gentle triangle well, and a low or tiny one needs no bound.
+        let is_tiny =
+            extents[0].first.simd_eq(extents[0].last) & extents[1].first.simd_eq(extents[1].last);
+        let steep = ((high - low) * self.cells_per_height).simd_gt(1.0) & !is_tiny & !gentle;
+        if steep.any_true() {
+            self.profiles[0].set(&extents[0], y);
+            self.profiles[1].set(&extents[1], y);
+        }
+        [(within_x & within_z).to_bitmask(), (wide | deep).to_bitmask(), steep.to_bitmask()]
+    }
+
+    #[inline(always)]
+    fn draw_small<S: Simd, const STEEP: bool>(&self, simd: S, triangles: u64, canvas: &mut Canvas) {
+        // Each job is a triangle, shifted up by two bits that say which of its four blocks.
+        let (mut jobs, mut count) = ([0u8; 5 * LANES], 0);
+        for triangle in set_bits(triangles) {
+            let [wide, deep] =
+                [0, 1].map(|axis| self.stretches[axis].more_blocks[triangle] as usize & 1);
+            let job = (triangle as u8) << 2;
+            jobs[count..count + 4].copy_from_slice(&[job, job + 2 - wide as u8, job + 2, job + 3]);
+            count += 1 << (wide + deep);
+        }
+        for &job in &jobs[..count] {
+            let row = self.row::<S, STEEP>(
+                simd,
+                usize::from(job >> 2) % LANES,
+                u16::from(job >> 1 & 1),
+                canvas,
+            );
+            let (x, touched) = self.touched(&row, u16::from(job & 1));
+            self.draw_block::<S, STEEP>(&row, usize::from(job & 1), x, touched, canvas);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_large<S: Simd, const STEEP: bool>(&self, simd: S, triangles: u64, canvas: &mut Canvas) {
+        for triangle in set_bits(triangles) {
+            for step_z in 0..self.stretches[1].more_blocks[triangle] as u16 + 1 {
+                let row = self.row::<S, STEEP>(simd, triangle, step_z, canvas);
+                let mut entered = false;
+                for step_x in 0..self.stretches[0].more_blocks[triangle] as u16 + 1 {
+                    let (x, touched) = self.touched(&row, step_x);
+                    if touched.any_true() {
+                        self.draw_block::<S, STEEP>(&row, step_x.into(), x, touched, canvas);
+                        entered = true;
+                    } else if entered {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn row<S: Simd, const STEEP: bool>(
+        &self,
+        simd: S,
+        triangle: usize,
+        step: u16,
+        canvas: &Canvas,
+    ) -> Row<S> {
+        let (z, inside) =
+            self.stretches[1].cells(f32x16::from_slice(simd, &LANE_Z), triangle, step);
+        let mut heights =
+            [f32x16::splat(simd, self.low[triangle]), f32x16::splat(simd, self.high[triangle])];
+        if STEEP {
+            heights = narrowed(heights, self.profiles[1].heights(triangle, z));
+        }
+        let [block_x, block_z] =
+            [0, 1].map(|axis| self.stretches[axis].first_block[triangle] as usize);
+        Row {
+            triangle,
+            first_block: (block_z + usize::from(step)) * canvas.blocks.across + block_x,
+            z,
+            inside,
+            heights,
+        }
+    }
+
+    /// Each lane's cell along x, and whether the triangle touches it.
+    #[inline(always)]
+    fn touched<S: Simd>(&self, row: &Row<S>, step: u16) -> (f32x16<S>, mask32x16<S>) {
+        let (x, inside) =
+            self.stretches[0].cells(f32x16::from_slice(row.z.simd, &LANE_X), row.triangle, step);
+        (x, row.inside & inside & self.outlines.touches(row.triangle, x, row.z))
+    }
+
+    #[inline(always)]
+    fn draw_block<S: Simd, const STEEP: bool>(
+        &self,
+        row: &Row<S>,
+        step: usize,
+        x: f32x16<S>,
+        touched: mask32x16<S>,
+        canvas: &mut Canvas,
+    ) {
+        let (ground, plane) = self.planes.heights(row.triangle, x, row.z);
+        let mut heights = narrowed(row.heights, plane);
+        if STEEP {
+            heights = narrowed(heights, self.profiles[0].heights(row.triangle, x));
+        }
+        let low: i32x16<S> =
+            (heights[0] * self.cells_per_height + HEIGHT_TOLERANCE).floor().to_int();
+        let high: i32x16<S> =
+            (heights[1] * self.cells_per_height - HEIGHT_TOLERANCE).ceil().to_int();
+        let high = high.max(low + 1);
+        let area = i32x16::splat(x.simd, canvas.area.unwrap_or(0).into());
+        let spans = Spans {
+            low,
+            high,
+            walkable_top: ((high << 8) | area).min(self.most_walkable_top[row.triangle]),
+            lowest_walkable: high.max(self.least_walkable_top[row.triangle]),
+            ground: ground.min(self.most_ground[row.triangle]),
+        };
+        canvas.blocks.insert(row.first_block + step, spans, touched, canvas.headroom);
+    }
+}
+
+/// The part of `bound` that `range` covers, or the end of `bound` that is nearest to it.
+#[inline(always)]
+fn narrowed<S: Simd>(bound: Heights<S>, range: Heights<S>) -> Heights<S> {
+    [range[0].max(bound[0]).min(bound[1]), range[1].min(bound[1]).max(bound[0])]
+}
+
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,11 @@
+//! Bakes small scenes whose meshes can be worked out by hand, and random ones.
+
+mod borders;
+mod heights;
+mod messages;
+mod outlines;
+mod pruning;
+mod random;
+mod scenes;
+mod volumes;
+mod voxels;

@@ -12,7 +12,7 @@ use super::report::{Report, Stage, Tally};
 use super::tile::TileBaker;
 use crate::link::{keys_of, select};
 use crate::settings::{Rules, Settings, TileGrid};
-use crate::{Error, Level, Removal, Result};
+use crate::{ChunkTree, Error, Level, Removal, Result};
 
 /// Bakes `level` into a mesh, on all cores. [`Baker`] gives more control, and a report.
 ///
@@ -147,6 +147,26 @@ impl<'a> Baker<'a> {
         self.finish(source, tiles, tally)
     }
 
+    /// Bakes the one tile in column `x`, `z`, or gives `None` if nothing there is walkable.
+    ///
+    /// `tree` must be that of `level`. The tile equals that of a whole bake without seeds, and can
+    /// be put into its mesh with [`NavMesh::insert_tile`].
+    ///
+    /// # Errors
+    ///
+    /// The tree is another level's, the bake was cancelled, or the tile is past a limit.
+    pub fn bake_tile(
+        &self,
+        level: &Level,
+        tree: &ChunkTree,
+        x: i32,
+        z: i32,
+    ) -> Result<Option<Tile>> {
+        let grid = TileGrid::with_rules(self.rules, x, z)?;
+        let bin = Bin::of_tile(level, tree, &grid, &self.settings.volumes)?;
+        self.bake_bin(&mut TileBaker::on(grid, self.instructions), level, &bin)
+    }
+
     /// The tiles of `bins` that have polygons, in the same order.
     pub(crate) fn bake_tiles(
         &self,
@@ -162,7 +182,7 @@ impl<'a> Baker<'a> {
             while let Some((index, bin)) =
                 Some(next.fetch_add(1, Relaxed)).and_then(|index| Some((index, bins.get(index)?)))
             {
-                let result = self.bake_tile(&mut baker, level, bin);
+                let result = self.bake_bin(&mut baker, level, bin);
                 if result.is_err() {
                     next.store(bins.len(), Relaxed);
                 } else if let Some(report) = &self.progress {
@@ -179,7 +199,7 @@ impl<'a> Baker<'a> {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    pub(crate) fn bake_tile(
+    pub(crate) fn bake_bin(
         &self,
         baker: &mut TileBaker,
         level: &Level,

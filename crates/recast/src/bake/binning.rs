@@ -6,8 +6,8 @@ use detour::Vec3;
 use glam::{IVec4, Vec3A, Vec4};
 use smallvec::SmallVec;
 
-use crate::settings::{Rules, Volume};
-use crate::{Error, Level, Result};
+use crate::settings::{Rules, TileGrid, Volume};
+use crate::{ChunkTree, Error, Level, Result};
 
 /// The most tiles in one bake: 39 km square at the default settings.
 const MAX_TILES: usize = 1 << 22;
@@ -21,6 +21,29 @@ pub(crate) struct Bin {
     pub column: [i32; 2],
     pub triangles: Vec<u32>,
     pub volumes: Vec<u32>,
+}
+
+impl Bin {
+    /// The bin of one tile, found through the level's tree.
+    pub(super) fn of_tile(
+        level: &Level,
+        tree: &ChunkTree,
+        grid: &TileGrid,
+        volumes: &[Volume],
+    ) -> Result<Self> {
+        let [low, high] = grid.bounds();
+        let (low, high) =
+            (low.with_y(0.0) - grid.rules.cell_size, high.with_y(0.0) + grid.rules.cell_size);
+        let mut triangles: Vec<u32> =
+            tree.chunks_in_rectangle(low, high).flatten().copied().collect();
+        triangles.sort_unstable();
+        grid.rules.check_triangles(level, &triangles)?;
+        Ok(Self {
+            column: [grid.key().x, grid.key().z],
+            triangles,
+            volumes: (0..volumes.len() as u32).collect(),
+        })
+    }
 }
 
 struct Bins {

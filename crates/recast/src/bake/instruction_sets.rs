@@ -1,4 +1,6 @@
-//! Holds the bytes from every instruction set of this machine against the plain fallback's.
+//! Holds the bytes from every instruction set of this machine against those from the plainest.
+//!
+//! With the `scalar-fallback` feature, which is slow to compile, that is code without vectors.
 
 use detour::Vec3;
 use fearless_simd::Level as InstructionSet;
@@ -52,14 +54,17 @@ fn available() -> Vec<InstructionSet> {
 }
 
 #[test]
-fn every_instruction_set_gives_the_bytes_of_the_fallback() {
+fn every_instruction_set_gives_the_same_bytes() {
     let (level, settings) = (level(), Settings::default());
     let bake = |instructions| {
         let mut baker = Baker::new(&settings).unwrap();
         baker.instructions = instructions;
         baker.bake(&level).unwrap().mesh
     };
+    #[cfg(feature = "scalar-fallback")]
     let expected = bake(InstructionSet::fallback());
+    #[cfg(not(feature = "scalar-fallback"))]
+    let expected = bake(InstructionSet::baseline());
     assert!(expected.polygon_count() > 50);
     for instructions in available() {
         assert!(bake(instructions).to_bytes() == expected.to_bytes(), "{instructions:?}");

@@ -118,7 +118,7 @@ pub fn why(level: &Level, settings: &Settings, point: impl Into<Vec3>) -> Result
         return Ok(Explanation::NoGround);
     };
 
-    baker.bake_tile(&mut tile, level, bin)?;
+    baker.bake_bin(&mut tile, level, bin)?;
     let ground = point.with_y(height);
     match fate(&tile, cell, height).unwrap_or(Err(fallback)) {
         Err(reason) => Ok(Explanation::Removed { ground, reason }),

@@ -103,7 +103,7 @@ impl Baker<'_> {
                 diagram.is_complete = false;
                 break;
             }
-            self.bake_tile(&mut tile, level, bin)?;
+            self.bake_bin(&mut tile, level, bin)?;
             draw_tile(&mut tile, view, &mut diagram)?;
         }
         Ok(diagram)

@@ -27,10 +27,10 @@ pub(super) fn slopes(level: &Level, rules: &Rules, scope: &Scope) -> Diagram {
     for part in level.parts() {
         let corners = part.triangles().map(|triangle| level.corners(triangle));
         for [a, b, c] in corners.filter(|&corners| scope.touches(bounds_of(corners))) {
-            let rise = (b - a).cross(c - a).normalize_or_zero().y;
-            let colour = match rise {
+            let normal = (b - a).cross(c - a);
+            let colour = match normal.normalize_or_zero().y {
                 _ if !part.is_walkable() => DARK,
-                _ if rise > 0.0 && rise * rise >= rules.flatness => KEPT,
+                _ if rules.is_gentle(normal) => KEPT,
                 // Within three degrees of upright it is a wall, which nobody hopes to walk up.
                 0.05.. => ORANGE,
                 _ => SOLID,

@@ -81,6 +81,11 @@ impl TileGrid {
         Vec3::new(world(first_x, x), y, world(first_z, z))
     }
 
+    /// Whether a triangle faces up and is gentle enough to walk on: the bake's first test.
+    pub fn is_gentle(&self, [a, b, c]: [Vec3; 3]) -> bool {
+        self.rules.is_gentle((b - a).cross(c - a))
+    }
+
     /// The world cell of the grid's lowest corner.
     pub(crate) fn first_cell(&self) -> [i32; 2] {
         self.tile.map(|tile| tile * self.rules.tile_size - self.rules.padding)
@@ -99,6 +104,10 @@ impl TileGrid {
 }
 
 impl Rules {
+    pub(crate) fn is_gentle(&self, normal: Vec3) -> bool {
+        normal.y > 0.0 && normal.y * normal.y >= self.flatness * normal.length_squared()
+    }
+
     fn cell_at(&self, along: f32) -> i32 {
         let far = f64::from(4 * MAX_CELL);
         (f64::from(along) / f64::from(self.cell_size)).floor().clamp(-far, far) as i32

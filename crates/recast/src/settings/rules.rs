@@ -3,7 +3,7 @@
 use detour::Vec3;
 
 use super::{Partition, Settings};
-use crate::{Error, Result};
+use crate::{Error, Level, Result};
 
 /// How far from the origin geometry may lie, in cells. Past it an `f32` cannot tell cells apart.
 pub(crate) const MAX_CELL: i32 = 1 << 22;
@@ -115,6 +115,20 @@ impl Rules {
             "the level reaches {point}, more than {MAX_CELL} cells from the origin: \
              move it nearer, leave that part out, or raise cell_size and cell_height"
         )))
+    }
+
+    /// Refuses triangles that `level` lacks, or that the grid cannot resolve.
+    pub(crate) fn check_triangles(&self, level: &Level, triangles: &[u32]) -> Result<()> {
+        for &triangle in triangles {
+            if triangle as usize >= level.triangles().len() {
+                return Err(Error::Geometry(format!("the level has no triangle {triangle}")));
+            }
+            level
+                .corners(triangle as usize)
+                .into_iter()
+                .try_for_each(|corner| self.check_range(corner))?;
+        }
+        Ok(())
     }
 
     /// The side of a tile, in world units.

@@ -6,7 +6,7 @@
 
 use fearless_simd::{Simd, f32x16, i32x16, mask32x16, prelude::*};
 
-use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, NOT_WALKABLE, Spans};
+use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, NOT_WALKABLE, Spans, apart};
 use super::footprint::{
     Coordinates, Extent, Heights, Lanes, Outlines, Planes, Profiles, load_corners,
 };
@@ -69,6 +69,8 @@ impl Stretches {
 #[derive(Clone, Copy)]
 struct Row<S: Simd> {
     triangle: usize,
+    /// Whether the triangle's profiles bound it better than its plane alone.
+    is_steep: bool,
     first_block: usize,
     z: f32x16<S>,
     inside: mask32x16<S>,
@@ -135,13 +137,30 @@ impl Batch {
                 coordinates[2][corner][lane] = point.z;
             }
         }
-        let [visible, large, steep] =
-            self.prepare(simd, rules, &coordinates, canvas.area.is_some());
+        let may_walk = canvas.area.is_some();
+        let [visible, large, steep] = apart(
+            simd,
+            #[inline(always)]
+            || self.prepare(simd, rules, &coordinates, may_walk),
+        );
         let visible = visible & ((1 << triangles.len()) - 1);
-        self.draw_small::<S, false>(simd, visible & !large & !steep, canvas);
-        self.draw_small::<S, true>(simd, visible & !large & steep, canvas);
-        self.draw_large::<S, false>(simd, visible & large & !steep, canvas);
-        self.draw_large::<S, true>(simd, visible & large & steep, canvas);
+        // Like with like, so that the branches on steepness are predicted.
+        for (triangles, is_steep) in [(visible & !steep, false), (visible & steep, true)] {
+            if triangles & !large != 0 {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.draw_small(simd, triangles & !large, is_steep, canvas),
+                );
+            }
+            if triangles & large != 0 {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.draw_large(simd, triangles & large, is_steep, canvas),
+                );
+            }
+        }
     }
 
     /// Gives a bit for each triangle that is visible, that is large, and that needs its profiles.
@@ -187,7 +206,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn draw_small<S: Simd, const STEEP: bool>(&self, simd: S, triangles: u64, canvas: &mut Canvas) {
+    fn draw_small<S: Simd>(&self, simd: S, triangles: u64, is_steep: bool, canvas: &mut Canvas) {
         // Each job is a triangle, shifted up by two bits that say which of its four blocks.
         let (mut jobs, mut count) = ([0u8; 5 * LANES], 0);
         for triangle in set_bits(triangles) {
@@ -198,27 +217,28 @@ impl Batch {
             count += 1 << (wide + deep);
         }
         for &job in &jobs[..count] {
-            let row = self.row::<S, STEEP>(
+            let row = self.row(
                 simd,
                 usize::from(job >> 2) % LANES,
                 u16::from(job >> 1 & 1),
+                is_steep,
                 canvas,
             );
             let (x, touched) = self.touched(&row, u16::from(job & 1));
-            self.draw_block::<S, STEEP>(&row, usize::from(job & 1), x, touched, canvas);
+            self.draw_block(&row, usize::from(job & 1), x, touched, canvas);
         }
     }
 
     #[inline(always)]
-    fn draw_large<S: Simd, const STEEP: bool>(&self, simd: S, triangles: u64, canvas: &mut Canvas) {
+    fn draw_large<S: Simd>(&self, simd: S, triangles: u64, is_steep: bool, canvas: &mut Canvas) {
         for triangle in set_bits(triangles) {
             for step_z in 0..self.stretches[1].more_blocks[triangle] as u16 + 1 {
-                let row = self.row::<S, STEEP>(simd, triangle, step_z, canvas);
+                let row = self.row(simd, triangle, step_z, is_steep, canvas);
                 let mut entered = false;
                 for step_x in 0..self.stretches[0].more_blocks[triangle] as u16 + 1 {
                     let (x, touched) = self.touched(&row, step_x);
                     if touched.any_true() {
-                        self.draw_block::<S, STEEP>(&row, step_x.into(), x, touched, canvas);
+                        self.draw_block(&row, step_x.into(), x, touched, canvas);
                         entered = true;
                     } else if entered {
                         break;
@@ -229,24 +249,26 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn row<S: Simd, const STEEP: bool>(
+    fn row<S: Simd>(
         &self,
         simd: S,
         triangle: usize,
         step: u16,
+        is_steep: bool,
         canvas: &Canvas,
     ) -> Row<S> {
         let (z, inside) =
             self.stretches[1].cells(f32x16::from_slice(simd, &LANE_Z), triangle, step);
         let mut heights =
             [f32x16::splat(simd, self.low[triangle]), f32x16::splat(simd, self.high[triangle])];
-        if STEEP {
+        if is_steep {
             heights = narrowed(heights, self.profiles[1].heights(triangle, z));
         }
         let [block_x, block_z] =
             [0, 1].map(|axis| self.stretches[axis].first_block[triangle] as usize);
         Row {
             triangle,
+            is_steep,
             first_block: (block_z + usize::from(step)) * canvas.blocks.across + block_x,
             z,
             inside,
@@ -263,7 +285,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn draw_block<S: Simd, const STEEP: bool>(
+    fn draw_block<S: Simd>(
         &self,
         row: &Row<S>,
         step: usize,
@@ -273,7 +295,7 @@ impl Batch {
     ) {
         let (ground, plane) = self.planes.heights(row.triangle, x, row.z);
         let mut heights = narrowed(row.heights, plane);
-        if STEEP {
+        if row.is_steep {
             heights = narrowed(heights, self.profiles[0].heights(row.triangle, x));
         }
         let low: i32x16<S> =

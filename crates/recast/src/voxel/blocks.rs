@@ -16,6 +16,15 @@ pub(super) const NOT_WALKABLE: i32 = i32::MIN;
 /// The most spans in one column.
 pub(super) const MAX_STOREYS: usize = 1000;
 
+/// Runs vector code as a function of its own.
+///
+/// Vector code must be inlined into a function that has its instruction set. Inlined all into one,
+/// it takes minutes to compile.
+#[inline(never)]
+pub(super) fn apart<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}
+
 /// One span or none for each column of a block. Heights are in cells, except `ground`.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -194,8 +203,16 @@ impl Blocks {
     }
 
     /// An insertion sort of all sixteen columns at once. Free lanes sort last.
-    #[inline(always)]
     fn sort<S: Simd>(&mut self, simd: S, chain: &[usize]) {
+        apart(
+            simd,
+            #[inline(always)]
+            || self.sort_inline(simd, chain),
+        );
+    }
+
+    #[inline(always)]
+    fn sort_inline<S: Simd>(&mut self, simd: S, chain: &[usize]) {
         for sorted in 1..chain.len() {
             for pair in chain[..=sorted].windows(2).rev() {
                 let (lower, upper) = (

@@ -47,16 +47,7 @@ impl Rasteriser {
     ///
     /// An index is not in the level, or a triangle lies too far from the origin.
     pub fn add(&mut self, level: &Level, triangles: &[u32]) -> Result<()> {
-        let rules = &self.field.grid.rules;
-        for &triangle in triangles {
-            if triangle as usize >= level.triangles().len() {
-                return Err(Error::Geometry(format!("the level has no triangle {triangle}")));
-            }
-            level
-                .corners(triangle as usize)
-                .into_iter()
-                .try_for_each(|corner| rules.check_range(corner))?;
-        }
+        self.field.grid.rules.check_triangles(level, triangles)?;
         self.add_checked(level, triangles);
         Ok(())
     }

@@ -157,3 +157,16 @@ fn bounds_cut_the_level_on_every_side() {
     );
     assert!(covers(&mesh, [20.0, 0.0, 10.0]));
 }
+
+#[test]
+fn one_tile_baked_through_the_tree_equals_that_of_the_whole_bake() {
+    let (level, settings) = (pillars(60.0, 80).level(), Settings::default());
+    let (baker, tree) = (Baker::new(&settings).unwrap(), recast::ChunkTree::new(&level));
+    let mesh = baker.bake(&level).unwrap().mesh;
+    for (x, z) in (0..36).map(|column| (column % 6 - 1, column / 6 - 1)) {
+        assert!(
+            baker.bake_tile(&level, &tree, x, z).unwrap().as_ref() == mesh.tiles_at(x, z).next()
+        );
+    }
+    assert!(baker.bake_tile(&pillars(60.0, 1).level(), &tree, 0, 0).is_err());
+}

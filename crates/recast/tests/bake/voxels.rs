@@ -62,6 +62,7 @@ fn spans_hold_the_clipped_triangle_and_little_more() {
                 continue;
             };
             let span = span.expect("a touched cell is solid");
+            assert_eq!(span.ground.is_some(), field.grid().is_gentle(triangle));
             assert!(
                 span.low <= low + 1e-3 && span.high >= high - 1e-3,
                 "{span:?} against {low} to {high}"

@@ -38,7 +38,7 @@ pub(crate) fn figures(mesh: &NavMesh) -> String {
         (mesh.tile_count(), mesh.polygon_count(), mesh.islands().count());
     format!(
         "tiles {tiles}, polygons {polygons}, islands {islands}, area {:.0} m2",
-        mesh.surface_area()
+        mesh.plan_area()
     )
 }
 

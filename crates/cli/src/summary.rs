@@ -64,7 +64,7 @@ impl MeshSummary {
     pub(crate) fn of(mesh: &NavMesh) -> Self {
         let mut sizes = BTreeMap::<u8, f64>::new();
         for polygon in mesh.polygons() {
-            *sizes.entry(polygon.area()).or_default() += f64::from(polygon.surface_area());
+            *sizes.entry(polygon.area()).or_default() += f64::from(polygon.plan_area());
         }
         let cost = |id| mesh.filter().area_cost(id);
         let summary =
@@ -73,7 +73,7 @@ impl MeshSummary {
             tiles: mesh.tile_count(),
             polygons: mesh.polygon_count(),
             links: mesh.link_count(),
-            area: mesh.surface_area(),
+            area: mesh.plan_area(),
             islands: mesh.islands().count(),
             bounds: mesh.bounds(),
             areas: sizes.into_iter().map(summary).collect(),

@@ -291,7 +291,7 @@ impl Route {
             Some(reached.polygon) == here.map(|here| here.polygon)
                 || reached.point.distance(point) < 0.01 * ground.mesh.snap_reach().x
         };
-        let adopted = self.corridor.follow(ground.mesh, path).is_ok()
+        let adopted = self.corridor.set_path(ground.mesh, path).is_ok()
             && self.catch_up(ground, point).is_some_and(is_here);
         if !adopted {
             self.reset(here);

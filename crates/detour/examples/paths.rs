@@ -2,7 +2,7 @@
 
 mod yard;
 
-use detour::{Crossings, Error, Path, Query};
+use detour::{CrossingKind, Error, Path, Query};
 
 fn main() -> Result<(), Error> {
     let mut mesh = yard::build()?;
@@ -19,7 +19,7 @@ fn main() -> Result<(), Error> {
     println!("the shortest way to the far corner is {:.2} long", path.plan_length());
 
     let mut waypoints = Vec::new();
-    path.crossings(&mesh, Crossings::All, &mut waypoints)?;
+    path.crossings(&mesh, CrossingKind::All, &mut waypoints)?;
     for waypoint in waypoints {
         println!("  {:?} at {:.2}", waypoint.kind, waypoint.position.point);
     }

@@ -12,7 +12,7 @@ fn main() -> Result<(), detour::Error> {
     println!("from far outside: {:?}", from_afar.map(|place| place.point));
 
     mesh.polygons_in_box([8.0, -1.0, 8.0], [12.0, 1.0, 12.0], mesh.filter(), |polygon| {
-        println!("polygon {} by the shed's corner covers {}", polygon.id(), polygon.surface_area());
+        println!("polygon {} by the shed's corner covers {}", polygon.id(), polygon.plan_area());
     });
     Ok(())
 }

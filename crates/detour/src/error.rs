@@ -38,11 +38,11 @@ pub enum Error {
     #[error("link {0} is stale: it has been removed or no longer joins the same polygons")]
     StaleLink(LinkId),
     /// Bytes are not of the format that they should be, or are damaged or cut short.
-    #[error("{reason}")]
+    #[error("{problem}")]
     #[non_exhaustive]
     Malformed {
         /// What is wrong with them.
-        reason: String,
+        problem: String,
     },
     /// Reading or writing failed.
     #[error(transparent)]
@@ -93,3 +93,6 @@ impl Error {
         if holds { Ok(()) } else { Err(Self::InvalidValue { name, expected }) }
     }
 }
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -17,10 +17,20 @@ mod query;
 mod surface;
 
 pub use corridor::Corridor;
-pub use error::Error;
-pub use file::*;
+pub use error::{Error, Result};
+pub use file::{
+    DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize, StreamSettings,
+    StreamUpdate, Streamer,
+};
 pub use glam::{self, Vec3};
 pub use handmade::MeshBuilder;
-pub use mesh::*;
-pub use query::*;
-pub use surface::*;
+pub use mesh::{
+    AreaKind, Conversion, Edge, Fault, FaultKind, IslandId, Islands, Link, LinkId, MeshSettings,
+    NavMesh, Override, OverrideId, Polygon, PolygonId, Portal, Position, Reachable, SavedChanges,
+    Side, Tile, TileBuilder, TileKey, TilePolygon, Up,
+};
+pub use query::{
+    AreaFilter, CrossingKind, Exploration, Filter, Path, PathLink, PathStatus, Query, Reached,
+    Search, Waypoint, WaypointKind,
+};
+pub use surface::{NearestWall, PointSampler, Ray, Wall};

@@ -19,7 +19,7 @@ fn rooms() -> recast::Result<Level> {
         ([20.0, 1.5, 12.0], [0.3, 1.5, 4.0]),
         ([20.0, 1.5, 22.0], [0.3, 1.5, 2.0]),
     ] {
-        let shape = Shape::Box { half_extents: half_extents.into() };
+        let shape = Shape::Cuboid { half_extents: half_extents.into() };
         level.append(&Level::solid(&shape, Affine3A::from_translation(centre.into()))?)?;
     }
     Ok(level)

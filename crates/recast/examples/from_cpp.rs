@@ -25,8 +25,7 @@ fn migrate(gset: &Path, old_tiles: &Path, new_tiles: &Path) -> Result<(), Box<dy
     let new = bake(gset)?;
 
     for (name, mesh) in [("old", &old), ("new", &new)] {
-        let (polygons, area, links) =
-            (mesh.polygon_count(), mesh.surface_area(), mesh.link_count());
+        let (polygons, area, links) = (mesh.polygon_count(), mesh.plan_area(), mesh.link_count());
         println!("{name}: {polygons} polygons, area {area:.1}, {links} links");
     }
     let places: Vec<_> = old.polygons().map(|polygon| polygon.centre().point).collect();

@@ -90,17 +90,15 @@ impl Game {
 
     fn close_door(&mut self, door: usize) -> Result {
         let [low, high] = self.story.doorways[door];
-        let mut lock = Override::new(low, high).with_flags(0);
-        lock.only_area = Some(DOORWAY_AREA);
-        self.world.mesh_mut().add_override(lock)?;
+        let lock = Override::new(low, high).only_in_area(DOORWAY_AREA).with_flags(0);
+        self.world.mesh_mut().add_override(lock.with_user_id(door as u64))?;
         self.log(&format!("door {door} closes"));
         Ok(())
     }
 
     fn open_door(&mut self, door: usize) -> Result {
-        // An override's id does not survive a save, so the lock is known by its box.
-        let doorway = self.story.doorways[door];
-        let lock = self.world.mesh().overrides().find(|(_, lock)| [lock.low, lock.high] == doorway);
+        // An override's id does not survive a save, so the lock is known by the door's number.
+        let lock = self.world.mesh().overrides().find(|(_, lock)| lock.user_id == door as u64);
         let (id, _) = lock.ok_or("the door is open already")?;
         self.world.mesh_mut().remove_override(id);
         self.log(&format!("door {door} opens"));

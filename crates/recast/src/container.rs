@@ -51,11 +51,11 @@ impl Container {
         let cut_short = || self.damaged("it is cut short");
         let rest = bytes
             .strip_prefix(mark)
-            .ok_or_else(|| Error::Format(format!("this is not a {name}")))?;
+            .ok_or_else(|| Error::malformed(format!("this is not a {name}")))?;
         let (found, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
         let found = u32::from_le_bytes(*found);
         if found != version {
-            return Err(Error::Format(format!(
+            return Err(Error::malformed(format!(
                 "the {name} is in format {found}, and this release reads {version}"
             )));
         }
@@ -83,6 +83,6 @@ impl Container {
     }
 
     pub(crate) fn damaged(&self, cause: impl std::fmt::Display) -> Error {
-        Error::Format(format!("the {} is damaged: {cause}", self.name))
+        Error::malformed(format!("the {} is damaged: {cause}", self.name))
     }
 }

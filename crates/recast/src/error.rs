@@ -6,16 +6,10 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A file could not be read.
-    #[error("cannot read {}: {cause}", path.display())]
-    #[non_exhaustive]
-    Io {
-        /// The file.
-        path: PathBuf,
-        /// What the operating system said.
-        cause: std::io::Error,
-    },
-    /// The contents of a file were refused.
+    /// The operating system could not read a file.
+    #[error("cannot read it: {0}")]
+    Io(std::io::Error),
+    /// A file could not be read, or its contents were refused.
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     File {
@@ -34,15 +28,23 @@ pub enum Error {
         problem: String,
     },
     /// Data is damaged, or in a format that this build cannot read.
-    #[error("{0}")]
-    Format(String),
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Malformed {
+        /// What is wrong.
+        problem: String,
+    },
     /// Triangles, a shape or a transform make no sense.
-    #[error("{0}")]
-    Geometry(String),
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Geometry {
+        /// What is wrong.
+        problem: String,
+    },
     /// A setting has a value that cannot work.
     #[error("{name}: {problem}")]
     #[non_exhaustive]
-    Setting {
+    InvalidValue {
         /// The field's name.
         name: &'static str,
         /// What is wrong with its value.
@@ -64,8 +66,12 @@ pub enum Error {
     #[error("the bake was cancelled")]
     Cancelled,
     /// Shards are not exactly one bake. The message names the one at fault.
-    #[error("{0}")]
-    Shards(String),
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Shards {
+        /// What is wrong.
+        problem: String,
+    },
     /// The volume has been removed from the world.
     #[error("{0:?} is stale: the volume has been removed")]
     StaleVolume(crate::VolumeId),
@@ -78,8 +84,16 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn malformed(problem: String) -> Self {
+        Self::Malformed { problem }
+    }
+
+    pub(crate) fn geometry(problem: String) -> Self {
+        Self::Geometry { problem }
+    }
+
     pub(crate) fn setting(name: &'static str, problem: impl Into<String>) -> Self {
-        Self::Setting { name, problem: problem.into() }
+        Self::InvalidValue { name, problem: problem.into() }
     }
 
     pub(crate) fn check_limit(what: &'static str, count: usize, limit: usize) -> Result<()> {

@@ -48,7 +48,7 @@ impl GeometrySet {
         let folder = path.with_file_name("");
         let places = [folder.join(&set.level), folder.join("..").join(&set.level), beside];
         let missing = || {
-            Error::Format(format!(
+            Error::malformed(format!(
                 "cannot find its level, {}; put it beside this file",
                 set.level.display()
             ))
@@ -90,7 +90,7 @@ impl GeometrySet {
         adopt_demo_areas(&mut settings);
         settings.validate()?;
         let level = level
-            .ok_or_else(|| Error::Format("no line that starts with f names a level".into()))?;
+            .ok_or_else(|| Error::malformed("no line that starts with f names a level".into()))?;
         Ok(Self { level, settings })
     }
 }

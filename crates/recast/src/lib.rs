@@ -1,4 +1,21 @@
 //! Bakes level geometry into tiled navigation meshes.
+//!
+//! ```no_run
+//! let level = recast::Level::load("level.glb")?;
+//! let mesh = recast::bake(&level, &recast::Settings::default())?;
+//! let path = mesh.find_path([8.0, 0.0, 48.0], [4.0, 12.0, 4.0]);
+//! # Ok::<(), recast::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Read or build geometry | [`Level`], [`Scene`], [`Shape`] |
+//! | Describe the agent, areas and links | [`Settings`], [`Volume`] |
+//! | Bake with progress, a report, or in shards | [`Baker`] |
+//! | Learn why ground is missing | [`why`], [`debug`], [`stages`] |
+//! | Edit the world as the game runs | [`World`] |
+//!
+//! The mesh and its queries are in [`detour`].
 
 #![forbid(unsafe_code)]
 
@@ -25,10 +42,10 @@ pub use gset::GeometrySet;
 #[cfg(feature = "obj")]
 pub use level::ObjFaces;
 pub use level::{
-    ChunkTree, Level, LevelHit, LevelSettings, LevelWarning, MeshId, NodeId, Part, Scene, Selector,
-    Shape,
+    ChunkTree, Level, LevelHit, LevelSettings, LevelWarning, NodeId, Part, Scene, SceneMeshId,
+    Selector, Shape,
 };
-pub use link::{LinkSettings, generate_links};
+pub use link::{GeneratedLinkSettings, generate_links};
 pub use settings::{Partition, Settings, Volume, VolumeEffect, VolumeShape};
 pub use voxel::Removal;
-pub use world::{Changes, FinishedJob, GeometryId, TileJob, VolumeId, World};
+pub use world::{FinishedJob, GeometryId, TileJob, VolumeId, World, WorldUpdate};

@@ -99,7 +99,7 @@ fn describe(mesh: &NavMesh, polygon: Polygon<'_>) -> Value {
         "flags": polygon.flags(),
         "island": mesh.islands().of(polygon).map(|island| island.index()),
         "corners": polygon.corners().len(),
-        "size": polygon.surface_area(),
+        "size": polygon.plan_area(),
     })
 }
 

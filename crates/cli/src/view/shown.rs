@@ -42,7 +42,7 @@ impl Shown {
             polygons: mesh.polygon_count(),
             links: mesh.link_count(),
             islands: mesh.islands().count(),
-            area: mesh.surface_area(),
+            area: mesh.plan_area(),
             bounds: mesh.bounds(),
             agent_radius: mesh.settings().agent_radius,
             agent_height: mesh.settings().agent_height,

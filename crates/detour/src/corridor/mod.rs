@@ -61,7 +61,7 @@ impl Corridor {
     /// If the path is empty, or its polygons are stale or no longer joined.
     pub fn from_path(mesh: &NavMesh, path: &Path) -> Result<Self, Error> {
         let mut corridor = Self::new(ends(path)?[0]);
-        corridor.follow(mesh, path)?;
+        corridor.set_path(mesh, path)?;
         Ok(corridor)
     }
 
@@ -77,7 +77,7 @@ impl Corridor {
     /// # Errors
     /// If the path is empty, or its polygons are stale or no longer joined. The corridor then ends
     /// where the walker was.
-    pub fn follow(&mut self, mesh: &NavMesh, path: &Path) -> Result<(), Error> {
+    pub fn set_path(&mut self, mesh: &NavMesh, path: &Path) -> Result<(), Error> {
         self.reset(self.position);
         let [start, end] = ends(path)?;
         mesh.require(end.polygon)?;

@@ -7,8 +7,8 @@ use super::Result;
 use crate::{Error, TileKey};
 
 /// The error for bytes that are not what they claim to be.
-pub(crate) fn malformed(reason: impl Into<String>) -> Error {
-    Error::Malformed { reason: reason.into() }
+pub(crate) fn malformed(problem: impl Into<String>) -> Error {
+    Error::Malformed { problem: problem.into() }
 }
 
 /// A value with a fixed little-endian form.

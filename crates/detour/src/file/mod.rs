@@ -8,9 +8,7 @@ mod stream;
 
 pub use self::detour::{DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize};
 pub use self::stream::{StreamSettings, StreamUpdate, Streamer};
-use crate::{Error, MeshSettings, NavMesh, TileKey, Vec3};
-
-type Result<T> = std::result::Result<T, Error>;
+use crate::{MeshSettings, NavMesh, Result, TileKey, Vec3};
 
 impl NavMesh {
     /// Reads a `.nav` file, a RecastDemo tile set or a single Detour tile, told apart by their

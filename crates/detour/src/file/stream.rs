@@ -161,7 +161,7 @@ impl<R: Read + Seek> Streamer<R> {
     /// # Errors
     /// If the file has no such tile, reading fails, or a tile is damaged. The mesh is then as it
     /// was.
-    pub fn load(&mut self, mesh: &mut NavMesh, keys: &[TileKey]) -> Result<()> {
+    pub fn load_tiles(&mut self, mesh: &mut NavMesh, keys: &[TileKey]) -> Result<()> {
         self.exchange(mesh, &[], keys)
     }
 

@@ -28,7 +28,7 @@ use crate::{Edge, Error, MeshSettings, NavMesh, Tile, TileBuilder, TileKey};
 /// builder.add_face(&corners, 0, 1);
 /// let mesh = builder.build()?;
 ///
-/// assert_eq!(mesh.surface_area(), 32.0);
+/// assert_eq!(mesh.plan_area(), 32.0);
 /// # Ok::<(), detour::Error>(())
 /// ```
 #[derive(Clone, Debug)]

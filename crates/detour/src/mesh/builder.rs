@@ -21,7 +21,7 @@ use crate::{Edge, Error, Side, Tile, TileKey};
 /// let corners = corners.map(|point| builder.add_vertex(point));
 /// builder.add_polygon(&corners, &[Edge::Wall; 4], 0, 1);
 /// let mesh = NavMesh::from_tiles(MeshSettings::default(), [builder.build()?])?;
-/// assert_eq!(mesh.surface_area(), 16.0);
+/// assert_eq!(mesh.plan_area(), 16.0);
 /// # Ok::<(), detour::Error>(())
 /// ```
 #[derive(Clone, Debug)]

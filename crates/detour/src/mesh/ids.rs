@@ -67,7 +67,8 @@ impl fmt::Display for PolygonId {
     }
 }
 
-/// An off-mesh link of one mesh and its clones.
+/// An off-mesh link of one mesh and its clones. In a mesh that was saved and loaded it may name
+/// another, so find the link again by its `user_id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LinkId(pub(crate) Key);
@@ -90,9 +91,9 @@ impl fmt::Display for LinkId {
     }
 }
 
-/// An [`Override`](crate::Override) of one mesh and its clones.
+/// An [`Override`](crate::Override) of one mesh and its clones. In a mesh that was saved and
+/// loaded it may name another, so find the override again by its `user_id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct OverrideId(pub(crate) Key);
 
 /// A point on the mesh together with its polygon, which settles the storey and the side of a wall.

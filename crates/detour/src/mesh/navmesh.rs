@@ -146,8 +146,8 @@ impl NavMesh {
     }
 
     /// Sums their sizes seen from above, in square units.
-    pub fn surface_area(&self) -> f64 {
-        self.polygons().fold(0.0, |sum, polygon| sum + f64::from(polygon.surface_area()))
+    pub fn plan_area(&self) -> f64 {
+        self.polygons().fold(0.0, |sum, polygon| sum + f64::from(polygon.plan_area()))
     }
 
     /// The low and high corners of the box round all tiles, if any has ground.

@@ -35,6 +35,8 @@ pub struct Override {
     pub flags: Option<u32>,
     /// The area to give them.
     pub area: Option<u8>,
+    /// Yours to use. Unlike an [`OverrideId`], it survives a save.
+    pub user_id: u64,
 }
 
 impl Override {
@@ -53,6 +55,18 @@ impl Override {
     #[must_use]
     pub fn with_area(self, area: u8) -> Self {
         Self { area: Some(area), ..self }
+    }
+
+    /// The same, for only the polygons that were built with `area`.
+    #[must_use]
+    pub fn only_in_area(self, area: u8) -> Self {
+        Self { only_area: Some(area), ..self }
+    }
+
+    /// The same, with an id of your own.
+    #[must_use]
+    pub fn with_user_id(self, user_id: u64) -> Self {
+        Self { user_id, ..self }
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {

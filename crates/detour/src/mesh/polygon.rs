@@ -98,8 +98,8 @@ impl<'a> Polygon<'a> {
     }
 
     /// Its size seen from above, in square units.
-    pub fn surface_area(self) -> f32 {
-        self.shape().surface_area()
+    pub fn plan_area(self) -> f32 {
+        self.shape().plan_area()
     }
 
     /// The mean of its corners, on the ground.

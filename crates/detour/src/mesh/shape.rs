@@ -115,7 +115,7 @@ impl<'a> TilePolygon<'a> {
     }
 
     /// Its size seen from above, in square units.
-    pub fn surface_area(self) -> f32 {
+    pub fn plan_area(self) -> f32 {
         let first = self.ring()[0].point;
         self.outline().map(|[a, b]| plan::side(first, a, b)).sum::<f32>() / 2.0
     }

@@ -182,7 +182,7 @@ fn edges_of(polygon: Polygon<'_>) -> impl Iterator<Item = [Vec3; 2]> + Clone {
 }
 
 fn shape_fault(polygon: Polygon<'_>, slack: f32) -> Option<FaultKind> {
-    let area = polygon.surface_area();
+    let area = polygon.plan_area();
     let perimeter: f32 = edges_of(polygon).map(|[a, b]| plan::distance(a, b)).sum();
     let is_outside = |[a, b]: [Vec3; 2], corner| {
         plan::side(a, b, corner) < -slack * (plan::distance(a, b) + plan::distance(a, corner))
@@ -217,6 +217,6 @@ fn shared_point(polygon: Polygon<'_>, other: Polygon<'_>, slack: f32) -> Option<
             previous = point;
         }
     }
-    let first = *kept.first().filter(|_| other.surface_area() > 0.0)?;
+    let first = *kept.first().filter(|_| other.plan_area() > 0.0)?;
     Some(first + kept.iter().map(|&point| point - first).sum::<Vec3>() / kept.len() as f32)
 }

@@ -9,7 +9,7 @@ use crate::{Error, Filter, NavMesh, Path, Polygon, Position, Waypoint, WaypointK
 /// Which portals [`Path::crossings`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Crossings {
+pub enum CrossingKind {
     /// Those between polygons of different areas.
     Areas,
     /// All of them.
@@ -25,14 +25,16 @@ impl Path {
     pub fn crossings(
         &self,
         mesh: &NavMesh,
-        which: Crossings,
+        which: CrossingKind,
         out: &mut Vec<Waypoint>,
     ) -> Result<(), Error> {
         out.clear();
         let mut area = None;
         self.walk(mesh, |mut waypoint, polygon| {
             let is_new_area = area.replace(polygon.area()) != Some(polygon.area());
-            if waypoint.kind == WaypointKind::Crossing && which == Crossings::Areas && !is_new_area
+            if waypoint.kind == WaypointKind::Crossing
+                && which == CrossingKind::Areas
+                && !is_new_area
             {
                 return;
             }

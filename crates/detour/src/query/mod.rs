@@ -18,7 +18,7 @@ mod sliced;
 mod straight;
 mod tables;
 
-pub use crossings::Crossings;
+pub use crossings::CrossingKind;
 pub use explore::{Exploration, Reached};
 pub use filter::{AreaFilter, Filter};
 pub use path::{Path, PathLink, PathStatus, Waypoint, WaypointKind};

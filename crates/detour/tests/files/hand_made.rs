@@ -31,7 +31,7 @@ fn wall_length(mesh: &NavMesh) -> f32 {
 #[track_caller]
 fn assert_sound(mesh: &NavMesh, area: f32, walls: f32) {
     assert!(mesh.validate().is_empty(), "{:?}", mesh.validate());
-    assert!((mesh.surface_area() as f32 / area - 1.0).abs() < 1e-3, "area {}", mesh.surface_area());
+    assert!((mesh.plan_area() as f32 / area - 1.0).abs() < 1e-3, "area {}", mesh.plan_area());
     assert!((wall_length(mesh) / walls - 1.0).abs() < 1e-3, "walls {}", wall_length(mesh));
     assert_eq!(mesh.to_detour_set(ReferenceSize::Bits32).unwrap().warnings, []);
 }

@@ -50,7 +50,10 @@ pub(crate) fn rich() -> NavMesh {
     let mut lift = Link::new([1.0, 0.0, 2.0], [90.0, 9.0, 2.0]).with_cost(3.0);
     lift.user_id = u64::MAX;
     mesh.add_link(lift).unwrap();
-    mesh.add_override(Override::new([-9.0, -1.0, 8.0], [-8.0, 2.0, 9.0]).with_flags(8)).unwrap();
+    mesh.add_override(
+        Override::new([-9.0, -1.0, 8.0], [-8.0, 2.0, 9.0]).with_flags(8).with_user_id(77),
+    )
+    .unwrap();
     let [raised, hidden] =
         [[8., 0., 2.], [-8., 0., -2.]].map(|point| mesh.nearest(point).unwrap().polygon);
     mesh.set_flags(raised, 1 << 20 | 1).unwrap();

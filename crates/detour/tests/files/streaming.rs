@@ -92,7 +92,7 @@ fn overrides_as_they_now_are_apply_to_tiles_that_load_later() {
     mesh.remove_override(saved);
     mesh.add_override(Override::new([-2.0, -1.0, 1.0], [-1.0, 1.0, 2.0]).with_flags(0)).unwrap();
     let key = TileKey::new(-1, 0, 0);
-    streamer.load(&mut mesh, &[key]).unwrap();
+    streamer.load_tiles(&mut mesh, &[key]).unwrap();
     assert_eq!(mesh.polygons_of(key).map(|polygon| polygon.flags()).collect::<Vec<_>>(), [1, 0]);
 }
 

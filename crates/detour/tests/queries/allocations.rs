@@ -1,6 +1,6 @@
 //! Warm queries allocate nothing.
 
-use detour::{Crossings, Link, Path, Query, Search};
+use detour::{CrossingKind, Link, Path, Query, Search};
 
 use crate::scenes::*;
 
@@ -38,7 +38,7 @@ fn warm_queries_allocate_nothing() {
                 search.begin(&mesh, from, to).unwrap();
                 while !search.advance(&mesh, filter, 50).unwrap() {}
                 search.path(&mesh, filter, &mut path).unwrap();
-                path.crossings(&mesh, Crossings::All, &mut waypoints).unwrap();
+                path.crossings(&mesh, CrossingKind::All, &mut waypoints).unwrap();
                 path.follow_ground(&mesh, &mut line).unwrap();
             }
         };

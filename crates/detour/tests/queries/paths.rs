@@ -1,7 +1,7 @@
 //! Paths on scenes whose answers are known.
 
 use detour::{
-    AreaFilter, Crossings, Edge, Error, Filter, MeshBuilder, MeshSettings, NavMesh, Path,
+    AreaFilter, CrossingKind, Edge, Error, Filter, MeshBuilder, MeshSettings, NavMesh, Path,
     PathStatus, Polygon, Position, Query, Search, TileBuilder, TileKey, Vec3, WaypointKind,
 };
 
@@ -260,8 +260,8 @@ fn crossings_mark_areas_or_every_portal() {
     let mesh = two_rooms();
     let (path, mut waypoints) = (mesh.find_path([11.0, 0.0, 1.0], [19.0, 0.0, 1.0]), Vec::new());
     for (which, expected) in [
-        (Crossings::Areas, &[11.0, 14.0, 16.0, 19.0][..]),
-        (Crossings::All, &[11.0, 12.0, 14.0, 16.0, 18.0, 19.0]),
+        (CrossingKind::Areas, &[11.0, 14.0, 16.0, 19.0][..]),
+        (CrossingKind::All, &[11.0, 12.0, 14.0, 16.0, 18.0, 19.0]),
     ] {
         path.crossings(&mesh, which, &mut waypoints).unwrap();
         assert_eq!(

@@ -1,8 +1,8 @@
 //! Small meshes whose answers can be worked out by hand, and checks that every path must pass.
 
 use detour::{
-    Crossings, Edge, Filter, MeshSettings, NavMesh, Path, Position, Query, Side, Tile, TileBuilder,
-    TileKey, Vec3, WaypointKind,
+    CrossingKind, Edge, Filter, MeshSettings, NavMesh, Path, Position, Query, Side, Tile,
+    TileBuilder, TileKey, Vec3, WaypointKind,
 };
 
 /// A seeded generator (SplitMix64).
@@ -192,7 +192,7 @@ pub(crate) fn assert_walkable(mesh: &NavMesh, path: &Path, filter: &impl Filter)
     assert!(path.is_valid(mesh), "{path:?}");
     assert!(path.polygons()[1..].iter().all(|&id| mesh.polygon(id).unwrap().passes(filter)));
     let mut waypoints = Vec::new();
-    path.crossings(mesh, Crossings::All, &mut waypoints).unwrap();
+    path.crossings(mesh, CrossingKind::All, &mut waypoints).unwrap();
     let mut length = 0.0;
     for pair in waypoints.windows(2) {
         let [from, to] = [pair[0].position, pair[1].position];

@@ -32,7 +32,7 @@ fn warm_queries_and_corridors_allocate_nothing() {
                 sampler.sample(&mesh, || random.unit()).unwrap();
 
                 query.find_path(&mesh, from, to, filter, &mut path).unwrap();
-                corridor.follow(&mesh, &path).unwrap();
+                corridor.set_path(&mesh, &path).unwrap();
                 corridor.move_to(&mesh, other, filter).unwrap();
                 corridor.move_goal_to(&mesh, from, filter).unwrap();
                 corridor.shortcut_towards(&mut query, &mesh, from, filter).unwrap();

@@ -263,9 +263,9 @@ impl<'a> Baker<'a> {
             }
         }
         if !self.settings.seeds.is_empty() {
-            let before = mesh.surface_area();
+            let before = mesh.plan_area();
             mesh = prune(&mesh, &self.settings.seeds)?;
-            report.tally.remove(Removal::Pruned, (before - mesh.surface_area()) / cell_area);
+            report.tally.remove(Removal::Pruned, (before - mesh.plan_area()) / cell_area);
         }
         report.tally.lap(Stage::Finish);
         report.warnings.extend(self.cautions(report.tally.coarse_polygons));

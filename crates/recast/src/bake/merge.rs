@@ -22,7 +22,7 @@ impl Shard {
     pub fn merge(shards: impl IntoIterator<Item = Shard>) -> Result<Baked> {
         let mut shards: Vec<Shard> = shards.into_iter().collect();
         shards.sort_by_key(Shard::number);
-        let first = check(&shards).map_err(Error::Shards)?;
+        let first = check(&shards).map_err(|problem| Error::Shards { problem })?;
 
         let mut tiles: Vec<Tile> =
             shards.iter().flat_map(|shard| shard.mesh.tiles()).cloned().collect();

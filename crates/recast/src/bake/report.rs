@@ -133,7 +133,7 @@ impl Report {
     }
 
     /// The last reason for which any surface was removed: in an empty bake, the one that finished it.
-    pub fn last_removal(&self) -> Option<Removal> {
+    fn last_removal(&self) -> Option<Removal> {
         Removal::ALL.iter().rev().copied().find(|&reason| self.removed(reason) > 0.0)
     }
 

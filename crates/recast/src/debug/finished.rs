@@ -83,7 +83,7 @@ fn rank_islands(mesh: &NavMesh) -> (Vec<u32>, Vec<Key>) {
     let mut sizes: Vec<(usize, f64)> = (0..islands.count()).map(|island| (island, 0.0)).collect();
     for polygon in mesh.polygons() {
         if let Some(island) = islands.of(polygon) {
-            sizes[island.index()].1 += f64::from(polygon.surface_area());
+            sizes[island.index()].1 += f64::from(polygon.plan_area());
         }
     }
     sizes.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -186,7 +186,7 @@ impl Level {
             ..Self::default()
         };
         if !add_triangles(&mut level, self, transform.as_daffine3()) {
-            return Err(Error::Geometry("the transform gives vertices that are not finite".into()));
+            return Err(Error::geometry("the transform gives vertices that are not finite".into()));
         }
         Ok(level)
     }
@@ -219,7 +219,7 @@ fn add_instance(level: &mut Level, mesh: &Level, transform: DAffine3, node: usiz
         let name = name.as_deref().unwrap_or_default();
         let problem =
             format!("the transform of node \"{name}\" gives vertices that are not finite");
-        return Err(Error::Geometry(problem));
+        return Err(Error::geometry(problem));
     }
     level.parts.extend(mesh.parts.iter().map(|part| Part {
         triangles: part.triangles.start + first_triangle..part.triangles.end + first_triangle,

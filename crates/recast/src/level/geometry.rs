@@ -55,12 +55,12 @@ impl Level {
         Self::check_size(count, triangles.len(), 1)?;
         if let Some(index) = vertices.iter().position(|vertex| !vertex.is_finite()) {
             let vertex = vertices[index];
-            return Err(Error::Geometry(format!("vertex {index} is not finite: {vertex}")));
+            return Err(Error::geometry(format!("vertex {index} is not finite: {vertex}")));
         }
         let indices = triangles.as_flattened();
         if let Some(place) = indices.iter().position(|&index| index as usize >= count) {
             let (triangle, index) = (place / 3, indices[place]);
-            return Err(Error::Geometry(format!(
+            return Err(Error::geometry(format!(
                 "triangle {triangle} uses vertex {index}, but there are only {count} vertices"
             )));
         }

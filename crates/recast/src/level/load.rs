@@ -38,19 +38,20 @@ impl Scene {
             #[cfg(feature = "obj")]
             "obj" => Self::from_obj(&read(path)?),
             #[cfg(not(feature = "obj"))]
-            "obj" => Err(Error::Format("reading OBJ needs the feature `obj`".into())),
+            "obj" => Err(Error::malformed("reading OBJ needs the feature `obj`".into())),
             #[cfg(feature = "gltf")]
             "gltf" | "glb" => Self::from_gltf(&read(path)?, scene, |name| read_beside(path, name)),
             #[cfg(not(feature = "gltf"))]
-            "gltf" | "glb" => Err(Error::Format("reading glTF needs the feature `gltf`".into())),
-            _ => Err(Error::Format("a level's name must end in .obj, .gltf or .glb".into())),
+            "gltf" | "glb" => Err(Error::malformed("reading glTF needs the feature `gltf`".into())),
+            _ => Err(Error::malformed("a level's name must end in .obj, .gltf or .glb".into())),
         };
         scene.map_err(in_file(path))
     }
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
+    std::fs::read(path)
+        .map_err(|cause| Error::File { path: path.into(), cause: Box::new(Error::Io(cause)) })
 }
 
 /// Reads a file that a level names, unless it is a device or a pipe, which might never end.

@@ -27,6 +27,6 @@ pub(crate) use load::{in_file, read};
 #[cfg(feature = "obj")]
 pub use obj::ObjFaces;
 pub use part::{Part, Selector};
-pub use scene::{MeshId, NodeId, Scene};
+pub use scene::{NodeId, Scene, SceneMeshId};
 pub use shape::Shape;
 pub use warning::LevelWarning;

@@ -46,7 +46,7 @@ impl Level {
     }
 
     pub(crate) fn unpack(bytes: &[u8], conversion: Conversion) -> Result<Self> {
-        let damaged = || Error::Format("the saved level is damaged".into());
+        let damaged = || Error::malformed("the saved level is damaged".into());
         let mut words = bytes.as_chunks().0;
         let mut take = |count: u32, width: usize| {
             words.split_off(..(count as usize).saturating_mul(width)).ok_or_else(damaged)

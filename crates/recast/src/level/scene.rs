@@ -16,7 +16,7 @@ pub struct NodeId(pub(super) usize);
 
 /// Names a mesh of the [`Scene`] that returned it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct MeshId(pub(super) usize);
+pub struct SceneMeshId(pub(super) usize);
 
 /// Named nodes with transforms and shared meshes, as a modelling tool or an engine holds them.
 ///
@@ -63,9 +63,9 @@ impl Scene {
 
     /// Stores geometry that any number of nodes can show. Its parts keep their materials and roles,
     /// and take the name of the node that shows them.
-    pub fn add_mesh(&mut self, geometry: Level) -> MeshId {
+    pub fn add_mesh(&mut self, geometry: Level) -> SceneMeshId {
         self.meshes.push(geometry);
-        MeshId(self.meshes.len() - 1)
+        SceneMeshId(self.meshes.len() - 1)
     }
 
     /// Adds a node, placed relative to its parent. Names need not be unique, and may be empty.
@@ -80,10 +80,10 @@ impl Scene {
     }
 
     /// Shows a mesh at a node, besides any that it shows already.
-    pub fn attach(&mut self, node: NodeId, mesh: MeshId) -> Result<()> {
+    pub fn attach(&mut self, node: NodeId, mesh: SceneMeshId) -> Result<()> {
         let node = self.index_of(node)?;
         if mesh.0 >= self.meshes.len() {
-            return Err(Error::Geometry(format!("{mesh:?} belongs to another scene")));
+            return Err(Error::geometry(format!("{mesh:?} belongs to another scene")));
         }
         self.nodes[node].meshes.push(mesh.0);
         Ok(())
@@ -151,6 +151,6 @@ impl Scene {
 
     pub(super) fn index_of(&self, node: NodeId) -> Result<usize> {
         let known = (node.0 < self.nodes.len()).then_some(node.0);
-        known.ok_or_else(|| Error::Geometry(format!("{node:?} belongs to another scene")))
+        known.ok_or_else(|| Error::geometry(format!("{node:?} belongs to another scene")))
     }
 }

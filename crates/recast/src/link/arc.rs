@@ -10,7 +10,7 @@ use detour::{MeshSettings, Vec3};
 use glam::{Vec2, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::{LinkSettings, Surroundings, boxes_meet};
+use super::{GeneratedLinkSettings, Surroundings, boxes_meet};
 use crate::{Volume, VolumeEffect};
 
 const PIECES: usize = 8;
@@ -41,7 +41,7 @@ impl<'a> Clearance<'a> {
         surroundings: &'a dyn Surroundings,
         bounds: [Vec3; 2],
         agent: &MeshSettings,
-        settings: &LinkSettings,
+        settings: &GeneratedLinkSettings,
     ) -> Self {
         // A simplified outline may come a little closer to a wall than the radius.
         let half_width = (0.75 * agent.agent_radius).max(0.25 * agent.cell_size);

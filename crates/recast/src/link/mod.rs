@@ -17,7 +17,7 @@ use detour::{Link, NavMesh, TileKey, Vec3};
 
 pub(crate) use self::arc::Clearance;
 pub(crate) use self::select::select;
-pub use self::settings::LinkSettings;
+pub use self::settings::GeneratedLinkSettings;
 use crate::{Baker, ChunkTree, Level, Result, Settings, Volume};
 
 pub(crate) type TriangleTest<'a> = &'a dyn Fn([Vec3; 3]) -> bool;

@@ -3,7 +3,7 @@
 use detour::{Link, NavMesh, Polygon, TileKey, Vec3};
 use glam::{Vec2, Vec3Swizzles};
 
-use super::{Clearance, LinkSettings, Surroundings};
+use super::{Clearance, GeneratedLinkSettings, Surroundings};
 
 /// How many distances are tried for a landing. A long drop needs room to clear its own ledge.
 const DISTANCES: f32 = 12.0;
@@ -12,7 +12,7 @@ pub(super) fn from_tile(
     mesh: &NavMesh,
     key: TileKey,
     surroundings: &dyn Surroundings,
-    settings: &LinkSettings,
+    settings: &GeneratedLinkSettings,
 ) -> Vec<Link> {
     let Some(tile) = mesh.tile(key) else { return Vec::new() };
     let agent = mesh.settings();
@@ -48,7 +48,7 @@ fn walls(polygon: Polygon<'_>) -> impl Iterator<Item = [Vec3; 2]> {
 
 struct Proposer<'a> {
     mesh: &'a NavMesh,
-    settings: &'a LinkSettings,
+    settings: &'a GeneratedLinkSettings,
     clearance: Clearance<'a>,
 }
 

@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 
 use detour::{Link, NavMesh, Vec3};
 
-use super::LinkSettings;
+use super::GeneratedLinkSettings;
 use super::walk::Walker;
 
 /// The result does not depend on the order of the proposals.
 pub(crate) fn select(
     mesh: &NavMesh,
     mut proposals: Vec<Link>,
-    settings: &LinkSettings,
+    settings: &GeneratedLinkSettings,
 ) -> Vec<Link> {
     // Lengths are rounded so that leaps along one ledge tie, and are then taken evenly in a sweep.
     let grain = mesh.settings().agent_height / 4.0;

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// metres.
 ///
 /// ```
-/// let mut leaps = recast::LinkSettings::default();
+/// let mut leaps = recast::GeneratedLinkSettings::default();
 /// leaps.max_drop = 6.0;
 /// let mut settings = recast::Settings::default();
 /// settings.generated_links = Some(leaps);
@@ -17,7 +17,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct LinkSettings {
+pub struct GeneratedLinkSettings {
     /// How far below its start a link may end. Default 4.
     pub max_drop: f32,
     /// How far above its start a link may end. Ends that differ by no more than this, nor by more
@@ -38,7 +38,7 @@ pub struct LinkSettings {
     pub flags: u32,
 }
 
-impl Default for LinkSettings {
+impl Default for GeneratedLinkSettings {
     fn default() -> Self {
         Self {
             max_drop: 4.0,
@@ -53,7 +53,7 @@ impl Default for LinkSettings {
     }
 }
 
-impl LinkSettings {
+impl GeneratedLinkSettings {
     pub(crate) fn validate(&self) -> Result<()> {
         let lengths = [
             ("generated_links.max_drop", self.max_drop),

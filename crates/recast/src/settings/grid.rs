@@ -33,7 +33,7 @@ impl TileGrid {
     pub fn at(settings: &Settings, point: impl Into<Vec3>) -> Result<Self> {
         let (rules, point) = (Rules::new(settings)?, point.into());
         if !point.is_finite() {
-            return Err(Error::Geometry(format!("{point} is not a finite point")));
+            return Err(Error::geometry(format!("{point} is not a finite point")));
         }
         let [x, z] =
             [point.x, point.z].map(|along| rules.cell_at(along).div_euclid(rules.tile_size));

@@ -4,7 +4,7 @@ use detour::{AreaKind, Link, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, Volume};
-use crate::{LinkSettings, Result};
+use crate::{GeneratedLinkSettings, Result};
 
 /// Everything that decides which mesh a level gives. Lengths are in world units.
 ///
@@ -74,7 +74,7 @@ pub struct Settings {
     /// Off-mesh links to add to the mesh.
     pub links: Vec<Link>,
     /// Which drops and jumps become links by themselves. Default: none.
-    pub generated_links: Option<LinkSettings>,
+    pub generated_links: Option<GeneratedLinkSettings>,
     /// Points on the ground that matters. If there are any, what none of them reaches is pruned.
     pub seeds: Vec<Vec3>,
 }
@@ -140,13 +140,13 @@ impl Settings {
     ///
     /// # Errors
     ///
-    /// [`Error::Setting`](crate::Error::Setting) names the first field that cannot work.
+    /// [`Error::InvalidValue`](crate::Error::InvalidValue) names the first field that cannot work.
     pub fn validate(&self) -> Result<()> {
         Rules::new(self)?;
         if let Some(seed) = self.seeds.iter().find(|seed| !seed.is_finite()) {
             return Err(crate::Error::setting("seeds", format!("{seed} is not a finite point")));
         }
-        self.generated_links.iter().try_for_each(LinkSettings::validate)?;
+        self.generated_links.iter().try_for_each(GeneratedLinkSettings::validate)?;
         self.volumes.iter().try_for_each(Volume::validate)
     }
 }

@@ -111,7 +111,7 @@ impl Rules {
         if point.abs().cmplt(self.reach()).all() {
             return Ok(());
         }
-        Err(Error::Geometry(format!(
+        Err(Error::geometry(format!(
             "the level reaches {point}, more than {MAX_CELL} cells from the origin: \
              move it nearer, leave that part out, or raise cell_size and cell_height"
         )))
@@ -121,7 +121,7 @@ impl Rules {
     pub(crate) fn check_triangles(&self, level: &Level, triangles: &[u32]) -> Result<()> {
         for &triangle in triangles {
             if triangle as usize >= level.triangles().len() {
-                return Err(Error::Geometry(format!("the level has no triangle {triangle}")));
+                return Err(Error::geometry(format!("the level has no triangle {triangle}")));
             }
             level
                 .corners(triangle as usize)

@@ -9,6 +9,9 @@ use super::surface::{BLOCKED, NO_SPAN, Surface};
 pub(super) const AT_EDGE: u16 = 2;
 
 /// The distance from every span of a [`Surface`] to its edge or to an obstacle.
+///
+/// The rim of the tile's padding counts as an edge, so distances beyond the padding's width are
+/// too low near a border. Erosion needs none of those.
 #[derive(Clone, Debug, Default)]
 pub struct DistanceField {
     /// In half cells, from [`AT_EDGE`] up.

@@ -113,7 +113,7 @@ impl World {
     }
 
     /// The geometry that was added, oldest first, as it was given and with its transform.
-    pub fn geometry(&self) -> impl Iterator<Item = (GeometryId, &Level, Affine3A)> {
+    pub fn geometries(&self) -> impl Iterator<Item = (GeometryId, &Level, Affine3A)> {
         let placements = self.contents.placements.iter();
         placements
             .map(|(&number, placed)| (GeometryId(number), &*placed.geometry, placed.transform))

@@ -5,14 +5,14 @@ use detour::{Link, LinkId, NavMesh, Tile, TileKey, Vec3};
 
 use super::contents::Contents;
 use super::index::Index;
-use super::{Changes, World};
+use super::{World, WorldUpdate};
 use crate::level::bounds_of;
 use crate::link::{Clearance, select};
-use crate::{Baker, LinkSettings, Result};
+use crate::{Baker, GeneratedLinkSettings, Result};
 
 #[derive(Default)]
 pub(super) struct Leaps {
-    settings: LinkSettings,
+    settings: GeneratedLinkSettings,
     /// Each link, and its id while it is in the mesh.
     entries: Vec<(Link, Option<LinkId>)>,
     /// Each entry's place, under the column of its start.
@@ -25,7 +25,7 @@ impl Leaps {
     /// Takes links over, and puts those that are clear into the mesh.
     pub(super) fn new(
         links: Vec<Link>,
-        settings: LinkSettings,
+        settings: GeneratedLinkSettings,
         contents: &Contents,
         mesh: &mut NavMesh,
     ) -> Result<Self> {
@@ -90,7 +90,7 @@ impl World {
     /// # Errors
     ///
     /// As [`update`](Self::update).
-    pub fn regenerate_links(&mut self) -> Result<Changes> {
+    pub fn regenerate_links(&mut self) -> Result<WorldUpdate> {
         let changes = self.update()?;
         self.replace_leaps()?;
         self.refresh_mask()?;

@@ -27,7 +27,7 @@ use self::job::Recipe;
 pub use self::job::{FinishedJob, TileJob};
 use self::leaps::Leaps;
 use self::queue::Queue;
-pub use self::update::Changes;
+pub use self::update::WorldUpdate;
 use crate::bake::{mesh_settings, prune};
 use crate::{Level, Result, Settings};
 

@@ -7,20 +7,20 @@ use detour::{MeshSettings, NavMesh, Vec3};
 use super::contents::{Contents, FIRST_ADDED, TileInput};
 use super::job::{bake_columns, map_on_all_cores};
 use super::queue::Queue;
-use super::{Changes, Column, World};
+use super::{Column, World, WorldUpdate};
 use crate::{Level, Result, Settings};
 
 impl World {
     /// Replaces the level and the settings, and updates the mesh at once. Added volumes, geometry,
     /// links and overrides stay, and generated links are found afresh.
     ///
-    /// If the agent, the grid or the areas change, the mesh is [a new one](Changes::is_new_mesh),
+    /// If the agent, the grid or the areas change, the mesh is [a new one](WorldUpdate::is_new_mesh),
     /// with every tile loaded.
     ///
     /// # Errors
     ///
     /// As [`new`](Self::new). The world is then as it was.
-    pub fn reload(&mut self, level: Level, settings: &Settings) -> Result<Changes> {
+    pub fn reload(&mut self, level: Level, settings: &Settings) -> Result<WorldUpdate> {
         let Self { recipe, mut contents, mesh: mut blank, .. } = Self::unbaked(level, settings)?;
         // A bad link must be refused before anything changes.
         settings.links.iter().try_for_each(|&link| blank.add_link(link).map(drop))?;

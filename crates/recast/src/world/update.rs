@@ -12,12 +12,12 @@ use crate::bake::mask_unreachable;
 
 /// What an update did to the mesh.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Changes {
+pub struct WorldUpdate {
     tiles: Vec<TileKey>,
     pub(super) is_new_mesh: bool,
 }
 
-impl Changes {
+impl WorldUpdate {
     /// The tiles that were added, replaced or removed, by x and then z. A tile that was baked again
     /// and came out the same is not among them, and the handles of its polygons stay valid.
     pub fn tiles(&self) -> &[TileKey] {
@@ -38,7 +38,7 @@ impl World {
     /// # Errors
     ///
     /// As [`apply`](Self::apply).
-    pub fn update(&mut self) -> Result<Changes> {
+    pub fn update(&mut self) -> Result<WorldUpdate> {
         self.queue.recall(true);
         let jobs = self.take_jobs();
         self.apply(map_on_all_cores(jobs, TileJob::run))
@@ -50,7 +50,7 @@ impl World {
     /// # Errors
     ///
     /// As [`apply`](Self::apply).
-    pub fn update_some(&mut self, tiles: usize) -> Result<Changes> {
+    pub fn update_some(&mut self, tiles: usize) -> Result<WorldUpdate> {
         if self.queue.backlog.is_empty() {
             self.queue.backlog = self.take_jobs();
         }
@@ -84,7 +84,10 @@ impl World {
     /// # Errors
     ///
     /// A tile is past a limit of the baker. It keeps its old ground, and the others are updated.
-    pub fn apply(&mut self, finished: impl IntoIterator<Item = FinishedJob>) -> Result<Changes> {
+    pub fn apply(
+        &mut self,
+        finished: impl IntoIterator<Item = FinishedJob>,
+    ) -> Result<WorldUpdate> {
         for FinishedJob { job, tile } in finished {
             if self.queue.deliver(job.column, &job.claim, tile)
                 && let Voxels::Known(surface) = job.voxels
@@ -111,12 +114,12 @@ impl World {
     pub(super) fn swap_tiles(
         &mut self,
         tiles: impl IntoIterator<Item = (Column, Option<Tile>)>,
-    ) -> Changes {
+    ) -> WorldUpdate {
         let keyed = tiles.into_iter().map(|(column, tile)| (key_of(column), tile));
         let (keys, tiles): (Vec<TileKey>, Vec<Option<Tile>>) =
             keyed.filter(|(key, tile)| self.mesh.tile(*key) != tile.as_ref()).unzip();
         self.mesh.update_tiles(keys.iter().copied(), tiles.into_iter().flatten());
-        Changes { tiles: keys, is_new_mesh: false }
+        WorldUpdate { tiles: keys, is_new_mesh: false }
     }
 
     /// Hides what no seed reaches. While that cannot be known, because tiles are missing or an

@@ -64,7 +64,7 @@ fn any_tile_size_gives_the_same_surface() {
         .map(|size| soup.bake(&settings(|settings| settings.tile_size = size)));
     for mesh in &meshes {
         assert_eq!(mesh.islands().count(), 1);
-        assert!((mesh.surface_area() / meshes[0].surface_area() - 1.0).abs() < 0.01);
+        assert!((mesh.plan_area() / meshes[0].plan_area() - 1.0).abs() < 0.01);
     }
 }
 

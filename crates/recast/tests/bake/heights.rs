@@ -59,7 +59,7 @@ fn each_filter_has_a_switch() {
     assert!(!crosses(&beam, Settings::default()));
     assert!(crosses(&beam, settings(|settings| settings.filter_low_ceilings = false)));
 
-    let area = floor.bake(&settings(|settings| settings.filter_ledges = false)).surface_area();
+    let area = floor.bake(&settings(|settings| settings.filter_ledges = false)).plan_area();
     assert!((area - 16.8 * 4.8).abs() < 1e-3, "{area}");
 }
 
@@ -169,7 +169,8 @@ fn nothing_is_walkable_inside_a_solid() {
     let place = Affine3A::from_translation(Vec3::new(19.0, 2.0, 15.0));
     level
         .append(
-            &Level::solid(&Shape::Box { half_extents: Vec3::new(4.0, 3.0, 4.0) }, place).unwrap(),
+            &Level::solid(&Shape::Cuboid { half_extents: Vec3::new(4.0, 3.0, 4.0) }, place)
+                .unwrap(),
         )
         .unwrap();
     let mesh = recast::bake(&level, &Settings::default()).unwrap();

@@ -21,7 +21,7 @@ fn plane(side: f32) -> Soup {
 fn a_plane_bakes_less_its_ledge_and_the_radius() {
     let mesh = plane(12.0).bake(&Settings::default());
     assert_eq!(mesh.polygon_count(), 1);
-    assert!((mesh.surface_area() - 10.2 * 10.2).abs() < 1e-3);
+    assert!((mesh.plan_area() - 10.2 * 10.2).abs() < 1e-3);
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn tiny_pillars_are_all_left_out_at_radius_zero() {
         check_stages(&soup.level(), &settings);
         let mesh = soup.bake(&settings);
         assert!(centres.iter().all(|centre| !covers(&mesh, [centre.x, 0.0, centre.z])));
-        assert!(mesh.surface_area() > 0.85 * 15.5 * 15.5, "{}", mesh.surface_area());
+        assert!(mesh.plan_area() > 0.85 * 15.5 * 15.5, "{}", mesh.plan_area());
     }
 }
 

@@ -21,9 +21,8 @@ fn a_seed_outside_a_closed_box_removes_its_floor_and_its_roof() {
     assert_eq!(pruned.islands().count(), 1);
     let report = Baker::new(&seeded).unwrap().bake(&soup.level()).unwrap().report;
     assert!(
-        (f64::from(report.removed(Removal::Pruned))
-            - (whole.surface_area() - pruned.surface_area()))
-        .abs()
+        (f64::from(report.removed(Removal::Pruned)) - (whole.plan_area() - pruned.plan_area()))
+            .abs()
             < 1e-3
     );
 }

@@ -25,7 +25,7 @@ fn lattice() -> Vec<Vec3> {
 #[test]
 fn shapes_have_their_volumes_wherever_they_stand() {
     let shapes = [
-        (Shape::Box { half_extents: Vec3::new(1.0, 2.0, 3.0) }, 48.0),
+        (Shape::Cuboid { half_extents: Vec3::new(1.0, 2.0, 3.0) }, 48.0),
         (Shape::Sphere { radius: 2.0 }, PI * 32.0 / 3.0),
         (Shape::Cylinder { radius: 2.0, half_height: 1.5 }, PI * 12.0),
         (Shape::Capsule { radius: 1.0, half_height: 2.0 }, PI * (4.0 + 4.0 / 3.0)),
@@ -64,7 +64,7 @@ fn a_capsule_is_its_straight_part_and_two_domes_tall() {
 #[test]
 fn senseless_shapes_are_refused() {
     assert_refused(solid(Shape::Sphere { radius: -1.0 }), "radius");
-    assert_refused(solid(Shape::Box { half_extents: Vec3::NAN }), "half_extents");
+    assert_refused(solid(Shape::Cuboid { half_extents: Vec3::NAN }), "half_extents");
     assert_refused(solid(Shape::ConvexHull { points: Vec::new() }), "four points");
     assert_refused(solid(Shape::ConvexHull { points: lattice()[..16].to_vec() }), "one plane");
     assert_refused(

@@ -8,7 +8,7 @@ fn yard() -> Level {
     let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 20.0], [30.0, 0.0, 20.0], [30.0, 0.0, 0.0]];
     let mut level = Level::new(corners, [[0, 1, 2], [0, 2, 3]]).unwrap();
     for z in [5.0, 10.0, 15.0] {
-        let wall = Shape::Box { half_extents: Vec3::new(8.0, 1.5, 0.2) };
+        let wall = Shape::Cuboid { half_extents: Vec3::new(8.0, 1.5, 0.2) };
         level
             .append(
                 &Level::solid(&wall, Affine3A::from_translation(Vec3::new(15.0, 1.5, z))).unwrap(),

@@ -1,12 +1,12 @@
 //! Generated drops and jumps.
 
 use recast::detour::{Link, NavMesh};
-use recast::{Level, LinkSettings, Settings, Vec3, Volume, VolumeShape, World};
+use recast::{GeneratedLinkSettings, Level, Settings, Vec3, Volume, VolumeShape, World};
 
 use crate::*;
 
 fn leaping() -> Settings {
-    settings(|settings| settings.generated_links = Some(LinkSettings::default()))
+    settings(|settings| settings.generated_links = Some(GeneratedLinkSettings::default()))
 }
 
 fn links(mesh: &NavMesh) -> Vec<Link> {
@@ -56,7 +56,7 @@ fn a_drop_goes_one_way_and_a_low_ledge_both() {
 fn leaps_stay_within_the_height_and_the_distance() {
     assert_eq!(bake(&decks(3.5, 0.0, &[]), &leaping()), []);
     assert_eq!(bake(&decks(0.0, -4.5, &[]), &leaping()), []);
-    let mut bold = LinkSettings::default();
+    let mut bold = GeneratedLinkSettings::default();
     (bold.max_distance, bold.max_drop, bold.area, bold.flags) = (7.0, 5.0, 5, 8);
     let links =
         bake(&decks(3.5, -4.5, &[]), &settings(|settings| settings.generated_links = Some(bold)));

@@ -20,7 +20,7 @@ fn floor(side: f32) -> Level {
 fn blocks(boxes: &[[[f32; 3]; 2]]) -> Level {
     let mut level = Level::default();
     for [low, high] in boxes.iter().map(|corners| corners.map(Vec3::from)) {
-        let shape = Shape::Box { half_extents: (high - low) / 2.0 };
+        let shape = Shape::Cuboid { half_extents: (high - low) / 2.0 };
         level
             .append(&Level::solid(&shape, Affine3A::from_translation(low.midpoint(high))).unwrap())
             .unwrap();

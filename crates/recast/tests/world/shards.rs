@@ -1,7 +1,9 @@
 //! Bakes that are split into shards and merged.
 
 use recast::detour::Link;
-use recast::{Baker, Level, LinkSettings, Removal, Selector, Settings, Shard, Vec3, Volume};
+use recast::{
+    Baker, GeneratedLinkSettings, Level, Removal, Selector, Settings, Shard, Vec3, Volume,
+};
 
 use crate::*;
 
@@ -28,7 +30,8 @@ fn shard(level: &Level, settings: &Settings, number: u32, count: u32) -> Shard {
 fn merged_shards_equal_the_single_bake_with_its_links_and_pruning() {
     let level = roofs();
     let settings = settings(|settings| {
-        (settings.tile_size, settings.generated_links) = (32, Some(LinkSettings::default()));
+        (settings.tile_size, settings.generated_links) =
+            (32, Some(GeneratedLinkSettings::default()));
         settings.seeds.push(Vec3::new(4.0, 0.0, 4.0));
         settings.links.push(Link::new([4.0, 0.0, 4.0], [42.0, 0.0, 4.0]));
         settings.volumes.push(Volume::obstacle(crate_at(13.0, 4.0)));

@@ -56,6 +56,7 @@ record! {
         area: [u8; 2],
         has_flags: u8,
         flags: u32,
+        user_id: u64,
     }
 }
 
@@ -228,10 +229,10 @@ impl From<LinkRecord> for Link {
 }
 
 impl From<&Override> for OverrideRecord {
-    fn from(&Override { low, high, only_area, flags, area }: &Override) -> Self {
+    fn from(&Override { low, high, only_area, flags, area, user_id }: &Override) -> Self {
         let [only_area, area] = [only_area, area].map(|area| area.map_or([0, 0], |area| [1, area]));
         let (has_flags, flags) = (flags.is_some().into(), flags.unwrap_or(0));
-        Self { bounds: [low, high], only_area, area, has_flags, flags }
+        Self { bounds: [low, high], only_area, area, has_flags, flags, user_id }
     }
 }
 
@@ -240,6 +241,6 @@ impl From<OverrideRecord> for Override {
         let [only_area, area] =
             [record.only_area, record.area].map(|[is_set, area]| (is_set != 0).then_some(area));
         let ([low, high], flags) = (record.bounds, (record.has_flags != 0).then_some(record.flags));
-        Self { low, high, only_area, flags, area }
+        Self { low, high, only_area, flags, area, user_id: record.user_id }
     }
 }

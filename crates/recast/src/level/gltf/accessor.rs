@@ -88,7 +88,7 @@ impl Buffers<'_> {
     /// The elements of an accessor that must have `N` components.
     pub(super) fn read<const N: usize>(&self, index: Whole) -> Result<Vec<[f64; N]>> {
         self.read_elements(self.accessor(index)?).map_err(|error| match error {
-            Error::Format(problem) => malformed(format!("accessor {}: {problem}", index.0)),
+            Error::Malformed { problem } => malformed(format!("accessor {}: {problem}", index.0)),
             other => other,
         })
     }

@@ -39,7 +39,7 @@ impl Scene {
 }
 
 fn malformed(problem: impl Into<String>) -> Error {
-    Error::Format(problem.into())
+    Error::malformed(problem.into())
 }
 
 fn roots_of<'a>(document: &'a Document, wanted: Option<&str>) -> Result<&'a [Whole]> {
@@ -94,7 +94,7 @@ fn read_mesh(reader: &mut PrimitiveReader, document: &Document, mesh: usize) -> 
     let mut level = Level::default();
     for primitive in &document.meshes[mesh].primitives {
         level.append(&reader.read(primitive).map_err(|error| match error {
-            Error::Format(problem) | Error::Geometry(problem) => {
+            Error::Malformed { problem } | Error::Geometry { problem } => {
                 malformed(format!("mesh {mesh}: {problem}"))
             }
             other => other,

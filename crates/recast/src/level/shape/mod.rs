@@ -14,7 +14,7 @@ use crate::{Error, Result};
 #[non_exhaustive]
 pub enum Shape {
     /// A box.
-    Box {
+    Cuboid {
         /// Half of each side.
         half_extents: Vec3,
     },
@@ -61,7 +61,7 @@ impl Level {
     /// use recast::glam::{Affine3A, Vec3};
     /// use recast::{Level, Shape};
     ///
-    /// let slab = Shape::Box { half_extents: Vec3::new(20.0, 0.5, 20.0) };
+    /// let slab = Shape::Cuboid { half_extents: Vec3::new(20.0, 0.5, 20.0) };
     /// let mut level = Level::solid(&slab, Affine3A::from_translation(Vec3::Y * -0.5))?;
     /// level.append(&Level::solid(&Shape::Sphere { radius: 5.0 }, Affine3A::IDENTITY)?)?;
     /// assert_eq!(level.parts().len(), 2);
@@ -77,7 +77,7 @@ impl Level {
 impl Shape {
     fn surface(&self) -> Result<Level> {
         match *self {
-            Self::Box { half_extents } => {
+            Self::Cuboid { half_extents } => {
                 for half_extent in half_extents.to_array() {
                     size("half_extents", half_extent)?;
                 }

@@ -172,7 +172,7 @@ impl Crowd {
     }
 
     pub(crate) fn place(&self, id: AgentId) -> Result<usize> {
-        self.roster.place(id).ok_or(Error::UnknownAgent(id))
+        self.roster.place(id).ok_or(Error::StaleAgent(id))
     }
 
     /// Where an agent that is put at `point` stands, and on what.

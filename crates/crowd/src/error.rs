@@ -5,13 +5,13 @@ use glam::Vec3;
 use crate::{AgentId, FilterId};
 
 /// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting or an argument is not finite, or out of range.
     #[error("{name} must be {expected}")]
     #[non_exhaustive]
-    OutOfRange {
+    InvalidValue {
         /// The setting or argument.
         name: &'static str,
         /// What it may be.
@@ -19,7 +19,7 @@ pub enum Error {
     },
     /// The agent was removed, or belongs to another crowd.
     #[error("agent {0} is not in the crowd")]
-    UnknownAgent(AgentId),
+    StaleAgent(AgentId),
     /// The filter belongs to another crowd.
     #[error("{0:?} is not in the crowd")]
     UnknownFilter(FilterId),
@@ -47,15 +47,20 @@ pub enum Error {
     #[error("agent {0} is moved by the crowd; teleport it, or change its control")]
     MovedByCrowd(AgentId),
     /// A saved crowd is of a later version, or at odds with itself.
-    #[error("the saved crowd cannot be restored: {0}")]
-    BadSave(&'static str),
+    #[error("the saved crowd cannot be restored: {problem}")]
+    #[non_exhaustive]
+    Malformed {
+        /// What is wrong with it.
+        problem: String,
+    },
 }
 
 /// The result of a call that can be refused.
-pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
+/// A result whose error is this crate's [`Error`].
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 pub(crate) fn require(holds: bool, name: &'static str, expected: &'static str) -> Result {
-    if holds { Ok(()) } else { Err(Error::OutOfRange { name, expected }) }
+    if holds { Ok(()) } else { Err(Error::InvalidValue { name, expected }) }
 }
 
 /// Accepts a point or a velocity that can be squared and summed without overflow.

@@ -41,8 +41,8 @@ mod threads;
 
 pub use agent::{Agent, Crossing, State, Target};
 pub use crowd::Crowd;
-pub use detour::{self, Vec3};
-pub use error::Error;
+pub use detour::{self, Vec3, glam};
+pub use error::{Error, Result};
 pub use event::{Event, EventKind};
 pub use roster::AgentId;
 pub use saved::SavedCrowd;

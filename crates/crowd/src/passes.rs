@@ -87,6 +87,7 @@ impl Passes {
         world: World<'_>,
         agents: &mut [Agent],
         revisions: &[u64],
+        is_first_look: bool,
     ) {
         threads::for_chunks(
             &mut self.chunks,
@@ -97,6 +98,9 @@ impl Passes {
                     let ground = &mut Ground::new(world.of(agent), query);
                     let before = revisions.get(usize::from(agent.settings.mesh));
                     agent.notice_edits(ground, before.copied().unwrap_or(ground.mesh.revision()));
+                    if is_first_look {
+                        agent.recheck_goal(ground);
+                    }
                     chunk.gather(index, agent);
                 }
             },

@@ -1,6 +1,6 @@
 //! Keeps an agent's route in line with its target and with the mesh.
 
-use detour::{Path, Position, Vec3};
+use detour::{Path, PathStatus, Position, Vec3};
 use glam::{Vec2, Vec3Swizzles};
 
 use super::{Agent, Manner, Patience, State, Target};
@@ -180,6 +180,22 @@ impl Agent {
             let touched = self.is_under_way()
                 && self.route.polygons().any(|id| ground.mesh.changed_since(id, revision));
             self.course.outdated |= touched || self.state == State::Unreachable;
+        }
+    }
+
+    /// Looks once for a way to a goal that had none.
+    ///
+    /// A restored crowd may meet a reloaded mesh, whose revision says nothing about what has changed.
+    pub(crate) fn recheck_goal(&mut self, ground: &mut Ground<'_>) {
+        let Some(goal) = self.course.serves.filter(|_| self.state == State::Unreachable) else {
+            return;
+        };
+        if let (Some(from), Some(to)) = (self.route.position_at(self.point), ground.nearest(goal))
+            && ground.mesh.can_reach(from.polygon, to.polygon)
+        {
+            let found =
+                ground.query.find_path(ground.mesh, from, to, ground.filter, &mut Path::default());
+            self.course.outdated |= matches!(found, Ok(PathStatus::Complete));
         }
     }
 

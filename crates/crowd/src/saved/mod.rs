@@ -46,7 +46,7 @@ struct SavedSearch {
 }
 
 fn expect(holds: bool, problem: &'static str) -> Result {
-    if holds { Ok(()) } else { Err(Error::BadSave(problem)) }
+    if holds { Ok(()) } else { Err(Error::Malformed { problem: problem.into() }) }
 }
 
 impl Crowd {
@@ -84,7 +84,9 @@ impl Crowd {
         let agents = saved.agents.into_iter().map(|agent| agent.restore(saved.filters.len()));
         let mut agents = agents.collect::<Result<Vec<_>>>()?;
         let roster = Roster::restore(&saved.generations, agents.iter().map(|agent| agent.id));
-        let roster = roster.ok_or(Error::BadSave("an agent's id is repeated or stale"))?;
+        let roster = roster.ok_or_else(|| Error::Malformed {
+            problem: "an agent's id is repeated or stale".into(),
+        })?;
 
         let searches = saved.searches.iter().flatten();
         let is_sound =

@@ -89,7 +89,7 @@ fn a_removed_agents_id_is_never_valid_again() {
     scene.crowd.remove(first).unwrap();
     let third = scene.add(at(15.0, 2.0), AgentSettings::default());
     assert_eq!(third.index(), first.index());
-    assert_eq!(scene.crowd.stop(first), Err(Error::UnknownAgent(first)));
+    assert!(matches!(scene.crowd.stop(first), Err(Error::StaleAgent(id)) if id == first));
     scene.arrive_within(6.0);
     assert!(
         scene.position(second).distance(at(8.0, 18.0)) < 0.1

@@ -46,6 +46,21 @@ fn tiles_replaced_at_every_step_do_not_slow_an_agent() {
 }
 
 #[test]
+fn a_restored_agent_sees_an_open_door_on_a_mesh_of_the_same_revision() {
+    let mut scene = Scene::on(rooms(&[4]));
+    let mut other = scene.mesh.clone();
+    scene.mesh.add_override(door(4.0, 0)).unwrap();
+    other.add_override(door(4.0, 1)).unwrap();
+    assert_eq!(scene.mesh.revision(), other.revision());
+    let id = scene.send(at(20.0, 5.0), at(40.0, 5.0));
+    scene.run(5.0);
+    assert_eq!(scene.agent(id).state(), State::Unreachable);
+
+    (scene.crowd, scene.mesh) = (crowd::Crowd::restore(scene.crowd.save()).unwrap(), other);
+    scene.arrive_within(10.0);
+}
+
+#[test]
 fn a_door_that_closes_sends_agents_to_the_other() {
     let mut scene = Scene::on(rooms(&[4, 24]));
     let id = scene.send(at(20.0, 5.0), at(40.0, 5.0));

@@ -10,7 +10,7 @@ use crate::{Control, EventKind};
 /// An agent looks for a straighter way once in this many slices.
 const SHORTCUT_PERIOD: u32 = 32;
 /// It aims this many radii wide of a corner.
-const CLEARANCE: f32 = 0.4;
+const CLEARANCE: f32 = 0.25;
 /// Its trend points this many radii past the next corner.
 const TREND_RADII: f32 = 8.0;
 /// The sine of the most that it turns away from a corner to do so.
@@ -104,7 +104,7 @@ impl Agent {
 
     /// The square of the speed at which a turn with this cosine can be taken within a few radii.
     fn turning_speed_squared(&self, cosine: f32) -> f32 {
-        2.0 * self.settings.radius * self.settings.acceleration / (1.0 - cosine).max(1e-6)
+        4.0 * self.settings.radius * self.settings.acceleration / (1.0 - cosine).max(1e-6)
     }
 
     /// The top speed from which it can slow to the root of `speed_squared` within `distance`.

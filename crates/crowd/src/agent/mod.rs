@@ -22,7 +22,7 @@ use crate::route::Route;
 use crate::{AgentId, AgentSettings, Control};
 
 /// A walking agent looks as far as it walks in this time, within limits set by its size.
-const SIGHT_SECONDS: f32 = 1.2;
+const SIGHT_SECONDS: f32 = 0.9;
 
 /// What an agent is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

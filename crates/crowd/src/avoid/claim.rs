@@ -12,7 +12,7 @@ use glam::Vec2;
 use super::body::{Body, Role};
 
 /// The seconds of delay after which an agent makes a claim.
-const FIRST_CLAIM: f32 = 1.5;
+const FIRST_CLAIM: f32 = 4.0;
 /// It outbids another claim when its delay exceeds that strength by this many seconds.
 const OUTBID: f32 = 12.0;
 /// The seconds for which a claim outlives the last meeting of the streams.

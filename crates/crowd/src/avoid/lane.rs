@@ -8,7 +8,7 @@ const ONCOMING: f32 = -0.3;
 /// So few oncoming agents are dodged one by one.
 const ONCOMING_IGNORED: f32 = 1.8;
 /// Each further one adds this to the lean.
-const LEAN_FOR_EACH: f32 = 0.28;
+const LEAN_FOR_EACH: f32 = 0.2;
 const MOST_LEAN: f32 = 1.4;
 /// Another is worth copying when the cosine between their trends is above this.
 const SAME_WAY: f32 = 0.6;

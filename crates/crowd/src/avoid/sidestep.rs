@@ -10,17 +10,19 @@ use glam::Vec2;
 use super::body::{Body, Role};
 
 /// Collisions more than this many seconds off are ignored.
-const HORIZON: f32 = 1.8;
+const HORIZON: f32 = 1.0;
 /// The same for an agent at rest, which makes way at the last moment.
 const RESTING_HORIZON: f32 = 0.6;
 /// Agents aim to pass at this multiple of both radii.
 const BERTH: f32 = 1.13;
 /// Oncoming agents keep right, unless they are already this part of both radii to the left.
-const RIGHT_HAND_BIAS: f32 = 0.22;
+const RIGHT_HAND_BIAS: f32 = 0.1;
 /// A dodge is spread over at least this many seconds.
 const QUICKEST_DODGE: f32 = 0.2;
+/// It is asked for this much faster than needed, since acceleration makes it come late.
+const HASTE: f32 = 1.3;
 /// Each does this multiple of its share, as the other may be hemmed in.
-const EAGERNESS: f32 = 1.55;
+const EAGERNESS: f32 = 2.0;
 
 /// The changes to one agent's wanted velocity, gathered neighbour by neighbour.
 #[derive(Debug)]
@@ -63,19 +65,22 @@ impl Sidestep {
         let until_abreast = (closing / squared).max(QUICKEST_DODGE);
         let urgency = 1.0 - until_hit / self.horizon;
         let share = (own.share(other) * EAGERNESS).min(1.0);
-        self.swerve += relative.perp() * (sideways * share * urgency / (rate * until_abreast));
+        self.swerve +=
+            relative.perp() * (HASTE * sideways * share * urgency / (rate * until_abreast));
         self.urgency += urgency;
     }
 
-    /// The velocity to steer for. An agent at rest makes way at half its speed.
+    /// The velocity to steer for. A walker keeps its pace, and one at rest makes way at half speed.
     #[inline]
     pub(crate) fn velocity(&self, max_speed: f32) -> Vec2 {
         if self.urgency == 0.0 {
             return self.wanted;
         }
         let swerve = (self.swerve / self.urgency.max(1.0)).clamp_length_max(max_speed);
-        let speed = if self.wanted == Vec2::ZERO { 0.5 * max_speed } else { self.wanted.length() };
-        (self.wanted + swerve).clamp_length_max(speed)
+        if self.wanted == Vec2::ZERO {
+            return swerve.clamp_length_max(0.5 * max_speed);
+        }
+        (self.wanted + swerve).normalize_or_zero() * self.wanted.length()
     }
 }
 

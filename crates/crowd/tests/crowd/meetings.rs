@@ -175,7 +175,7 @@ fn agents_on_meshes_of_their_own_avoid_each_other() {
             id
         },
     );
-    assert_eq!(crowd.step(&small, STEP), Err(crowd::Error::MissingMesh(1)));
+    assert!(matches!(crowd.step(&small, STEP), Err(crowd::Error::MissingMesh(1))));
     for _ in 0..270 {
         crowd.step_on(&[&small, &large], STEP).unwrap();
         let [a, b] = ids.map(|id| crowd.agent(id).unwrap().position());

@@ -159,7 +159,7 @@ fn any_one_value_of_a_save_can_be_damaged_without_harm() {
                     crowd.agents().all(|agent| (agent.position() + agent.velocity()).is_finite()),
                     "{pointer}"
                 ),
-                Err(error) => assert_eq!(error, crowd::Error::MissingMesh(3)),
+                Err(error) => assert!(matches!(error, crowd::Error::MissingMesh(3)), "{error}"),
             }
         }
     }

@@ -55,7 +55,8 @@ fn available() -> Vec<InstructionSet> {
 
 #[test]
 fn every_instruction_set_gives_the_same_bytes() {
-    let (level, settings) = (level(), Settings::default());
+    let level = level();
+    let settings = Settings { tile_size: 16, min_region_area: Some(0.0), ..Settings::default() };
     let bake = |instructions| {
         let mut baker = Baker::new(&settings).unwrap();
         baker.instructions = instructions;

@@ -95,7 +95,7 @@ impl Polygons {
         self.portals.resize(contours.edge_keys(), [UNSEEN; 2]);
         for outlines in contours.outlines.chunk_by(|a, b| a.region == b.region) {
             self.triangulate(contours, outlines);
-            self.remove_diagonals();
+            self.remove_diagonals(contours);
             self.write_faces(contours, outlines[0].area);
         }
     }
@@ -117,7 +117,7 @@ impl Polygons {
         debug_assert!(filled, "untangled outlines always have a triangulation");
     }
 
-    fn remove_diagonals(&mut self) {
+    fn remove_diagonals(&mut self, contours: &Contours) {
         let mesh = &self.mesh;
         self.links.clear();
         self.links.extend((0..mesh.edges.len()).map(|edge| Link {
@@ -133,6 +133,10 @@ impl Polygons {
         self.diagonals.sort_unstable();
 
         let links = &mut self.links[..];
+        let is_border = |edge: usize| {
+            let outline_edge = contours.edges.get((mesh.edges[edge].twin ^ BOUNDARY) as usize);
+            outline_edge.is_some_and(|edge| matches!(edge.across, Across::Border(_)))
+        };
         for &(_, edge) in &self.diagonals {
             let (edge, twin) = (edge as usize, mesh.edges[edge as usize].twin as usize);
             let corners = links[edge].corners + links[twin].corners - 2;
@@ -143,7 +147,9 @@ impl Polygons {
             let is_convex = |(arriving, leaving): (usize, usize)| {
                 let (a, b, c) =
                     (mesh.start(arriving), mesh.start(leaving), mesh.start(links[leaving].next));
-                turn(a, b, c) > 0.0 || (turn(a, b, c) == 0.0 && (b - a).dot(c - b) > 0.0)
+                let is_straight = turn(a, b, c) == 0.0 && (b - a).dot(c - b) > 0.0;
+                // C++ Detour joins only one edge of a polygon on each border.
+                turn(a, b, c) > 0.0 || (is_straight && !(is_border(arriving) && is_border(leaving)))
             };
             if corners <= self.grid.rules.max_corners && joints.into_iter().all(is_convex) {
                 for (arriving, leaving) in joints {

@@ -67,6 +67,14 @@ impl Rules {
         let clearance = (radius as f32).min(0.85 * radius as f32 + 0.3);
         // A slope of exactly the limit is too steep, whichever way its normal rounds.
         let cosine = libm::cosf((settings.max_slope - 1e-3).max(0.0).to_radians());
+        let detail_error = settings.detail_error.unwrap_or(cell_height);
+        let detail_spacing = match settings.detail_spacing {
+            None => 6,
+            Some(0.0) => 0,
+            Some(spacing) => ((spacing / cell_size).round() as i32).clamp(1, 4096),
+        };
+        let has_fine_detail =
+            (1..=6).contains(&detail_spacing) && 4.0 * detail_error <= settings.max_climb;
         Ok(Self {
             cell_size,
             cell_height,
@@ -89,14 +97,11 @@ impl Rules {
             },
             inward_error: edge_error,
             outward_error: edge_error.min(clearance),
-            border_error: 0.49 * settings.max_climb,
+            // Detour joins edges within two climbs. The mesh asks for one, by the detail if need be.
+            border_error: settings.max_climb * if has_fine_detail { 0.9 } else { 0.49 },
             max_corners: settings.max_corners as usize,
-            detail_spacing: match settings.detail_spacing {
-                None => 6,
-                Some(0.0) => 0,
-                Some(spacing) => ((spacing / cell_size).round() as i32).clamp(1, 4096),
-            },
-            detail_error: settings.detail_error.unwrap_or(cell_height),
+            detail_spacing,
+            detail_error,
             bounds: settings.bounds,
         })
     }

@@ -113,7 +113,28 @@ fn a_scene_that_is_moved_or_scaled_stays_joined_with_identical_corners() {
 #[test]
 fn bumpy_ground_is_open_all_along_every_border() {
     let soup = Soup::default().terrain(45, |x, z| 1.2 * (x / 2.5).sin() + 1.2 * (z / 2.1).cos());
-    let mesh = soup.bake(&Settings::default());
+    assert_borders_open(&soup.bake(&Settings::default()));
+}
+
+#[test]
+fn uneven_steps_are_open_all_along_every_border() {
+    for seed in 0..30 {
+        let (mut random, mut soup) =
+            (Random(seed), Soup::default().floor([0.0, 0.0], [38.0, 38.0], 0.0));
+        for _ in 0..60 {
+            let (centre, width) =
+                (random.point([0.0; 3], [38.0, 0.0, 38.0]), random.between(0.7, 2.0));
+            for tier in 1..=3 {
+                let half = Vec3::new(1.0, 0.0, 1.0) * width * (4 - tier) as f32 / 2.0;
+                let top = Vec3::Y * tier as f32 * 0.7;
+                soup = soup.cuboid((centre - half).into(), (centre + half + top).into());
+            }
+        }
+        assert_borders_open(&soup.bake(&settings(|settings| settings.tile_size = 32)));
+    }
+}
+
+fn assert_borders_open(mesh: &NavMesh) {
     for polygon in mesh.polygons() {
         let corners: Vec<Vec3> = polygon.corners().collect();
         for (index, _) in
@@ -125,6 +146,17 @@ fn bumpy_ground_is_open_all_along_every_border() {
             assert!(
                 (open - plan(corners[index], corners[(index + 1) % corners.len()])).abs() < 1e-3
             );
+        }
+    }
+}
+
+/// C++ Detour would leave a second edge unjoined.
+#[test]
+fn no_polygon_has_two_edges_on_one_border() {
+    let soup = Soup::default().terrain(45, |x, z| 1.2 * (x / 2.5).sin() + 1.2 * (z / 2.1).cos());
+    for polygon in soup.bake(&Settings::default()).tiles().flat_map(|tile| tile.polygons()) {
+        for side in [Side::PositiveX, Side::PositiveZ, Side::NegativeX, Side::NegativeZ] {
+            assert!(polygon.edges().filter(|&edge| edge == Edge::Border(side)).count() <= 1);
         }
     }
 }

@@ -64,7 +64,35 @@ impl Link {
         Self { cost: Some(cost), ..self }
     }
 
-    fn validate(&self) -> Result<(), Error> {
+    /// The same link with other flags.
+    #[must_use]
+    pub fn with_flags(self, flags: u32) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// The same link in another area.
+    #[must_use]
+    pub fn with_area(self, area: u8) -> Self {
+        Self { area, ..self }
+    }
+
+    /// The same link, looking this far for ground.
+    #[must_use]
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// The same link with an id of your own.
+    #[must_use]
+    pub fn with_user_id(self, user_id: u64) -> Self {
+        Self { user_id, ..self }
+    }
+
+    /// Checks the link as [`NavMesh::add_link`] does.
+    ///
+    /// # Errors
+    /// Names a field that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
         let is_size = |value: f32| value.is_finite() && value >= 0.0;
         Error::require(
             in_range(self.start),

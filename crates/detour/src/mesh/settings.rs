@@ -153,7 +153,16 @@ impl MeshSettings {
         [floor(offset.x / self.tile_width), floor(offset.z / self.tile_depth)]
     }
 
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    /// The first of the [`areas`](Self::areas) with this name.
+    pub fn area_named(&self, name: &str) -> Option<&AreaKind> {
+        self.areas.iter().find(|kind| kind.name == name)
+    }
+
+    /// Checks the settings as [`NavMesh::new`](crate::NavMesh::new) does.
+    ///
+    /// # Errors
+    /// Names a setting that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
         Error::require(self.origin.is_finite(), "origin", "finite")?;
         let positive = [
             ("tile_width", self.tile_width),

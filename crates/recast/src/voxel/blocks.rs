@@ -16,6 +16,11 @@ pub(super) const NOT_WALKABLE: i32 = i32::MIN;
 /// The most spans in one column.
 pub(super) const MAX_STOREYS: usize = 1000;
 
+/// How many of a block's newest slabs are searched for room. Settling merges what that misses.
+const SEARCHED: u32 = 8;
+/// A chain is settled once it is this much longer than twice what the last settling left.
+const SLACK: u32 = 32;
+
 /// Runs vector code as a function of its own.
 ///
 /// Vector code must be inlined into a function that has its instruction set. Inlined all into one,
@@ -115,17 +120,31 @@ impl<S: Simd> Spans<S> {
     }
 }
 
+/// The slabs of one block.
+#[derive(Clone, Copy, Debug, Default)]
+struct Chain {
+    /// The first slab, or 0.
+    first: u32,
+    /// The first of the slabs that an insertion searches.
+    searched: u32,
+    length: u32,
+    settled_length: u32,
+}
+
 /// The spans of a grid.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Blocks {
     /// Blocks along each side.
     pub across: usize,
-    /// The first slab of each block, or 0.
-    first: Vec<u32>,
+    chains: Vec<Chain>,
     /// The slab after each slab, or 0.
     next: Vec<u32>,
     /// Slab 0 is never in a chain.
     slabs: Vec<Slab>,
+    /// Slabs that settling has emptied.
+    free: Vec<usize>,
+    /// The slabs of the block that is being settled.
+    order: Vec<usize>,
     /// Whether a column has more than [`MAX_STOREYS`] spans.
     pub overflowed: bool,
 }
@@ -133,12 +152,13 @@ pub(super) struct Blocks {
 impl Blocks {
     pub(super) fn reset(&mut self, width: usize) {
         self.across = width.div_ceil(BLOCK_SIDE);
-        self.first.clear();
-        self.first.resize(self.across * self.across, 0);
+        self.chains.clear();
+        self.chains.resize(self.across * self.across, Chain::default());
         self.next.clear();
         self.next.push(0);
         self.slabs.clear();
         self.slabs.push(Slab::EMPTY);
+        self.free.clear();
         self.overflowed = false;
     }
 
@@ -146,12 +166,19 @@ impl Blocks {
         self.indices(block).map(|slab| &self.slabs[slab])
     }
 
-    fn indices(&self, block: usize) -> impl Iterator<Item = usize> {
-        let linked = |slab: u32| (slab != 0).then_some(slab as usize);
-        std::iter::successors(linked(self.first[block]), move |&slab| linked(self.next[slab]))
+    /// The number of slabs in a block.
+    pub(super) fn depth(&self, block: usize) -> usize {
+        self.chains[block].length as usize
     }
 
-    /// Adds the lanes in `pending`, each to the first slab where it is free or can merge.
+    fn indices(&self, block: usize) -> impl Iterator<Item = usize> {
+        let linked = |slab: u32| (slab != 0).then_some(slab as usize);
+        std::iter::successors(linked(self.chains[block].first), move |&slab| {
+            linked(self.next[slab])
+        })
+    }
+
+    /// Adds the lanes in `pending`, each to the first searched slab where it is free or can merge.
     #[inline(always)]
     pub(super) fn insert<S: Simd>(
         &mut self,
@@ -161,7 +188,7 @@ impl Blocks {
         headroom: i32,
     ) {
         let simd = spans.low.simd;
-        let (mut previous, mut slab, mut depth) = (0, self.first[block] as usize, 0);
+        let (mut last, mut slab) = (0, self.chains[block].searched as usize);
         while slab != 0 {
             let stored = Spans::load(simd, &self.slabs[slab]);
             let fits = pending & (stored.close_to(spans, headroom) | !stored.present());
@@ -170,70 +197,111 @@ impl Blocks {
             if !pending.any_true() {
                 return;
             }
-            (previous, slab, depth) = (slab, self.next[slab] as usize, depth + 1);
+            (last, slab) = (slab, self.next[slab] as usize);
         }
-        if depth == MAX_STOREYS || !pending.any_true() {
-            self.overflowed |= depth == MAX_STOREYS;
+        if !pending.any_true() || self.overflowed {
             return;
         }
-        let mut added = Slab::EMPTY;
-        spans.or_else(pending, Spans::load(simd, &Slab::EMPTY)).store(&mut added);
-        let link = if previous == 0 { &mut self.first[block] } else { &mut self.next[previous] };
-        *link = self.slabs.len() as u32;
-        self.slabs.push(added);
-        self.next.push(0);
+        let added = self.extend(block, last);
+        spans.or_else(pending, Spans::load(simd, &Slab::EMPTY)).store(&mut self.slabs[added]);
+        let Chain { length, settled_length, .. } = self.chains[block];
+        if length > 2 * settled_length + SLACK {
+            self.settle_block(simd, block, headroom);
+        }
     }
 
-    /// Orders every column from the bottom up, and merges spans that a later one has bridged.
+    /// Links a slab after `last`, which ends the block's chain, and gives its index.
     #[inline(always)]
-    pub(super) fn settle<S: Simd>(&mut self, simd: S, headroom: i32, chain: &mut Vec<usize>) {
-        for block in 0..self.first.len() {
-            if self.next[self.first[block] as usize] == 0 {
-                continue;
-            }
-            chain.clear();
-            chain.extend(self.indices(block));
-            self.sort(simd, chain);
-            if self.merge_neighbours(simd, chain, headroom) {
-                self.sort(simd, chain);
-                let used = chain.partition_point(|&slab| self.slabs[slab].low != [FAR; LANES]);
-                self.next[chain[used.max(1) - 1]] = 0;
+    fn extend(&mut self, block: usize, last: usize) -> usize {
+        let added = self.free.pop().unwrap_or_else(|| {
+            self.slabs.push(Slab::EMPTY);
+            self.next.push(0);
+            self.slabs.len() - 1
+        });
+        self.next[added] = 0;
+        let chain = &mut self.chains[block];
+        chain.length += 1;
+        if last == 0 {
+            (chain.first, chain.searched) = (added as u32, added as u32);
+        } else {
+            self.next[last] = added as u32;
+        }
+        if chain.length > SEARCHED {
+            chain.searched = self.next[chain.searched as usize];
+        }
+        added
+    }
+
+    /// Orders every column from the bottom up, and merges the spans that are too close.
+    pub(super) fn settle<S: Simd>(&mut self, simd: S, headroom: i32) {
+        for block in 0..self.chains.len() {
+            if self.chains[block].length > 1 {
+                self.settle_block(simd, block, headroom);
             }
         }
     }
 
-    /// An insertion sort of all sixteen columns at once. Free lanes sort last.
-    fn sort<S: Simd>(&mut self, simd: S, chain: &[usize]) {
-        apart(
+    fn settle_block<S: Simd>(&mut self, simd: S, block: usize, headroom: i32) {
+        let mut order = std::mem::take(&mut self.order);
+        order.clear();
+        order.extend(self.indices(block));
+        self.sort(simd, &order);
+        if apart(
             simd,
             #[inline(always)]
-            || self.sort_inline(simd, chain),
-        );
+            || self.merge_neighbours(simd, &order, headroom),
+        ) {
+            self.sort(simd, &order);
+        }
+        let used = order.partition_point(|&slab| self.slabs[slab].low != [FAR; LANES]).max(1);
+        self.next[order[used - 1]] = 0;
+        self.free.extend(order.drain(used..));
+        let chain = &mut self.chains[block];
+        (chain.length, chain.settled_length) = (order.len() as u32, order.len() as u32);
+        chain.searched = order[order.len().saturating_sub(SEARCHED as usize)] as u32;
+        self.overflowed |= order.len() > MAX_STOREYS;
+        self.order = order;
     }
 
+    /// Shell's sort, of all sixteen columns at once. Free lanes sort last.
+    fn sort<S: Simd>(&mut self, simd: S, order: &[usize]) {
+        // Ciura's gaps, which suit the 2,000 slabs that a chain can reach.
+        for gap in [701, 301, 132, 57, 23, 10, 4, 1].into_iter().filter(|&gap| gap < order.len()) {
+            apart(
+                simd,
+                #[inline(always)]
+                || {
+                    for place in gap..order.len() {
+                        self.sink(simd, &order[..=place], gap);
+                    }
+                },
+            );
+        }
+    }
+
+    /// Moves the spans of the last slab down, `gap` slabs at a time, past all that lie higher.
     #[inline(always)]
-    fn sort_inline<S: Simd>(&mut self, simd: S, chain: &[usize]) {
-        for sorted in 1..chain.len() {
-            for pair in chain[..=sorted].windows(2).rev() {
-                let (lower, upper) = (
-                    Spans::load(simd, &self.slabs[pair[0]]),
-                    Spans::load(simd, &self.slabs[pair[1]]),
-                );
-                let swap = upper.low.simd_lt(lower.low);
-                if !swap.any_true() {
-                    break;
-                }
-                upper.or_else(swap, lower).store(&mut self.slabs[pair[0]]);
-                lower.or_else(swap, upper).store(&mut self.slabs[pair[1]]);
+    fn sink<S: Simd>(&mut self, simd: S, order: &[usize], gap: usize) {
+        let mut place = order.len() - 1;
+        while place >= gap {
+            let (below, above) = (order[place - gap], order[place]);
+            let (lower, upper) =
+                (Spans::load(simd, &self.slabs[below]), Spans::load(simd, &self.slabs[above]));
+            let swap = upper.low.simd_lt(lower.low);
+            if !swap.any_true() {
+                return;
             }
+            upper.or_else(swap, lower).store(&mut self.slabs[below]);
+            lower.or_else(swap, upper).store(&mut self.slabs[above]);
+            place -= gap;
         }
     }
 
     /// Moves each span into the one above it where they are close. Says whether any moved.
     #[inline(always)]
-    fn merge_neighbours<S: Simd>(&mut self, simd: S, chain: &[usize], headroom: i32) -> bool {
+    fn merge_neighbours<S: Simd>(&mut self, simd: S, order: &[usize], headroom: i32) -> bool {
         let mut merged = false;
-        for pair in chain.windows(2) {
+        for pair in order.windows(2) {
             let (lower, upper) =
                 (Spans::load(simd, &self.slabs[pair[0]]), Spans::load(simd, &self.slabs[pair[1]]));
             let close = lower.close_to(upper, headroom);

@@ -1,4 +1,4 @@
-//! The tops of the solid spans: which can be stood on, and which neighbours each can step to.
+//! The tops of the solid spans, and which of them can be stood on.
 //!
 //! Floors are laid out in rows, one line of the grid's width for each storey that the row has, so
 //! that the ledge rule and the search for neighbours are one vector pass.
@@ -14,9 +14,7 @@ const ABSENT: i32 = -1;
 const STEEP: i32 = -2;
 const COVERED: i32 = -3;
 const OUT_OF_BOUNDS: i32 = -4;
-const LEDGE: i32 = -5;
-/// Bits for each storey number in `steps`.
-pub(super) const STOREY_BITS: u32 = 10;
+pub(super) const LEDGE: i32 = -5;
 
 /// A [`Heightfield`] after the low-obstacle and ledge filters.
 #[derive(Clone, Debug)]
@@ -27,9 +25,9 @@ pub struct Floors {
     /// The first line of each row, and one more for the end. Line 0 is empty.
     pub(super) first_line: Vec<usize>,
     /// The top of each span, in cells.
-    floor: Vec<i32>,
+    pub(super) floor: Vec<i32>,
     /// The bottom of each span, which is the ceiling of the span below.
-    bottom: Vec<i32>,
+    pub(super) bottom: Vec<i32>,
     pub(super) ground: Vec<f32>,
     /// The area where the floor is walkable, and a negative reason where it is not.
     pub(super) state: Vec<i32>,
@@ -110,8 +108,7 @@ impl Floors {
         self.first_line.clear();
         let mut lines = 1;
         for block_z in 0..across {
-            let depths =
-                (0..across).map(|block_x| field.blocks.chain(block_z * across + block_x).count());
+            let depths = (0..across).map(|block_x| field.blocks.depth(block_z * across + block_x));
             let storeys = depths.max().unwrap_or(0);
             self.first_line.extend((0..BLOCK_SIDE).map(|row| lines + row * storeys));
             lines += BLOCK_SIDE * storeys;
@@ -139,13 +136,7 @@ impl Floors {
                 }
             }
         }
-        for row in 0..self.grid.width() {
-            for line in self.lines(row) {
-                for x in (0..self.grid.width()).step_by(LANES) {
-                    self.connect(simd, row, line, x);
-                }
-            }
-        }
+        self.connect(simd);
     }
 
     /// Copies a slab into its lines, and applies the low-obstacle rule.
@@ -181,7 +172,7 @@ impl Floors {
 
     /// A bit for each of the `count` cells from `first` on that is not padding.
     #[inline(always)]
-    fn own_cells(&self, first: usize, count: usize) -> u32 {
+    pub(super) fn own_cells(&self, first: usize, count: usize) -> u32 {
         let below = |cell: usize| (1u32 << cell.saturating_sub(first).min(count)) - 1;
         below(self.grid.inner().end) & !below(self.grid.inner().start)
     }
@@ -193,70 +184,4 @@ impl Floors {
         self.own_cells(x, BLOCK_SIDE)
             * ((rows & 1) | (rows & 2) << 3 | (rows & 4) << 6 | (rows & 8) << 9)
     }
-
-    /// Finds the steps from sixteen floors of a line, and removes those at a ledge.
-    #[inline(always)]
-    fn connect<S: Simd>(&mut self, simd: S, row: usize, line: usize, x: usize) {
-        let Rules { climb, headroom, filter_ledges, .. } = self.grid.rules;
-        let cell = line * self.stride + x;
-        let state = load(simd, &self.state, cell);
-        let walkable = state.simd_ge(0);
-        if !walkable.any_true() {
-            return;
-        }
-        let floor = load(simd, &self.floor, cell);
-        let ceiling = self.ceiling(simd, cell, line + 1 == self.first_line[row + 1]);
-        let before = if row == 0 { 0..0 } else { self.lines(row - 1) };
-        let after = if row + 1 == self.grid.width() { 0..0 } else { self.lines(row + 1) };
-
-        let zero = i32x16::splat(simd, 0);
-        let (mut steps, mut lowest, mut highest) = (zero, zero, zero);
-        for (lines, shift) in [(after, 1), (before, 1), (self.lines(row), 2), (self.lines(row), 0)]
-        {
-            // Room under the neighbour's lowest span is a drop without end.
-            let underside = if lines.is_empty() {
-                zero + FAR
-            } else {
-                load(simd, &self.bottom, lines.start * self.stride + x + shift - 1)
-            };
-            lowest = (ceiling.min(underside) - floor).simd_gt(headroom).select(zero - FAR, lowest);
-            let mut step = zero;
-            for other in lines.clone() {
-                let beside = other * self.stride + x + shift - 1;
-                let other_floor = load(simd, &self.floor, beside);
-                let opening = ceiling.min(self.ceiling(simd, beside, other + 1 == lines.end))
-                    - floor.max(other_floor);
-                let rise = other_floor - floor;
-                let counts = opening.simd_gt(headroom) & rise.simd_le(climb);
-                lowest = counts.select(lowest.min(rise), lowest);
-                highest = counts.select(highest.max(rise), highest);
-                let reachable = opening.simd_ge(headroom) & rise.max(zero - rise).simd_le(climb);
-                step = reachable.select(zero + (other - lines.start + 1) as i32, step);
-            }
-            steps = (steps << STOREY_BITS) | step;
-        }
-        // One test covers a drop, and a slope too steep between opposite neighbours.
-        let ledge =
-            walkable & (highest - lowest).simd_gt(if filter_ledges { climb } else { i32::MAX });
-        ledge.select(zero + LEDGE, state).store_slice(&mut self.state[cell..cell + LANES]);
-        steps.store_slice(&mut self.steps[cell..cell + LANES]);
-        self.walkable += (walkable & !ledge).to_bitmask().count_ones() as usize;
-        if self.grid.inner().contains(&row) {
-            self.removed[3] += (ledge.to_bitmask() as u32 & self.own_cells(x, LANES)).count_ones();
-        }
-    }
-
-    #[inline(always)]
-    fn ceiling<S: Simd>(&self, simd: S, cell: usize, is_top_storey: bool) -> i32x16<S> {
-        if is_top_storey {
-            i32x16::splat(simd, FAR)
-        } else {
-            load(simd, &self.bottom, cell + self.stride)
-        }
-    }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, values: &[i32], at: usize) -> i32x16<S> {
-    i32x16::from_slice(simd, &values[at..at + LANES])
 }

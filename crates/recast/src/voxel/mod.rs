@@ -9,6 +9,7 @@ mod heightfield;
 mod marking;
 mod rasterise;
 mod removal;
+mod steps;
 mod surface;
 
 pub use distance::DistanceField;

@@ -17,7 +17,6 @@ pub struct Rasteriser {
     field: Heightfield,
     /// The solid in hand, filled from its lowest point to its highest in each column.
     solid: Blocks,
-    chain: Vec<usize>,
 }
 
 impl Rasteriser {
@@ -28,7 +27,7 @@ impl Rasteriser {
 
     pub(crate) fn on(grid: TileGrid, instructions: InstructionSet) -> Self {
         let field = Heightfield { grid, instructions, blocks: Blocks::default() };
-        let mut rasteriser = Self { field, solid: Blocks::default(), chain: Vec::new() };
+        let mut rasteriser = Self { field, solid: Blocks::default() };
         rasteriser.restart(grid);
         rasteriser
     }
@@ -76,13 +75,14 @@ impl Rasteriser {
     /// A column has more than 1,000 spans.
     pub fn finish(&mut self) -> Result<&Heightfield> {
         let (blocks, headroom) = (&mut self.field.blocks, self.field.grid.rules.headroom);
+        dispatch!(self.field.instructions, simd => blocks.settle(simd, headroom));
         if blocks.overflowed {
             return Err(Error::Limit {
                 what: "storeys above one another",
                 limit: MAX_STOREYS as u64,
             });
         }
-        dispatch!(self.field.instructions, simd => blocks.settle(simd, headroom, &mut self.chain));
+
         Ok(&self.field)
     }
 

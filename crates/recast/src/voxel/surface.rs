@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use detour::Vec3;
 
-use super::floors::STOREY_BITS;
+use super::steps::STOREY_BITS;
 use super::{Floors, Removal};
 use crate::settings::TileGrid;
 

@@ -74,21 +74,34 @@ fn spans_hold_the_clipped_triangle_and_little_more() {
     assert!(covered > 10_000 && excess / (covered as f32) < 1.5 * 0.2, "{excess} over {covered}");
 }
 
-fn shelves(random: &mut Random) -> Soup {
-    (0..60).fold(Soup::default().floor([-3.0, -3.0], [9.0, 9.0], 0.0), |soup, _| {
-        let corner = random.point([-3.0, 0.0, -3.0], [8.0, 14.0, 8.0]);
+/// A floor with shelves over it, in no order of height.
+fn shelves(seed: u64, count: usize, top: f32) -> Soup {
+    let mut random = Random(seed);
+    (0..count).fold(Soup::default().floor([-3.0, -3.0], [9.0, 9.0], 0.0), |soup, _| {
+        let corner = random.point([-3.0, 0.0, -3.0], [8.0, top, 8.0]);
         soup.floor(
             [corner.x, corner.z],
             [corner.x + random.between(0.2, 4.0), corner.z + random.between(0.2, 4.0)],
-            corner.y * corner.y / 14.0,
+            corner.y * corner.y / top,
         )
     })
 }
 
+/// Columns of up to some sixty storeys, beside columns of other counts.
+fn tower(seed: u64) -> Soup {
+    shelves(seed, 2500, 300.0)
+}
+
 #[test]
 fn columns_equal_a_plain_merge_of_each_triangles_spans() {
-    let (soup, settings) = (shelves(&mut Random(5)), settings(|settings| settings.tile_size = 20));
-    let field = rasterise(&soup, &settings);
+    hold_columns(&shelves(5, 60, 14.0));
+    assert!(hold_columns(&tower(5)) > 50);
+}
+
+/// Gives the most spans in a column.
+fn hold_columns(soup: &Soup) -> usize {
+    let settings = settings(|settings| settings.tile_size = 20);
+    let field = rasterise(soup, &settings);
     let singles: Vec<Heightfield> =
         soup.0.iter().map(|&triangle| rasterise(&Soup(vec![triangle]), &settings)).collect();
     for (x, z) in cells(field.grid()) {
@@ -105,11 +118,17 @@ fn columns_equal_a_plain_merge_of_each_triangles_spans() {
         });
         assert_eq!(field.column(x, z).map(|span| [span.low, span.high]).collect::<Vec<_>>(), spans);
     }
+    cells(field.grid()).map(|(x, z)| field.column(x, z).count()).max().unwrap()
 }
 
 #[test]
 fn ledges_equal_a_plain_look_at_the_four_neighbours() {
-    let field = rasterise(&shelves(&mut Random(9)), &settings(|settings| settings.tile_size = 20));
+    hold_ledges(&shelves(9, 60, 14.0));
+    hold_ledges(&tower(9));
+}
+
+fn hold_ledges(soup: &Soup) {
+    let field = rasterise(soup, &settings(|settings| settings.tile_size = 20));
     let floors = Floors::new(&field);
     // Each gap as its floor and ceiling in cells, from the endless one under everything.
     let gaps = |x: usize, z: usize| {

@@ -1,0 +1,202 @@
+//! Which neighbours each floor can step to, and the ledge rule, for sixteen floors at a time.
+//!
+//! A floor is held against every storey of the columns beside it. Where there are many, that would
+//! take their square, so a window climbs those columns along with the floors.
+
+use std::ops::Range;
+
+use fearless_simd::{Simd, i32x16, mask32x16, prelude::*};
+
+use super::Floors;
+use super::blocks::{FAR, LANES, apart};
+use super::floors::LEDGE;
+use crate::settings::Rules;
+
+/// Bits for each storey number in [`Floors::steps`].
+pub(super) const STOREY_BITS: u32 = 10;
+/// Up to this many storeys, trying them all is cheaper than moving a window.
+const FEW_STOREYS: usize = 6;
+
+/// The room above one span of each of sixteen columns. A column without one has its floor far up.
+#[derive(Clone, Copy)]
+struct Gaps<S: Simd> {
+    floor: i32x16<S>,
+    ceiling: i32x16<S>,
+    /// Counted from 1.
+    storey: i32x16<S>,
+}
+
+/// The columns on one side of sixteen floors.
+struct Side<S: Simd> {
+    lines: Range<usize>,
+    /// The place of the first column in a line, plus 1 so that it may lie before the line.
+    shift: usize,
+    /// The lowest line that the window has not passed.
+    window: usize,
+    /// The highest gap that it has passed in each column. No floor still to come opens on a lower one.
+    passed: Gaps<S>,
+}
+
+/// What sixteen floors have found beside them.
+struct Survey<S: Simd> {
+    own: Gaps<S>,
+    lowest: i32x16<S>,
+    highest: i32x16<S>,
+    /// The storey that is a step away on the side in hand, or 0.
+    step: i32x16<S>,
+}
+
+impl<S: Simd> Survey<S> {
+    #[inline(always)]
+    fn add(&mut self, other: Gaps<S>, rules: &Rules) {
+        let opening = self.own.ceiling.min(other.ceiling) - self.own.floor.max(other.floor);
+        let (rise, fall) = (other.floor - self.own.floor, self.own.floor - other.floor);
+        let counts = opening.simd_gt(rules.headroom) & rise.simd_le(rules.climb);
+        self.lowest = counts.select(self.lowest.min(rise), self.lowest);
+        self.highest = counts.select(self.highest.max(rise), self.highest);
+        let reachable = opening.simd_ge(rules.headroom) & rise.max(fall).simd_le(rules.climb);
+        self.step = reachable.select(other.storey, self.step);
+    }
+}
+
+impl Floors {
+    /// Finds the steps from every floor, and removes the floors at a ledge.
+    pub(super) fn connect<S: Simd>(&mut self, simd: S) {
+        for row in 0..self.grid.width() {
+            if self.lines(row).len() <= FEW_STOREYS {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.connect_row::<S, false>(simd, row),
+                );
+            } else {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.connect_row::<S, true>(simd, row),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn connect_row<S: Simd, const WINDOWED: bool>(&mut self, simd: S, row: usize) {
+        let own = self.lines(row);
+        let before = if row == 0 { 0..0 } else { self.lines(row - 1) };
+        let after = if row + 1 == self.grid.width() { 0..0 } else { self.lines(row + 1) };
+        let far = i32x16::splat(simd, FAR);
+        let passed = Gaps { floor: far, ceiling: far, storey: far };
+        let side = |lines: &Range<usize>, shift| Side {
+            lines: lines.clone(),
+            shift,
+            window: lines.start,
+            passed,
+        };
+        for x in (0..self.grid.width()).step_by(LANES) {
+            let mut sides =
+                [side(&after, x + 1), side(&before, x + 1), side(&own, x + 2), side(&own, x)];
+            for line in own.clone() {
+                self.connect_sixteen::<S, WINDOWED>(simd, [row, line, x], &mut sides);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn connect_sixteen<S: Simd, const WINDOWED: bool>(
+        &mut self,
+        simd: S,
+        [row, line, x]: [usize; 3],
+        sides: &mut [Side<S>; 4],
+    ) {
+        let cell = line * self.stride + x;
+        let state = load(simd, &self.state, cell);
+        let walkable = state.simd_ge(0);
+        if !walkable.any_true() {
+            return;
+        }
+        let (rules, zero) = (&self.grid.rules, i32x16::splat(simd, 0));
+        let own = self.gaps(simd, &self.lines(row), line, x + 1);
+        let (mut survey, mut steps) =
+            (Survey { own, lowest: zero, highest: zero, step: zero }, zero);
+        for side in sides {
+            survey.step = zero;
+            self.survey::<S, WINDOWED>(&mut survey, side, walkable);
+            steps = (steps << STOREY_BITS) | survey.step;
+        }
+        // One test covers a drop, and a slope too steep between opposite neighbours.
+        let most = if rules.filter_ledges { rules.climb } else { i32::MAX };
+        let ledge = walkable & (survey.highest - survey.lowest).simd_gt(most);
+        ledge.select(zero + LEDGE, state).store_slice(&mut self.state[cell..cell + LANES]);
+        steps.store_slice(&mut self.steps[cell..cell + LANES]);
+        self.walkable += (walkable & !ledge).to_bitmask().count_ones() as usize;
+        if self.grid.inner().contains(&row) {
+            self.removed[3] += (ledge.to_bitmask() as u32 & self.own_cells(x, LANES)).count_ones();
+        }
+    }
+
+    #[inline(always)]
+    fn survey<S: Simd, const WINDOWED: bool>(
+        &self,
+        survey: &mut Survey<S>,
+        side: &mut Side<S>,
+        walkable: mask32x16<S>,
+    ) {
+        let (own, rules) = (survey.own, &self.grid.rules);
+        let simd = own.floor.simd;
+        // Room under the neighbour's lowest span is a drop without end.
+        let underside = if side.lines.is_empty() {
+            i32x16::splat(simd, FAR)
+        } else {
+            load(simd, &self.bottom, side.lines.start * self.stride + side.shift - 1)
+        };
+        let is_drop = (own.ceiling.min(underside) - own.floor).simd_gt(rules.headroom);
+        survey.lowest = is_drop.select(i32x16::splat(simd, -FAR), survey.lowest);
+
+        if WINDOWED {
+            self.raise_window(side, own.floor);
+            survey.add(side.passed, rules);
+        }
+        for line in side.window..side.lines.end {
+            let other = self.gaps(simd, &side.lines, line, side.shift);
+            if WINDOWED && !(walkable & other.floor.simd_lt(own.ceiling)).any_true() {
+                break;
+            }
+            survey.add(other, rules);
+        }
+    }
+
+    /// Passes the lines that lie at or below `floor` in every column.
+    #[inline(always)]
+    fn raise_window<S: Simd>(&self, side: &mut Side<S>, floor: i32x16<S>) {
+        while side.window < side.lines.end {
+            let next = self.gaps(floor.simd, &side.lines, side.window, side.shift);
+            let present = next.floor.simd_lt(FAR);
+            if (present & next.floor.simd_gt(floor)).any_true() {
+                return;
+            }
+            side.passed = Gaps {
+                floor: present.select(next.floor, side.passed.floor),
+                ceiling: present.select(next.ceiling, side.passed.ceiling),
+                storey: present.select(next.storey, side.passed.storey),
+            };
+            side.window += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn gaps<S: Simd>(&self, simd: S, lines: &Range<usize>, line: usize, shift: usize) -> Gaps<S> {
+        let cell = line * self.stride + shift - 1;
+        let ceiling = if line + 1 == lines.end {
+            i32x16::splat(simd, FAR)
+        } else {
+            load(simd, &self.bottom, cell + self.stride)
+        };
+        let storey = i32x16::splat(simd, (line - lines.start + 1) as i32);
+        Gaps { floor: load(simd, &self.floor, cell), ceiling, storey }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[i32], at: usize) -> i32x16<S> {
+    i32x16::from_slice(simd, &values[at..at + LANES])
+}

@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .bake_shard(&navmesh_fuzz::level(), 1, 1)?
                 .to_bytes(),
         ),
-        ("crowd", serde_json::to_vec(&crowd.save())?),
+        ("crowd", serde_json::to_vec(&crowd.to_saved())?),
         ("queries", "pf 0 0 0  1 0 1  0xffff 0x0 # far\nrc 0 0 0  1 0 1\n".into()),
     ];
     for (index, (target, bytes)) in seeds.into_iter().enumerate() {

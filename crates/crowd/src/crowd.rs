@@ -13,6 +13,7 @@ use crate::{Agent, AgentId, AgentSettings, Control, CrowdSettings, Event, Filter
 /// A crowd borrows nothing. It is handed the mesh at each step, and notices edits by itself. A clone goes on exactly as
 /// the original does.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "dtCrowd")]
 pub struct Crowd {
     pub(crate) settings: CrowdSettings,
     pub(crate) filters: Vec<AreaFilter>,
@@ -69,18 +70,15 @@ impl Crowd {
         Ok(id)
     }
 
-    /// Removes an agent.
-    ///
-    /// # Errors
-    /// If it is not in the crowd.
-    pub fn remove(&mut self, id: AgentId) -> Result {
-        let place = self.place(id)?;
-        self.agents.swap_remove(place);
+    /// Removes an agent, and gives it as it last was, unless it is not in the crowd.
+    pub fn remove(&mut self, id: AgentId) -> Option<Agent> {
+        let place = self.roster.place(id)?;
+        let agent = self.agents.swap_remove(place);
         self.roster.remove(id);
         if let Some(moved) = self.agents.get(place) {
             self.roster.set_place(moved.id, place);
         }
-        Ok(())
+        Some(agent)
     }
 
     /// Changes an agent's settings. `mesh` is the one that it walks on from now on.
@@ -129,12 +127,9 @@ impl Crowd {
         self.planner.forget_progress();
     }
 
-    /// One agent.
-    ///
-    /// # Errors
-    /// If it is not in the crowd.
-    pub fn agent(&self, id: AgentId) -> Result<&Agent> {
-        Ok(&self.agents[self.place(id)?])
+    /// One agent, if it is in the crowd.
+    pub fn agent(&self, id: AgentId) -> Option<&Agent> {
+        Some(&self.agents[self.roster.place(id)?])
     }
 
     /// Every agent, in order of [`AgentId::index`].
@@ -167,7 +162,7 @@ impl Crowd {
     /// # Errors
     /// If it is not in the crowd.
     pub fn neighbours(&self, id: AgentId) -> Result<impl Iterator<Item = &Agent>> {
-        let own = self.agent(id)?.body();
+        let own = self.agents[self.place(id)?].body();
         Ok(self.agents().filter(move |other| other.id != id && own.sees(&other.body())))
     }
 

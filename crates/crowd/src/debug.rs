@@ -22,7 +22,7 @@ pub fn state_colour(state: State) -> Colour {
         State::Idle | State::Paused => [170, 170, 170, 255],
         State::Planning => [240, 228, 66, 255],
         State::Walking => [230, 159, 0, 255],
-        State::Crossing => [204, 121, 167, 255],
+        State::OnLink => [204, 121, 167, 255],
         State::Arrived => [0, 158, 115, 255],
         State::Blocked | State::Unreachable => [213, 94, 0, 255],
         State::OffMesh => [0, 0, 0, 255],
@@ -33,7 +33,7 @@ pub fn state_colour(state: State) -> Colour {
 pub fn agents(crowd: &Crowd) -> Drawing {
     let mut drawing = Drawing::default();
     for agent in crowd.agents() {
-        let centre = agent.position();
+        let centre = agent.point();
         disc(&mut drawing, centre, agent.settings().radius, state_colour(agent.state()));
         drawing.line(centre, centre + 0.5 * agent.velocity(), VELOCITY);
     }
@@ -45,17 +45,17 @@ pub fn agents(crowd: &Crowd) -> Drawing {
 /// # Errors
 /// If it is not in the crowd.
 pub fn intentions(crowd: &Crowd, mesh: &detour::NavMesh, id: AgentId) -> Result<Drawing, Error> {
-    let (agent, mut drawing) = (crowd.agent(id)?, Drawing::default());
+    let (agent, mut drawing) = (crowd.agent(id).ok_or(Error::StaleAgent(id))?, Drawing::default());
     for polygon in agent.corridor().filter_map(|id| mesh.polygon(id)) {
         polygon.triangles().for_each(|points| drawing.triangle(points, CORRIDOR));
     }
-    let mut from = agent.position();
+    let mut from = agent.point();
     for &corner in agent.corners() {
         drawing.line(std::mem::replace(&mut from, corner), corner, OUTLINE);
     }
-    drawing.line(agent.position(), agent.position() + 0.5 * agent.wanted_velocity(), WANTED);
-    for neighbour in crowd.neighbours(id)?.map(Agent::position) {
-        drawing.line(agent.position(), neighbour, NEIGHBOUR);
+    drawing.line(agent.point(), agent.point() + 0.5 * agent.wanted_velocity(), WANTED);
+    for neighbour in crowd.neighbours(id)?.map(Agent::point) {
+        drawing.line(agent.point(), neighbour, NEIGHBOUR);
     }
     Ok(drawing)
 }
@@ -69,7 +69,7 @@ pub struct Trails {
 impl Trails {
     /// Adds every agent's present position.
     pub fn record(&mut self, crowd: &Crowd) {
-        crowd.agents().for_each(|agent| self.add(agent.id().index(), agent.position()));
+        crowd.agents().for_each(|agent| self.add(agent.id().index(), agent.point()));
     }
 
     /// Adds a point to the trail with this number.

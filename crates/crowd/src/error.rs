@@ -41,8 +41,8 @@ pub enum Error {
     #[error("an agent walks on mesh {0}, which the step was not given")]
     MissingMesh(u8),
     /// The agent is not on an off-mesh link.
-    #[error("agent {0} is not crossing a link")]
-    NotCrossing(AgentId),
+    #[error("agent {0} is not on a link")]
+    NotOnLink(AgentId),
     /// The crowd moves this agent, so the game may only teleport it.
     #[error("agent {0} is moved by the crowd; teleport it, or change its control")]
     MovedByCrowd(AgentId),
@@ -55,7 +55,6 @@ pub enum Error {
     },
 }
 
-/// The result of a call that can be refused.
 /// A result whose error is this crate's [`Error`].
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 

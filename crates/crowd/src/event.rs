@@ -22,7 +22,7 @@ pub enum EventKind {
     TargetLost,
     /// No path leads to its target.
     Unreachable,
-    /// It stands at an off-mesh link; [`Agent::crossing`](crate::Agent::crossing) says which.
+    /// It stands at an off-mesh link; [`Agent::link`](crate::Agent::link) says which.
     LinkStarted,
     /// The crowd has carried it across a link.
     LinkFinished,

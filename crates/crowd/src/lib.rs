@@ -17,7 +17,7 @@
 //! for _ in 0..300 {
 //!     crowd.step(&mesh, 1.0 / 30.0)?;
 //! }
-//! assert_eq!(crowd.agent(guard)?.state(), State::Arrived);
+//! assert_eq!(crowd.agent(guard).map(|agent| agent.state()), Some(State::Arrived));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -39,7 +39,7 @@ mod settings;
 mod step;
 mod threads;
 
-pub use agent::{Agent, Crossing, State, Target};
+pub use agent::{Agent, AgentLink, State, Target};
 pub use crowd::Crowd;
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};

@@ -13,6 +13,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If the agent is not in the crowd, or the point is not finite.
+    #[doc(alias = "requestMoveTarget")]
     pub fn go_to(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result {
         self.order(id, Some(Target::Point(checked(point, "a target")?)))
     }
@@ -33,6 +34,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If the agent is not in the crowd, or the velocity is not finite.
+    #[doc(alias = "requestMoveVelocity")]
     pub fn move_at(&mut self, id: AgentId, velocity: impl Into<Vec3>) -> Result {
         self.order(id, Some(Target::Velocity(checked(velocity, "a velocity")?)))
     }
@@ -59,7 +61,8 @@ impl Crowd {
     /// # Errors
     /// If it is not in the crowd, or there is no ground near the point.
     pub fn teleport(&mut self, mesh: &NavMesh, id: AgentId, point: impl Into<Vec3>) -> Result {
-        let (point, ground) = self.place_for(mesh, point.into(), &self.agent(id)?.settings)?;
+        let (point, ground) =
+            self.place_for(mesh, point.into(), &self.agents[self.place(id)?].settings)?;
         self.agent_mut(id)?.teleport(point, ground);
         Ok(())
     }
@@ -69,7 +72,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If the agent is not in the crowd or is moved by it, or the point is not finite.
-    pub fn set_position(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result {
+    pub fn set_point(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result {
         let agent = self.agent_mut(id)?;
         if agent.settings.control == Control::Crowd && !agent.is_carried() {
             return Err(Error::MovedByCrowd(id));
@@ -84,7 +87,7 @@ impl Crowd {
     /// If it is not in the crowd, or not on a link.
     pub fn finish_link(&mut self, id: AgentId) -> Result {
         let agent = self.agent_mut(id)?;
-        let crossing = agent.crossing.ok_or(Error::NotCrossing(id))?;
+        let crossing = agent.crossing.ok_or(Error::NotOnLink(id))?;
         agent.land(crossing);
         Ok(())
     }

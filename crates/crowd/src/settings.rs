@@ -17,7 +17,7 @@ pub enum Control {
     #[default]
     Crowd,
     /// The crowd steers it and the game's physics moves it: read [`Agent::velocity`](crate::Agent::velocity) after
-    /// each step, and answer with [`Crowd::set_position`](crate::Crowd::set_position).
+    /// each step, and answer with [`Crowd::set_point`](crate::Crowd::set_point).
     Physics,
     /// The game does both, as for the player. Agents avoid the body and cannot push it. It may leave the mesh.
     Game,
@@ -32,6 +32,7 @@ pub enum Control {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[doc(alias = "dtCrowdAgentParams")]
 pub struct AgentSettings {
     /// The room that it takes among other agents. The distance from walls is the mesh's. Default 0.6.
     pub radius: f32,
@@ -63,6 +64,8 @@ pub struct AgentSettings {
     pub mesh: u8,
     /// Lets it be larger than the agent that the mesh was baked for, and so poke through walls. Default false.
     pub oversized: bool,
+    /// Yours to use, such as for the id of the game's entity. Default 0.
+    pub user_id: u64,
 }
 
 impl Default for AgentSettings {
@@ -82,6 +85,7 @@ impl Default for AgentSettings {
             manual_links: false,
             mesh: 0,
             oversized: false,
+            user_id: 0,
         }
     }
 }
@@ -103,6 +107,18 @@ impl AgentSettings {
     #[must_use]
     pub fn with_control(self, control: Control) -> Self {
         Self { control, ..self }
+    }
+
+    /// The same under a filter of the crowd's.
+    #[must_use]
+    pub fn with_filter(self, filter: FilterId) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    /// The same with another [`user_id`](Self::user_id).
+    #[must_use]
+    pub fn with_user_id(self, user_id: u64) -> Self {
+        Self { user_id, ..self }
     }
 
     pub(crate) fn validate(&self, filter_count: usize) -> Result {

@@ -121,7 +121,7 @@ impl Crowd {
         for place in 0..self.agents.len() {
             if let Some(Target::Agent(leader)) = self.agents[place].target {
                 let leader =
-                    self.agent(leader).ok().map(|leader| (leader.point, leader.settings.radius));
+                    self.agent(leader).map(|leader| (leader.point, leader.settings.radius));
                 self.agents[place].track(leader);
                 self.has_followers = true;
             }

@@ -74,7 +74,7 @@ fn picture(world: &World, crowd: &Crowd) -> String {
         let is_here =
             |point: Vec3| (point.x - centre.x).abs() <= 0.25 && (point.z - centre.z).abs() <= 0.5;
         match world.mesh().height_at(centre) {
-            _ if crowd.agents().any(|agent| is_here(agent.position())) => 'o',
+            _ if crowd.agents().any(|agent| is_here(agent.point())) => 'o',
             Some(_) => '.',
             None => '#',
         }

@@ -121,7 +121,7 @@ impl Game {
 
     /// The crowd and the story as one line of JSON, and then the world.
     fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = serde_json::to_vec(&(self.crowd.save(), &self.story))?;
+        let mut bytes = serde_json::to_vec(&(self.crowd.to_saved(), &self.story))?;
         bytes.push(b'\n');
         bytes.extend(self.world.to_bytes());
         Ok(bytes)
@@ -131,7 +131,7 @@ impl Game {
         let end = bytes.iter().position(|&byte| byte == b'\n').ok_or("the save is cut short")?;
         let (crowd, story): (SavedCrowd, Story) = serde_json::from_slice(&bytes[..end])?;
         let world = World::from_bytes(&bytes[end + 1..])?;
-        Ok(Self { world, crowd: Crowd::restore(crowd)?, story })
+        Ok(Self { world, crowd: Crowd::from_saved(crowd)?, story })
     }
 
     fn seconds(&self) -> f32 {

@@ -128,7 +128,7 @@ fn crowd(job: &Job) -> Result<()> {
         timed("step_ms", || crowd.step(&mesh, driver::STEP))?;
         if step % driver::STEPS_BETWEEN_REPORTS == 0 {
             let known = agents.iter().flat_map(|&agent| crowd.agent(agent));
-            report_points("agents", known.map(|agent| agent.position().into()));
+            report_points("agents", known.map(|agent| agent.point().into()));
         }
     }
     Ok(())

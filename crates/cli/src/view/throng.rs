@@ -60,7 +60,7 @@ impl Throng {
                 self.ids().into_iter().try_for_each(|id| self.crowd.go_to(id, goal))?;
             }
             Order::Select { point } => {
-                let gap = |agent: &&Agent| agent.position().distance_squared(point);
+                let gap = |agent: &&Agent| agent.point().distance_squared(point);
                 let nearest = self.crowd.agents().min_by(|a, b| gap(a).total_cmp(&gap(b)));
                 self.selected = nearest.map(Agent::id);
             }
@@ -83,8 +83,9 @@ impl Throng {
     /// The agents take on the size that the new mesh was baked for.
     fn move_to(&mut self, mesh: &NavMesh) -> Result<()> {
         self.crowd.mesh_replaced();
-        for id in self.ids() {
-            let speed = self.crowd.agent(id)?.settings().speed;
+        let speeds: Vec<_> =
+            self.crowd.agents().map(|agent| (agent.id(), agent.settings().speed)).collect();
+        for (id, speed) in speeds {
             self.crowd.retune(mesh, id, agent_for(mesh, speed))?;
         }
         Ok(())
@@ -112,7 +113,7 @@ impl Throng {
         let spacing = 2.4 * agent.radius;
         let island = mesh.polygon(centre.polygon).and_then(|polygon| mesh.islands().of(polygon));
         let is_free = |place: &Vec3| {
-            self.crowd.agents().all(|other| other.position().distance(*place) >= 2.0 * agent.radius)
+            self.crowd.agents().all(|other| other.point().distance(*place) >= 2.0 * agent.radius)
         };
         // Wide enough for the whole crowd where a sixteenth of the ground is walkable.
         let reach = 2.0 * ((self.crowd.len() + count) as f32).sqrt() + 4.0;
@@ -149,7 +150,7 @@ impl Throng {
         });
         let agents = || self.crowd.agents();
         Ok(Parcel::new(&value)?
-            .with_points("positions", agents().map(Agent::position))
+            .with_points("positions", agents().map(Agent::point))
             .with_points("velocities", agents().map(Agent::velocity))
             .with_words("colours", agents().map(|agent| debug::state_colour(agent.state())))
             .with_drawing(&drawing))
@@ -157,18 +158,18 @@ impl Throng {
 
     /// Draws one agent's whole path and its velocities.
     fn describe(&self, mesh: &NavMesh, id: AgentId, drawing: &mut Drawing) -> Result<Value> {
-        let agent = self.crowd.agent(id)?;
+        let agent = self.crowd.agent(id).ok_or(crowd::Error::StaleAgent(id))?;
         *drawing = debug::intentions(&self.crowd, mesh, id)?;
         let (corridor, mut path) = (agent.corridor().collect::<Vec<_>>(), detour::Path::new());
         // Just after a bake its corridor is stale, and there is no path to draw.
         if let Some(Target::Point(goal)) = agent.target()
-            && path.pull_through(mesh, &corridor, agent.position(), goal).is_ok()
+            && path.pull_through(mesh, &corridor, agent.point(), goal).is_ok()
         {
             draw_path(mesh, &path, ROUTE, drawing)?;
         }
         Ok(json!({
             "index": id.index(), "state": format!("{:?}", agent.state()),
-            "position": agent.position(), "velocity": agent.velocity(),
+            "position": agent.point(), "velocity": agent.velocity(),
             "remaining": path.length(),
         }))
     }

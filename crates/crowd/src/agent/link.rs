@@ -1,25 +1,24 @@
-//! Crossing off-mesh links.
+//! AgentLink off-mesh links.
 //!
 //! The route skips to the far end as soon as a crossing starts, so landing needs no mesh.
 
 use detour::LinkId;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::Agent;
 use crate::route::Ground;
 use crate::{Control, EventKind};
 
 /// An agent's way across an off-mesh link.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Crossing {
+pub struct AgentLink {
     /// The link.
     pub link: LinkId,
     /// Where the agent left the ground, within half its radius of the link's end.
-    pub start: Vec3,
+    pub entry: Vec3,
     /// Where it lands.
-    pub end: Vec3,
+    pub exit: Vec3,
 }
 
 impl Agent {
@@ -31,8 +30,8 @@ impl Agent {
 
     pub(super) fn enter_link(&mut self, ground: &mut Ground<'_>) {
         match self.route.take_link(ground) {
-            Some((link, end)) => {
-                self.crossing = Some(Crossing { link, start: self.point, end });
+            Some((link, exit)) => {
+                self.crossing = Some(AgentLink { link, entry: self.point, exit });
                 self.velocity = Vec2::ZERO;
                 self.signals.raise(EventKind::LinkStarted);
             }
@@ -41,8 +40,8 @@ impl Agent {
     }
 
     /// Moves on along a link, in a straight line.
-    pub(super) fn cross(&mut self, crossing: Crossing, seconds: f32) {
-        let (left, stride) = (crossing.end - self.point, self.settings.speed * seconds);
+    pub(super) fn cross(&mut self, crossing: AgentLink, seconds: f32) {
+        let (left, stride) = (crossing.exit - self.point, self.settings.speed * seconds);
         let next = self.point + left.clamp_length_max(stride);
         self.velocity = (next - self.point).xz() / seconds;
         if left.length() <= stride || next == self.point {
@@ -53,8 +52,8 @@ impl Agent {
         }
     }
 
-    pub(crate) fn land(&mut self, crossing: Crossing) {
+    pub(crate) fn land(&mut self, crossing: AgentLink) {
         self.velocity = self.velocity.clamp_length_max(self.settings.speed);
-        (self.point, self.last_point, self.crossing) = (crossing.end, crossing.end, None);
+        (self.point, self.last_point, self.crossing) = (crossing.exit, crossing.exit, None);
     }
 }

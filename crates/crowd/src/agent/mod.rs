@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use course::{Course, Request};
-pub use link::Crossing;
+pub use link::AgentLink;
 pub(crate) use patience::{Patience, SHUNNED};
 pub(crate) use steer::{Manner, Neighbourhood};
 
@@ -36,7 +36,7 @@ pub enum State {
     /// It is on its way.
     Walking,
     /// It is on an off-mesh link.
-    Crossing,
+    OnLink,
     /// It is at its target, or in the group round it. It makes way for others, and goes back if they take it far.
     Arrived,
     /// Others have held it up for several seconds. It keeps trying.
@@ -73,10 +73,10 @@ pub struct Agent {
     /// The velocity that it would have if it were alone.
     pub(crate) wanted: Vec2,
     pub(crate) target: Option<Target>,
-    /// Never `Paused` or `Crossing`, which are laid over it.
+    /// Never `Paused` or `OnLink`, which are laid over it.
     pub(crate) state: State,
     pub(crate) paused: bool,
-    pub(crate) crossing: Option<Crossing>,
+    pub(crate) crossing: Option<AgentLink>,
     pub(crate) route: Route,
     pub(crate) course: Course,
     pub(crate) patience: Patience,
@@ -97,13 +97,14 @@ impl Agent {
     }
 
     /// Where its feet are.
-    pub fn position(&self) -> Vec3 {
+    pub fn point(&self) -> Vec3 {
         self.point
     }
 
-    /// The polygon under it, unless it is off the mesh, on a link, or a body under [`Control::Game`].
-    pub fn polygon(&self) -> Option<PolygonId> {
-        self.route.polygon().filter(|_| self.crossing.is_none())
+    /// That point with the polygon under it, from which any query can start. There is none while
+    /// it is off the mesh or on a link, nor for a body under [`Control::Game`].
+    pub fn position(&self) -> Option<Position> {
+        self.route.position_at(self.point).filter(|_| self.crossing.is_none())
     }
 
     /// Its velocity seen from above, so Y is 0. Under [`Control::Physics`], this is the velocity to give it.
@@ -120,7 +121,7 @@ impl Agent {
     pub fn state(&self) -> State {
         match self.crossing {
             _ if self.paused => State::Paused,
-            Some(_) => State::Crossing,
+            Some(_) => State::OnLink,
             None => self.state,
         }
     }
@@ -131,7 +132,7 @@ impl Agent {
     }
 
     /// The off-mesh link that it is on.
-    pub fn crossing(&self) -> Option<Crossing> {
+    pub fn link(&self) -> Option<AgentLink> {
         self.crossing
     }
 

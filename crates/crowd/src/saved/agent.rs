@@ -1,6 +1,6 @@
 //! One agent in the saved format.
 
-use detour::{Corridor, PolygonId};
+use detour::{Corridor, LinkId, PolygonId};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -9,23 +9,31 @@ use crate::agent::{Course, Manner, Patience, Request, SHUNNED};
 use crate::avoid::Claim;
 use crate::error::{Result, is_bounded};
 use crate::route::{Ahead, Route, Sight};
-use crate::{Agent, AgentId, AgentSettings, Control, Crossing, State, Target};
+use crate::{Agent, AgentId, AgentLink, AgentSettings, Control, State, Target};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedAgent {
     id: AgentId,
+    #[serde(with = "super::settings::SavedAgentSettings")]
     settings: AgentSettings,
     state: State,
     paused: bool,
     target: Option<Target>,
-    position: Vec3,
-    last_position: Vec3,
+    point: Vec3,
+    last_point: Vec3,
     velocity: Vec2,
     wanted_velocity: Vec2,
-    crossing: Option<Crossing>,
+    link: Option<SavedLink>,
     route: Option<SavedRoute>,
     course: SavedCourse,
     manner: SavedManner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedLink {
+    id: [u32; 2],
+    entry: Vec3,
+    exit: Vec3,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,11 +87,15 @@ impl SavedAgent {
             state: agent.state,
             paused: agent.paused,
             target: agent.target,
-            position: agent.point,
-            last_position: agent.last_point,
+            point: agent.point,
+            last_point: agent.last_point,
             velocity: agent.velocity,
             wanted_velocity: agent.wanted,
-            crossing: agent.crossing,
+            link: agent.crossing.map(|AgentLink { link, entry, exit }| SavedLink {
+                id: link.to_bits(),
+                entry,
+                exit,
+            }),
             route: SavedRoute::of(&agent.route),
             course: SavedCourse {
                 goal,
@@ -104,11 +116,11 @@ impl SavedAgent {
         self.settings.validate(filter_count)?;
         expect(self.is_in_range(), "an agent has a value out of range")?;
         expect(
-            !matches!(self.state, State::Paused | State::Crossing),
+            !matches!(self.state, State::Paused | State::OnLink),
             "an agent's state is not one that is saved",
         )?;
         expect(self.target != Some(Target::Agent(self.id)), "an agent follows itself")?;
-        let has_footing = self.route.is_some() || self.crossing.is_some();
+        let has_footing = self.route.is_some() || self.link.is_some();
         expect(
             self.settings.control != Control::Game || !has_footing,
             "a body that the game moves has a route",
@@ -121,10 +133,14 @@ impl SavedAgent {
             state: self.state,
             paused: self.paused,
             target: self.target,
-            last_point: self.last_position,
+            last_point: self.last_point,
             velocity: self.velocity,
             wanted: self.wanted_velocity,
-            crossing: self.crossing,
+            crossing: self.link.map(|SavedLink { id, entry, exit }| AgentLink {
+                link: LinkId::from_bits(id),
+                entry,
+                exit,
+            }),
             route: self.route.map_or(Ok(Route::default()), SavedRoute::restore)?,
             course: Course {
                 goal,
@@ -140,7 +156,7 @@ impl SavedAgent {
             },
             patience,
             manner,
-            ..Agent::new(self.id, self.settings, self.position, None)
+            ..Agent::new(self.id, self.settings, self.point, None)
         })
     }
 
@@ -151,12 +167,10 @@ impl SavedAgent {
             _ => None,
         };
         let velocities = [self.velocity, self.wanted_velocity].map(|velocity| velocity.extend(0.0));
-        let points = [self.position, self.last_position, course.goal, course.end]
-            .into_iter()
-            .chain(velocities);
-        let crossing =
-            self.crossing.into_iter().flat_map(|crossing| [crossing.start, crossing.end]);
-        points.chain(crossing).chain(target).chain(course.serves).all(is_bounded)
+        let points =
+            [self.point, self.last_point, course.goal, course.end].into_iter().chain(velocities);
+        let link = self.link.into_iter().flat_map(|link| [link.entry, link.exit]);
+        points.chain(link).chain(target).chain(course.serves).all(is_bounded)
             && are_sizes([course.drift, course.standoff, course.rest.unwrap_or(0.0)])
             && (0.0..=60.0).contains(&course.wait)
     }

@@ -1,6 +1,7 @@
 //! A crowd as plain data. These types are the saved format: a change to them needs a new version.
 
 mod agent;
+mod settings;
 
 use detour::{AreaFilter, Position, Vec3};
 use serde::{Deserialize, Serialize};
@@ -18,13 +19,14 @@ const VERSION: u32 = 1;
 ///
 /// ```
 /// # let crowd = crowd::Crowd::default();
-/// let text = serde_json::to_string(&crowd.save())?;
-/// let restored = crowd::Crowd::restore(serde_json::from_str(&text)?)?;
+/// let text = serde_json::to_string(&crowd.to_saved())?;
+/// let restored = crowd::Crowd::from_saved(serde_json::from_str(&text)?)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedCrowd {
     version: u32,
+    #[serde(with = "settings::SavedCrowdSettings")]
     settings: CrowdSettings,
     filters: Vec<AreaFilter>,
     /// By index, of present and removed agents alike.
@@ -51,7 +53,7 @@ fn expect(holds: bool, problem: &'static str) -> Result {
 
 impl Crowd {
     /// The crowd's state, without its mesh and without the last step's events.
-    pub fn save(&self) -> SavedCrowd {
+    pub fn to_saved(&self) -> SavedCrowd {
         let search = |Job { agent, start, goal, work }| SavedSearch { agent, start, goal, work };
         SavedCrowd {
             version: VERSION,
@@ -74,7 +76,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If it is of a later version, holds a value out of range, or is at odds with itself.
-    pub fn restore(saved: SavedCrowd) -> Result<Self> {
+    pub fn from_saved(saved: SavedCrowd) -> Result<Self> {
         expect(saved.version == VERSION, "its version is not 1")?;
         saved.settings.validate()?;
         expect(

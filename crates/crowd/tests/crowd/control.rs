@@ -44,7 +44,7 @@ fn the_players_body_parts_a_crowd_and_is_not_moved() {
     let player = scene.add(at(2.0, 10.0), AgentSettings::default().with_control(Control::Game));
     for step in 1..=360 {
         let point = at(2.0 + 2.0 * STEP * step as f32, 10.0);
-        scene.crowd.set_position(player, point).unwrap();
+        scene.crowd.set_point(player, point).unwrap();
         scene.step_by(STEP);
         assert_eq!(scene.position(player), point);
         assert!(scene.agent(player).velocity().distance(at(2.0, 0.0)) < 1e-3);
@@ -63,7 +63,7 @@ fn physics_moves_agents_by_the_velocities_that_they_ask_for() {
     scene.run_until(15.0, |scene| {
         for id in ids {
             let moved = scene.position(id) + scene.agent(id).velocity() * (0.9 * STEP);
-            scene.crowd.set_position(id, moved).unwrap();
+            scene.crowd.set_point(id, moved).unwrap();
         }
         scene.all_arrived()
     });
@@ -103,7 +103,7 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
     let id = scene.send(at(2.0, 2.0), at(18.0, 2.0));
     scene.run(1.0);
     let Scene { crowd, mesh, .. } = &mut scene;
-    let (before, usual) = (crowd.save(), AgentSettings::default());
+    let (before, usual) = (crowd.to_saved(), AgentSettings::default());
     let mut foreign = usual;
     foreign.filter = Some(Crowd::default().add_filter(detour::AreaFilter::default()));
     let mut no_searches = CrowdSettings::default();
@@ -123,8 +123,8 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
         (crowd.move_at(id, Vec3::MAX), "a velocity must be finite"),
         (crowd.follow(id, id), "the leader must be another agent"),
         (crowd.teleport(mesh, id, at(90.0, 0.0)), "there is no walkable ground near"),
-        (crowd.set_position(id, Vec3::ZERO), "agent 0v0 is moved by the crowd"),
-        (crowd.finish_link(id), "agent 0v0 is not crossing"),
+        (crowd.set_point(id, Vec3::ZERO), "agent 0v0 is moved by the crowd"),
+        (crowd.finish_link(id), "agent 0v0 is not on a link"),
         (crowd.step(mesh, -1.0), "a step's length must be"),
         (crowd.step(mesh, f32::NAN), "a step's length must be"),
         (Crowd::new(no_searches).map(drop), "searches must be"),
@@ -132,7 +132,7 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
         let error = result.unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
     }
-    assert_eq!(crowd.save(), before);
+    assert_eq!(crowd.to_saved(), before);
 }
 
 #[test]

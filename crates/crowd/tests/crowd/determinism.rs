@@ -32,7 +32,7 @@ fn the_hash_of_a_run_is_pinned_on_any_number_of_threads() {
         let mut hasher = crc32fast::Hasher::new();
         for _ in 0..270 {
             on_threads(*threads, || crowd.step(&mesh, STEP)).unwrap();
-            let coordinates = crowd.agents().flat_map(|agent| agent.position().to_array());
+            let coordinates = crowd.agents().flat_map(|agent| agent.point().to_array());
             coordinates.for_each(|coordinate| hasher.update(&coordinate.to_le_bytes()));
         }
         assert_eq!(hasher.finalize(), 1_481_573_236, "on {threads} threads");
@@ -42,7 +42,7 @@ fn the_hash_of_a_run_is_pinned_on_any_number_of_threads() {
 #[test]
 fn a_warm_step_allocates_nothing() {
     let (mesh, mut crowd) = busy();
-    let starts: Vec<_> = crowd.agents().map(|agent| (agent.id(), agent.position())).collect();
+    let starts: Vec<_> = crowd.agents().map(|agent| (agent.id(), agent.point())).collect();
     let mut trip = || {
         for &(id, start) in &starts {
             crowd.stop(id).unwrap();

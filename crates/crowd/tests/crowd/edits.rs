@@ -56,7 +56,7 @@ fn a_restored_agent_sees_an_open_door_on_a_mesh_of_the_same_revision() {
     scene.run(5.0);
     assert_eq!(scene.agent(id).state(), State::Unreachable);
 
-    (scene.crowd, scene.mesh) = (crowd::Crowd::restore(scene.crowd.save()).unwrap(), other);
+    (scene.crowd, scene.mesh) = (crowd::Crowd::from_saved(scene.crowd.to_saved()).unwrap(), other);
     scene.arrive_within(10.0);
 }
 

@@ -15,7 +15,7 @@ fn a_lone_agent_speeds_up_walks_straight_and_stops() {
     scene.run_until(12.1, |scene| {
         let agent = scene.agent(id);
         assert!(agent.velocity().distance(velocity) <= 8.0 * STEP + 1e-3);
-        assert!((agent.position() - from).cross((to - from).normalize()).length() < 0.05);
+        assert!((agent.point() - from).cross((to - from).normalize()).length() < 0.05);
         velocity = agent.velocity();
         scene.all_arrived()
     });
@@ -181,7 +181,7 @@ fn a_follower_keeps_up_through_a_door_and_notices_its_leader_leave() {
     let dog = scene.add(at(3.0, 3.0), AgentSettings::default());
     scene.crowd.follow(dog, player).unwrap();
     scene.run_until(21.0, |scene| {
-        scene.crowd.set_position(player, at(10.0 + 2.0 * scene.seconds, 15.0)).unwrap();
+        scene.crowd.set_point(player, at(10.0 + 2.0 * scene.seconds, 15.0)).unwrap();
         assert!(scene.seconds < 10.0 || scene.position(dog).distance(scene.position(player)) < 3.0);
         scene.seconds > 20.0
     });

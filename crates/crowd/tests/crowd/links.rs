@@ -40,18 +40,18 @@ fn the_game_carries_an_agent_across_and_says_when_it_is_done() {
     settings.manual_links = true;
     let id = scene.send_with(at(20.0, 15.0), at(40.0, 15.0), settings);
     scene.run(6.0);
-    let crossing = scene.agent(id).crossing().unwrap();
+    let crossing = scene.agent(id).link().unwrap();
     assert_eq!(
-        (crossing.link, crossing.start, crossing.end),
+        (crossing.link, crossing.entry, crossing.exit),
         (link, scene.position(id), at(33.0, 15.0))
     );
-    assert_eq!(scene.agent(id).state(), State::Crossing);
+    assert_eq!(scene.agent(id).state(), State::OnLink);
 
-    scene.crowd.set_position(id, [30.0, 3.0, 15.0]).unwrap();
+    scene.crowd.set_point(id, [30.0, 3.0, 15.0]).unwrap();
     scene.run(1.0);
     assert_eq!(scene.position(id), Vec3::new(30.0, 3.0, 15.0));
     scene.crowd.finish_link(id).unwrap();
-    assert_eq!(scene.position(id), crossing.end);
+    assert_eq!(scene.position(id), crossing.exit);
     scene.arrive_within(3.0);
     assert_eq!(scene.events_of(id), [LinkStarted, Arrived]);
 }
@@ -61,7 +61,7 @@ fn a_removed_link_is_finished_by_those_on_it_and_not_begun_by_others() {
     let (mut scene, link) = bridged();
     let early = scene.send(at(25.0, 15.0), at(40.0, 15.0));
     let late = scene.send(at(15.0, 15.0), at(40.0, 20.0));
-    scene.run_until(2.0, |scene| scene.agent(early).state() == State::Crossing);
+    scene.run_until(2.0, |scene| scene.agent(early).state() == State::OnLink);
     scene.mesh.remove_link(link).unwrap();
     scene.run(8.0);
     assert_eq!(scene.events_of(early), [LinkStarted, LinkFinished, Arrived]);
@@ -72,7 +72,7 @@ fn a_removed_link_is_finished_by_those_on_it_and_not_begun_by_others() {
 fn a_new_target_during_a_crossing_is_taken_up_on_landing() {
     let (mut scene, _) = bridged();
     let id = scene.send(at(25.0, 15.0), at(40.0, 15.0));
-    scene.run_until(2.0, |scene| scene.agent(id).state() == State::Crossing);
+    scene.run_until(2.0, |scene| scene.agent(id).state() == State::OnLink);
     scene.crowd.go_to(id, at(20.0, 15.0)).unwrap();
     scene.arrive_within(9.0);
     assert_eq!(

@@ -112,7 +112,7 @@ fn an_agent_is_blocked_at_the_only_door_until_it_clears() {
     scene.run(20.0);
     assert_eq!(scene.agent(walker).state(), State::Blocked);
 
-    parked.into_iter().for_each(|id| scene.crowd.remove(id).unwrap());
+    parked.into_iter().for_each(|id| assert!(scene.crowd.remove(id).is_some()));
     scene.arrive_within(10.0);
     assert_eq!(scene.events_of(walker), [EventKind::Blocked, EventKind::Arrived]);
 }
@@ -178,7 +178,7 @@ fn agents_on_meshes_of_their_own_avoid_each_other() {
     assert!(matches!(crowd.step(&small, STEP), Err(crowd::Error::MissingMesh(1))));
     for _ in 0..270 {
         crowd.step_on(&[&small, &large], STEP).unwrap();
-        let [a, b] = ids.map(|id| crowd.agent(id).unwrap().position());
+        let [a, b] = ids.map(|id| crowd.agent(id).unwrap().point());
         assert!(a.distance(b) > 0.95 * 2.6);
     }
     crowd.agents().for_each(|agent| assert_eq!(agent.state(), State::Arrived, "{agent:?}"));

@@ -10,8 +10,8 @@ use crate::planning::with_budget;
 use crate::scene::{STEP, Scene, at, counterflow, rooms};
 
 fn through_json(crowd: &Crowd) -> Crowd {
-    let text = serde_json::to_string(&crowd.save()).unwrap();
-    Crowd::restore(serde_json::from_str(&text).unwrap()).unwrap()
+    let text = serde_json::to_string(&crowd.to_saved()).unwrap();
+    Crowd::from_saved(serde_json::from_str(&text).unwrap()).unwrap()
 }
 
 fn linked_rooms() -> NavMesh {
@@ -24,7 +24,7 @@ fn linked_rooms() -> NavMesh {
 fn a_restored_crowd_hands_out_the_same_ids_and_walks_the_same_way() {
     let mut original = counterflow(12);
     let ids: Vec<_> = original.crowd.agents().map(|agent| agent.id()).collect();
-    [7, 2, 11].into_iter().for_each(|index| original.crowd.remove(ids[index]).unwrap());
+    [7, 2, 11].into_iter().for_each(|index| assert!(original.crowd.remove(ids[index]).is_some()));
     original.run(9.0);
     let mut restored = Scene { crowd: through_json(&original.crowd), ..original.clone() };
     assert_eq!(
@@ -37,7 +37,7 @@ fn a_restored_crowd_hands_out_the_same_ids_and_walks_the_same_way() {
         assert_eq!(original.positions(), restored.positions());
     }
     assert_eq!(original.events, restored.events);
-    assert_eq!(original.crowd.save(), restored.crowd.save());
+    assert_eq!(original.crowd.to_saved(), restored.crowd.to_saved());
 }
 
 /// Makes one of many kinds of call, most of them sound.
@@ -52,14 +52,14 @@ fn act(scene: &mut Scene, (kind, pick, x, z): (u8, usize, f32, f32)) {
         (0..3, _) | (_, None) => {
             crowd.add(mesh, at(x, z), settings).and_then(|id| crowd.go_to(id, at(60.0 - x, z)))
         }
-        (3, Some(id)) => crowd.remove(id),
+        (3, Some(id)) => crowd.remove(id).map(drop).ok_or(crowd::Error::StaleAgent(id)),
         (4 | 5, Some(id)) => crowd.go_to(id, at(x, z)),
         (6, Some(id)) => crowd.follow(id, ids[0]),
         (7, Some(id)) => crowd.move_at(id, at(x - 30.0, z - 15.0)),
         (8, Some(id)) => crowd.teleport(mesh, id, at(x, z)),
         (9, Some(id)) => crowd.set_paused(id, x < 30.0),
         (10, Some(id)) => crowd.retune(mesh, id, settings),
-        (11, Some(id)) => crowd.set_position(id, at(x, z)),
+        (11, Some(id)) => crowd.set_point(id, at(x, z)),
         (12, Some(id)) => crowd.finish_link(id),
         (13, _) => return drop(mesh.remove_tile(key)),
         _ => return drop(mesh.insert_tile(rooms(&[14]).tile(key).unwrap().clone())),
@@ -80,12 +80,12 @@ proptest! {
             act(&mut original, call);
             act(&mut restored, call);
             for seconds in [STEP, 0.12, STEP] {
-                restored.crowd = Crowd::restore(restored.crowd.save()).unwrap();
+                restored.crowd = Crowd::from_saved(restored.crowd.to_saved()).unwrap();
                 for Scene { crowd, mesh, .. } in [&mut original, &mut restored] {
                     crowd.step(mesh, seconds).unwrap();
                 }
                 prop_assert_eq!(original.crowd.events(), restored.crowd.events());
-                prop_assert_eq!(original.crowd.save(), restored.crowd.save());
+                prop_assert_eq!(original.crowd.to_saved(), restored.crowd.to_saved());
             }
         }
     }
@@ -105,10 +105,10 @@ const VERSION_1: &str = include_str!("crowd-version-1.json");
 
 #[test]
 fn a_crowd_saved_in_version_1_loads_and_arrives() {
-    let crowd = Crowd::restore(serde_json::from_str(VERSION_1).unwrap()).unwrap();
+    let crowd = Crowd::from_saved(serde_json::from_str(VERSION_1).unwrap()).unwrap();
     let mut scene = Scene { crowd, ..Scene::on(linked_rooms()) };
     let states: Vec<_> = scene.crowd.agents().map(|agent| agent.state()).collect();
-    assert_eq!(states, [State::Crossing, State::Walking, State::Walking, State::Planning]);
+    assert_eq!(states, [State::OnLink, State::Walking, State::Walking, State::Planning]);
     scene.arrive_within(30.0);
     let goals =
         [(at(40.0, 3.0), 0.1), (at(40.0, 3.0), 2.5), (at(36.0, 15.0), 0.1), (at(50.0, 28.0), 0.1)];
@@ -147,8 +147,9 @@ fn any_one_value_of_a_save_can_be_damaged_without_harm() {
         ] {
             let mut damaged = sound.clone();
             *damaged.pointer_mut(&pointer).unwrap() = value;
-            let Some(mut crowd) =
-                serde_json::from_value(damaged).ok().and_then(|saved| Crowd::restore(saved).ok())
+            let Some(mut crowd) = serde_json::from_value(damaged)
+                .ok()
+                .and_then(|saved| Crowd::from_saved(saved).ok())
             else {
                 refused += 1;
                 continue;
@@ -156,7 +157,7 @@ fn any_one_value_of_a_save_can_be_damaged_without_harm() {
             accepted += 1;
             match crowd.step(&mesh, 0.2) {
                 Ok(()) => assert!(
-                    crowd.agents().all(|agent| (agent.position() + agent.velocity()).is_finite()),
+                    crowd.agents().all(|agent| (agent.point() + agent.velocity()).is_finite()),
                     "{pointer}"
                 ),
                 Err(error) => assert!(matches!(error, crowd::Error::MissingMesh(3)), "{error}"),
@@ -172,7 +173,7 @@ fn a_save_at_odds_with_itself_is_refused_with_the_reason() {
         ("/version", json!(2), "its version is not 1"),
         ("/agents/1/id/index", json!(0), "an agent follows itself"),
         ("/agents/2/id/index", json!(0), "an agent's id is repeated or stale"),
-        ("/agents/0/position/0", json!(1e30), "an agent has a value out of range"),
+        ("/agents/0/point/0", json!(1e30), "an agent has a value out of range"),
         ("/agents/0/settings/radius", json!(-1), "radius must be"),
         ("/filters", json!([]), "FilterId(0) is not in the crowd"),
         ("/queue/0", json!([{ "index": 3, "generation": 0 }]), "an agent waits for two paths"),
@@ -180,7 +181,7 @@ fn a_save_at_odds_with_itself_is_refused_with_the_reason() {
         let mut damaged: Value = serde_json::from_str(VERSION_1).unwrap();
         *damaged.pointer_mut(pointer).unwrap() = value;
         let error =
-            Crowd::restore(serde_json::from_value(damaged).unwrap()).unwrap_err().to_string();
+            Crowd::from_saved(serde_json::from_value(damaged).unwrap()).unwrap_err().to_string();
         assert!(error.contains(reason), "{pointer}: {error}");
     }
 }

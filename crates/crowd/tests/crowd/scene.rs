@@ -120,32 +120,37 @@ impl Scene {
     }
 
     pub(crate) fn position(&self, id: AgentId) -> Vec3 {
-        self.agent(id).position()
+        self.agent(id).point()
     }
 
     pub(crate) fn positions(&self) -> Vec<Vec3> {
-        self.crowd.agents().map(Agent::position).collect()
+        self.crowd.agents().map(Agent::point).collect()
     }
 
     pub(crate) fn step_by(&mut self, seconds: f32) {
-        let before: Vec<_> =
-            self.crowd.agents().map(|agent| (agent.position(), agent.polygon())).collect();
+        let before: Vec<_> = self
+            .crowd
+            .agents()
+            .map(|agent| (agent.point(), agent.position().map(|position| position.polygon)))
+            .collect();
         self.crowd.step(&self.mesh, seconds).unwrap();
         self.events.extend(self.crowd.events());
         self.seconds += seconds;
         for (agent, (before, polygon_before)) in self.crowd.agents().zip(before) {
-            let Some(polygon) =
-                agent.polygon().filter(|_| agent.settings().control == Control::Crowd)
+            let Some(polygon) = agent
+                .position()
+                .map(|position| position.polygon)
+                .filter(|_| agent.settings().control == Control::Crowd)
             else {
                 continue;
             };
             let ground =
-                self.mesh.polygon(polygon).expect("a live polygon").closest_point(agent.position());
-            assert!(ground.point.distance(agent.position()) < 1e-3, "off the mesh: {agent:?}");
+                self.mesh.polygon(polygon).expect("a live polygon").closest_point(agent.point());
+            assert!(ground.point.distance(agent.point()) < 1e-3, "off the mesh: {agent:?}");
             let kept_its_ground = polygon_before
                 .and_then(|id| self.mesh.polygon(id))
                 .is_some_and(|polygon| polygon.is_open());
-            let stride = before.xz().distance(agent.position().xz());
+            let stride = before.xz().distance(agent.point().xz());
             assert!(
                 !kept_its_ground || stride <= agent.settings().speed * seconds + 1e-3,
                 "too fast: {agent:?}"
@@ -157,7 +162,7 @@ impl Scene {
     /// The deepest overlap now, as a part of both radii.
     pub(crate) fn overlap(&self) -> f32 {
         let bodies: Vec<_> =
-            self.crowd.agents().map(|agent| (agent.position(), agent.settings().radius)).collect();
+            self.crowd.agents().map(|agent| (agent.point(), agent.settings().radius)).collect();
         let pairs = bodies
             .iter()
             .enumerate()
@@ -178,7 +183,7 @@ impl Scene {
                 let late = self.crowd.agents().filter(|agent| agent.state() != State::Arrived);
                 panic!(
                     "not done in {limit} s: {:?}",
-                    late.map(|agent| (agent.state(), agent.position())).collect::<Vec<_>>()
+                    late.map(|agent| (agent.state(), agent.point())).collect::<Vec<_>>()
                 );
             }
             self.step_by(STEP);

@@ -17,7 +17,7 @@ pub(super) fn write_header(out: &mut dyn Write) -> io::Result<()> {
 
 pub(super) fn write_step(out: &mut dyn Write, step: u32, crowd: &Crowd) -> io::Result<()> {
     crowd.agents().try_for_each(|agent| {
-        let [x, y, z] = agent.position().to_array();
+        let [x, y, z] = agent.point().to_array();
         writeln!(out, "{step},{},{x},{y},{z}", agent.id().index())
     })
 }

@@ -76,8 +76,8 @@ fn walk(mesh: &NavMesh, from: Position, to: Position) -> Result<(), detour::Erro
     let mut corridor = Corridor::from_path(mesh, &mesh.find_path(from, to))?;
     corridor.move_to(mesh, from.point + Vec3::new(7.0, 0.0, -3.0), filter)?;
     corridor.move_goal_to(mesh, from, filter)?;
-    corridor.shortcut_towards(&mut query, mesh, to, filter)?;
-    corridor.replan_ahead(&mut query, mesh, 8, filter)?;
+    corridor.shortcut_towards(mesh, to, filter, &mut query)?;
+    corridor.replan_ahead(mesh, 8, filter, &mut query)?;
     corridor.cross_link(mesh)?;
     corridor.trim(mesh, filter).map(drop)
 }

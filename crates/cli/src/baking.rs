@@ -35,10 +35,10 @@ pub(crate) fn run<T>(
     let bar = ProgressBar::no_length().with_style(style);
     let start = Instant::now();
     let baker =
-        Baker::new(settings)?.threads(threads.map_or(0, usize::from)).on_progress(|done, total| {
+        Baker::new(settings)?.threads(threads.map_or(0, usize::from)).on_progress(|tiles| {
             if start.elapsed() > PATIENCE {
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
+                bar.set_length(tiles.total as u64);
+                bar.set_position(tiles.done as u64);
             }
         });
     let result = work(&baker);

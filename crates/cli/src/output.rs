@@ -1,15 +1,13 @@
-//! Everything that leaves the command: results, warnings and files.
+//! What the command prints: results and warnings.
 //!
 //! Nothing here panics when a pipe closes, which `println!` does.
 
 use std::fmt::{self, Display};
-use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use detour::NavMesh;
 use serde::Serialize;
 
@@ -83,45 +81,6 @@ pub(crate) fn warn_of_loose_links(mesh: &NavMesh) {
     }
 }
 
-/// Replaces a file with what `write` produces, whole or not at all.
-///
-/// On Linux the new file has no name until it is complete, so even a killed process leaves
-/// nothing behind.
-pub(crate) fn write_file<T>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<T>,
-) -> Result<T> {
-    replace(path, write).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Replaces a file with `bytes`, whole or not at all.
-pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_file(path, |out| Ok(out.write_all(bytes)?))
-}
-
-fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    // Renaming over a device or a pipe would replace it with a plain file.
-    if fs::metadata(path).is_ok_and(|target| !target.is_file()) {
-        return write_buffered(&mut fs::File::create(path)?, write);
-    }
-    // A symbolic link keeps pointing at the file that it names.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let mut file = AtomicWriteFile::open(target)?;
-    let result = write_buffered(&mut file, write)?;
-    file.commit()?;
-    Ok(result)
-}
-
-fn write_buffered<T>(
-    file: &mut impl Write,
-    write: impl FnOnce(&mut dyn Write) -> Result<T>,
-) -> Result<T> {
-    let mut out = BufWriter::new(file);
-    let result = write(&mut out)?;
-    out.flush()?;
-    Ok(result)
-}
-
 /// A count with its noun: "1 tile", "2 tiles".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -141,25 +100,4 @@ pub(crate) fn milliseconds(duration: Duration) -> f64 {
 pub(crate) fn point_text(point: impl Into<[f32; 3]>) -> String {
     let [x, y, z] = point.into();
     format!("{x:.2},{y:.2},{z:.2}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("mesh.nav");
-        write_bytes(&path, b"old").unwrap();
-
-        let failed: Result<()> = write_file(&path, |out| {
-            out.write_all(&[7; 100_000])?;
-            anyhow::bail!("no space left")
-        });
-
-        assert!(format!("{:#}", failed.unwrap_err()).contains("mesh.nav: no space left"));
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
 }

@@ -39,7 +39,7 @@ impl SourceArguments {
     pub(crate) fn mesh(&self) -> Result<NavMesh> {
         match self.project()? {
             Some(project) => self.baked(project.only_settings()?, &project.load_level()?),
-            None => files::load_mesh(&self.file),
+            None => self.level.refuse_for(&self.file).and_then(|()| files::load_mesh(&self.file)),
         }
     }
 
@@ -53,6 +53,9 @@ impl SourceArguments {
         under_mesh: Option<&Path>,
     ) -> Result<(Option<Level>, Option<NavMesh>)> {
         let Some(project) = self.project()? else {
+            if under_mesh.is_none() {
+                self.level.refuse_for(&self.file)?;
+            }
             let mesh = files::load_mesh(&self.file)?;
             let level = self.level.or_converted_as(mesh.settings().conversion);
             let load = |path| Project::open(&[path], &level, &self.bake)?.load_level();

@@ -41,7 +41,7 @@ impl fmt::Display for LevelSummary {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct MeshSummary {
     tiles: usize,
     polygons: usize,
@@ -52,7 +52,7 @@ pub(crate) struct MeshSummary {
     areas: Vec<AreaSummary>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct AreaSummary {
     id: u8,
     name: String,

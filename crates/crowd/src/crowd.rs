@@ -22,7 +22,7 @@ pub struct Crowd {
     pub(crate) agents: Vec<Agent>,
     pub(crate) planner: Planner,
     /// Each mesh's revision at the last step.
-    pub(crate) revisions: Vec<u64>,
+    pub(crate) revisions: Vec<detour::Revision>,
     /// Whether the agents' places and paths have been checked against meshes of those revisions.
     pub(crate) checked: bool,
     /// False only if nobody follows another agent.

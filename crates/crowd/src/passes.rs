@@ -86,8 +86,7 @@ impl Passes {
         &mut self,
         world: World<'_>,
         agents: &mut [Agent],
-        revisions: &[u64],
-        is_first_look: bool,
+        revisions: &[detour::Revision],
     ) {
         threads::for_chunks(
             &mut self.chunks,
@@ -98,9 +97,6 @@ impl Passes {
                     let ground = &mut Ground::new(world.of(agent), query);
                     let before = revisions.get(usize::from(agent.settings.mesh));
                     agent.notice_edits(ground, before.copied().unwrap_or(ground.mesh.revision()));
-                    if is_first_look {
-                        agent.recheck_goal(ground);
-                    }
                     chunk.gather(index, agent);
                 }
             },

@@ -162,7 +162,7 @@ impl Route {
             let end = self.corridor.goal().point;
             let mut cut_towards = |point| {
                 self.corridor
-                    .shortcut_towards(ground.query, ground.mesh, point, ground.filter)
+                    .shortcut_towards(ground.mesh, point, ground.filter, ground.query)
                     .unwrap_or(false)
             };
             // A ray to a vertex may end beside the corridor. One towards the end gives a second chance.
@@ -238,7 +238,7 @@ impl Route {
         if let Some((_, portal)) = doors.max_by_key(|&(ahead, _)| ahead) {
             let beyond = point.lerp(portal.start.midpoint(portal.end), 1.05);
             let _ =
-                self.corridor.shortcut_towards(ground.query, ground.mesh, beyond, ground.filter);
+                self.corridor.shortcut_towards(ground.mesh, beyond, ground.filter, ground.query);
         }
     }
 

@@ -106,7 +106,7 @@ impl Crowd {
         if self.checked && now().eq(self.revisions.iter().copied()) {
             return;
         }
-        self.passes.notice_edits(world, &mut self.agents, &self.revisions, !self.checked);
+        self.passes.notice_edits(world, &mut self.agents, &self.revisions);
         self.revisions.clear();
         self.revisions.extend(now());
         self.checked = true;

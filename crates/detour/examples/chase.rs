@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let cat =
             corridor.move_goal_to(&mesh, corridor.goal().point + 0.1 * Vec3::NEG_Z, filter)?;
         if frame % 15 == 0 {
-            corridor.replan_ahead(&mut query, &mesh, 16, filter)?;
+            corridor.replan_ahead(&mesh, 16, filter, &mut query)?;
             println!("dog {:.1}, cat {:.1}", corridor.position().point, cat.point);
         }
         let corner = corridor.next_corner().position.point;

@@ -19,7 +19,7 @@ pub enum Error {
         /// What it may be.
         expected: &'static str,
     },
-    /// A tile's polygons do not make sense.
+    /// A tile's polygons do not make sense, or do not lie in its column.
     #[error("tile {key}: {problem}")]
     #[non_exhaustive]
     InvalidTile {
@@ -31,8 +31,8 @@ pub enum Error {
     /// Two tiles of a new mesh have one key.
     #[error("tile {0} is given twice")]
     DuplicateTile(TileKey),
-    /// The polygon's tile has been replaced or removed.
-    #[error("polygon {0} is stale: its tile has been replaced or removed")]
+    /// The polygon's tile has been replaced or removed, or the id comes from another mesh.
+    #[error("polygon {0} is stale: its tile has been replaced or removed, or is another mesh's")]
     StalePolygon(PolygonId),
     /// The link has been removed, or no longer joins the same polygons.
     #[error("link {0} is stale: it has been removed or no longer joins the same polygons")]

@@ -26,8 +26,8 @@ pub use glam::{self, Vec3};
 pub use handmade::MeshBuilder;
 pub use mesh::{
     AreaKind, Conversion, Edge, Fault, FaultKind, IslandId, Islands, Link, LinkId, MeshSettings,
-    NavMesh, Override, OverrideId, Polygon, PolygonId, Portal, Position, Reachable, SavedChanges,
-    Side, Tile, TileBuilder, TileKey, TilePolygon, Up,
+    NavMesh, Override, OverrideId, Polygon, PolygonId, Portal, Position, Reachable, Revision,
+    SavedChanges, Side, Tile, TileBuilder, TileKey, TilePolygon, Up,
 };
 pub use query::{
     AreaFilter, CrossingKind, Exploration, Filter, Path, PathLink, PathStatus, Query, Reached,

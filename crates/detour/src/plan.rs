@@ -1,6 +1,10 @@
 //! Geometry seen from above: these functions ignore y, or carry it along.
 
 use glam::Vec3;
+use smallvec::SmallVec;
+
+/// There is room for a triangle clipped by four lines, which has at most seven corners.
+pub(crate) type Outline = SmallVec<[Vec3; 8]>;
 
 /// The upward part of `u × v`: positive when `v` points to the left of `u`.
 #[inline]
@@ -43,8 +47,34 @@ pub(crate) fn closest_on_segment(a: Vec3, b: Vec3, point: Vec3) -> Vec3 {
     }
 }
 
+#[inline]
+pub(crate) fn distance_squared_to_segment(a: Vec3, b: Vec3, point: Vec3) -> f32 {
+    distance_squared(closest_on_segment(a, b, point), point)
+}
+
+/// The low and high corners of the box round some points.
+#[inline]
+pub(crate) fn bounds_of(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+}
+
 /// How far rounding may have moved a point that was computed near `point`.
 #[inline]
 pub(crate) fn rounding(point: Vec3) -> f32 {
     2.0 * f32::EPSILON * point.x.abs().max(point.z.abs())
+}
+
+/// The part of a convex outline where `depth` is not negative.
+pub(crate) fn clip(outline: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Outline {
+    let mut kept = Outline::new();
+    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        let (here, there) = (depth(from), depth(to));
+        if here >= 0.0 {
+            kept.push(from);
+        }
+        if (here >= 0.0) != (there >= 0.0) {
+            kept.push(from + (to - from) * (here / (here - there)));
+        }
+    }
+    kept
 }

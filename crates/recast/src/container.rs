@@ -2,7 +2,7 @@
 //!
 //! Eight bytes mark the kind of file. The versions of its format and of the baker follow, then
 //! sections that each follow their length, and last a CRC-32 of it all. The first section is JSON,
-//! so that settings can gain fields.
+//! so that settings can gain fields. An unknown field is refused, since dropping it would lose data.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -65,8 +65,11 @@ impl Container {
         {
             return Err(self.damaged("its checksum is wrong, or it is cut short"));
         }
-        let manifest = serde_json::from_slice(self.next_section(&mut sections)?)
-            .map_err(|error| self.damaged(error))?;
+        // The checksum holds, so what is not understood was written on purpose.
+        let manifest =
+            serde_json::from_slice(self.next_section(&mut sections)?).map_err(|error| {
+                Error::malformed(format!("the {name} needs a later release: {error}"))
+            })?;
         Ok(Opened { baker_version: u32::from_le_bytes(*baker), manifest, sections })
     }
 

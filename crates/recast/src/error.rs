@@ -73,10 +73,10 @@ pub enum Error {
         problem: String,
     },
     /// The volume has been removed from the world.
-    #[error("{0:?} is stale: the volume has been removed")]
+    #[error("volume {0} is stale: it has been removed")]
     StaleVolume(crate::VolumeId),
     /// The geometry has been removed from the world.
-    #[error("{0:?} is stale: the geometry has been removed")]
+    #[error("geometry {0} is stale: it has been removed")]
     StaleGeometry(crate::GeometryId),
     /// The mesh refused a tile, a link or a setting.
     #[error(transparent)]

@@ -34,7 +34,7 @@ pub mod stages;
 mod voxel;
 mod world;
 
-pub use bake::{Baked, Baker, Explanation, Report, Shard, Stage, bake, why};
+pub use bake::{Baked, Baker, Explanation, Progress, Report, Shard, Stage, bake, why};
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};
 #[cfg(feature = "obj")]

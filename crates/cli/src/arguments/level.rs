@@ -1,7 +1,12 @@
 //! The flags that choose what is taken from a level file.
 
+use std::path::Path;
+
+use anyhow::Result;
 use detour::{Conversion, Up};
 use recast::LevelSettings;
+
+use super::usage;
 
 /// Flags that apply wherever a level is read.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -60,6 +65,14 @@ impl LevelArguments {
             scale: self.scale.or(Some(conversion.scale)),
             ..self.clone()
         }
+    }
+
+    /// Refuses any flag, since a file is a mesh and no level is read.
+    pub(crate) fn refuse_for(&self, mesh: &Path) -> Result<()> {
+        if *self == Self::default() {
+            return Ok(());
+        }
+        Err(usage(format!("{} is baked already, so level flags have no effect", mesh.display())))
     }
 
     /// Whether any flag picks among the nodes.

@@ -6,6 +6,7 @@ mod level;
 
 use std::fmt;
 
+use anyhow::{Context, Result};
 use detour::Vec3;
 
 pub(crate) use bake::BakeArguments;
@@ -47,4 +48,10 @@ pub(crate) fn point(text: &str) -> Result<Vec3, String> {
         [x, y, z] => Ok(Vec3::new(number(x)?, number(y)?, number(z)?)),
         _ => Err("a point is three numbers with commas between them, such as 1.5,0,-4".into()),
     }
+}
+
+/// The threads that `--threads` asks for, or one for each core.
+pub(crate) fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
+    builder.build().context("cannot start the threads")
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use detour::FaultKind;
 use serde::Serialize;
 
 use crate::arguments::UsageError;
@@ -26,8 +27,12 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let faults = match files::load_mesh(&arguments.mesh) {
         Ok(mesh) => {
-            output::warn_of_loose_links(&mesh);
-            mesh.validate().iter().map(ToString::to_string).collect()
+            let faults = mesh.validate();
+            // A link that attaches to nothing is a fault only where there are tiles to attach to.
+            if !faults.iter().any(|fault| matches!(fault.kind, FaultKind::LooseLink(_))) {
+                output::warn_of_loose_links(&mesh);
+            }
+            faults.iter().map(ToString::to_string).collect()
         }
         Err(damage) if arguments.mesh.is_file() && !damage.is::<UsageError>() => {
             vec![damage.to_string()]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use detour::{Conversion, Error, MeshBuilder, MeshSettings, Vec3};
-use recast::{LevelSettings, ObjFaces};
+use recast::{LevelSettings, ObjFaces, Scene};
 
 use crate::arguments::{self, LevelArguments};
 use crate::files::{self, SaveArguments};
@@ -45,7 +45,7 @@ struct Faces {
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let path = &arguments.polygons;
     let format = arguments.save.format(&arguments.output)?;
-    files::keep_inputs([path], &arguments.output)?;
+    files::keep_inputs(Scene::external_files(path)?.iter().chain([path]), &arguments.output)?;
     let mut level_settings = LevelSettings::default();
     arguments.level.apply(&mut level_settings);
     let mut settings = MeshSettings::default();

@@ -27,6 +27,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     if Kind::of(&arguments.file) == Kind::Mesh {
+        arguments.level.refuse_for(&arguments.file)?;
         return output.print(&MeshSummary::of(&files::load_mesh(&arguments.file)?));
     }
     let project = Project::open(&[&arguments.file], &arguments.level, &Default::default())?;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::arguments::usage;
+use crate::files;
 use crate::files::Kind;
-use crate::output::{self, Output, Written};
+use crate::output::{Output, Written};
 use crate::project::DEFAULT_FILE;
 
 const TEMPLATE: &str = include_str!("init.toml");
@@ -53,6 +54,6 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         text = text.replacen("[\"level.glb\"]", &toml::Value::try_from(files)?.to_string(), 1);
         text = text.replacen("\"level.nav\"", &toml::Value::try_from(mesh)?.to_string(), 1);
     }
-    output::write_bytes(path, text.as_bytes())?;
+    files::write_bytes(path, text.as_bytes())?;
     output.print(&Written::to(path))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use detour::{AreaFilter, NavMesh, Path, Query, Vec3};
 use recast::debug::View;
@@ -11,7 +11,7 @@ use super::crowd;
 use crate::arguments::{self, CostArguments, usage};
 use crate::files;
 use crate::output::{self, Output, Written};
-use crate::picture::{Bearing, MAX_SIDE, Picture, Scene};
+use crate::picture::{Bearing, MAX_SIDE, Picture, Scene, replaces_level};
 use crate::source::SourceArguments;
 
 const EXAMPLES: &str = "\
@@ -22,6 +22,7 @@ Examples:
 
 /// Draw a level, a mesh and a path into a PNG
 #[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("priced").arg("costs").requires("from"))]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
     /// The picture to write
@@ -40,12 +41,12 @@ pub(crate) struct Arguments {
     to: Option<Vec3>,
     /// Draw the trails in a trace that `navmesh crowd` wrote
     #[arg(long, value_name = "TRACE.csv")]
-    trails: Option<PathBuf>,
+    trace: Option<PathBuf>,
     /// End the trails at this step
-    #[arg(long, value_name = "STEP", requires = "trails")]
+    #[arg(long, value_name = "STEP", requires = "trace")]
     until: Option<u32>,
     /// Draw a stage of the bake instead of the mesh
-    #[arg(long, value_parser = stage_parser(), conflicts_with_all = ["level", "from", "trails"])]
+    #[arg(long, value_parser = stage_parser(), conflicts_with_all = ["level", "from", "trace"])]
     stage: Option<View>,
     #[command(flatten)]
     costs: CostArguments,
@@ -100,13 +101,14 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     }
     let bearing = Bearing { azimuth: view.azimuth, elevation: view.elevation };
     let picture = Picture::of(&scene, bearing, view.size);
-    output::write_file(&arguments.output, |out| Ok(picture.write_png(out)?))?;
+    files::write(&arguments.output, |out| Ok(picture.write_png(out)?))?;
     output.print(&Written::to(&arguments.output))
 }
 
 fn mesh_scene(arguments: &Arguments) -> Result<Scene> {
     let mut scene = Scene::default();
     let (level, mesh) = arguments.source.level_and_mesh(arguments.level.as_deref())?;
+    ensure!(mesh.is_some() || arguments.from.is_none(), "there is no mesh to find the path on");
     if let Some(level) = &level {
         scene.add_level(level);
     }
@@ -116,7 +118,7 @@ fn mesh_scene(arguments: &Arguments) -> Result<Scene> {
             scene.add_path(&path_on_ground(mesh, [from, to], &arguments.costs.filter(mesh)?)?);
         }
     }
-    if let Some(trace) = &arguments.trails {
+    if let Some(trace) = &arguments.trace {
         let radius = mesh.as_ref().map_or(0.0, |mesh| mesh.settings().agent_radius);
         scene.add_drawing(&crowd::read_trails(trace, arguments.until)?.drawing(radius), 1.0);
     }
@@ -131,7 +133,7 @@ fn stage_scene(source: &SourceArguments, stage: View) -> Result<Scene> {
         output::warn("only part of this large level is drawn; choose it with `bounds` or --only");
     }
     let mut scene = Scene::default();
-    if !stage.replaces_level() {
+    if !replaces_level(stage) {
         scene.add_level(&level);
         scene.tolerance = settings.max_climb / 2.0;
     }

@@ -51,24 +51,33 @@ impl MeshFormat {
     pub(crate) fn save(self, mesh: &NavMesh, path: &Path) -> Result<()> {
         let bytes =
             self.encode(mesh).with_context(|| format!("cannot write {}", path.display()))?;
-        output::write_bytes(path, &bytes)
+        super::write_bytes(path, &bytes)
     }
 
     pub(crate) fn encode(self, mesh: &NavMesh) -> Result<Vec<u8>> {
+        let (bytes, losses) = self.encode_quietly(mesh)?;
+        losses.iter().for_each(output::warn);
+        Ok(bytes)
+    }
+
+    /// The file's bytes, and whatever the format cannot hold.
+    pub(crate) fn encode_quietly(self, mesh: &NavMesh) -> Result<(Vec<u8>, Vec<String>)> {
+        let mut losses = Vec::new();
         if matches!(self, Self::Obj | Self::Gltf | Self::Glb) && mesh.link_count() > 0 {
             let links = output::counted(mesh.link_count(), "link");
-            output::warn(format_args!("only the surface is written, without its {links}"));
+            losses.push(format!("only the surface is written, without its {links}"));
         }
-        match self {
-            Self::Nav => Ok(mesh.to_bytes()),
+        let bytes = match self {
+            Self::Nav => mesh.to_bytes(),
             Self::TileSet(references) => {
                 let export = mesh.to_detour_set(references)?;
-                export.warnings.iter().for_each(output::warn);
-                Ok(export.bytes)
+                losses.extend(export.warnings.iter().map(ToString::to_string));
+                export.bytes
             }
-            Self::Obj => surface::obj(mesh),
-            Self::Gltf => surface::gltf(mesh),
-            Self::Glb => surface::glb(mesh),
-        }
+            Self::Obj => surface::obj(mesh)?,
+            Self::Gltf => surface::gltf(mesh)?,
+            Self::Glb => surface::glb(mesh)?,
+        };
+        Ok((bytes, losses))
     }
 }

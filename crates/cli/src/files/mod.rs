@@ -4,6 +4,7 @@ mod mesh;
 pub(crate) mod queries;
 mod stamps;
 mod surface;
+mod write;
 
 use std::fs;
 use std::io::Read;
@@ -16,6 +17,7 @@ use crate::arguments::usage;
 
 pub(crate) use mesh::{MeshFormat, SaveArguments};
 pub(crate) use stamps::Stamps;
+pub(crate) use write::{write, write_all, write_bytes};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,9 @@ pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
         let advice = "`navmesh bake` makes one from a level, and `navmesh import` from polygons";
         return Err(usage(format!("{} is not a mesh: {advice}", path.display())));
     }
+    if ["fbx", "blend", "dae", "stl", "ply", "3ds", "usd", "usdz"].contains(&&*extension(path)) {
+        return Err(usage(format!("{} cannot be read: export it as .glb or .obj", path.display())));
+    }
     NavMesh::load(path).map_err(|error| match starts_with(path, b"\x89SHARD") {
         true => usage(format!(
             "{} is a shard: `navmesh merge` makes a mesh of all the shards",
@@ -57,7 +62,7 @@ pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
 }
 
 /// Whether a file can be read and begins with these bytes.
-pub(crate) fn starts_with<const N: usize>(path: &Path, magic: &[u8; N]) -> bool {
+fn starts_with<const N: usize>(path: &Path, magic: &[u8; N]) -> bool {
     let mut start = [0; N];
     fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *magic
 }

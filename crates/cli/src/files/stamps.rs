@@ -3,13 +3,28 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 /// When each file was last written, and its size, if it exists.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Stamps(BTreeMap<PathBuf, Option<(SystemTime, u64)>>);
 
 impl Stamps {
+    /// Between looks at the files. A file must stay the same for this long before it is read.
+    pub(crate) const PAUSE: Duration = Duration::from_millis(100);
+
+    /// Takes one look, and says whether files have changed and then stayed as they were at the
+    /// look `before`. Those stamps then replace these.
+    pub(crate) fn notice_save(&mut self, before: &mut Self) -> bool {
+        let now = self.now();
+        let is_saved = now == *before && now != *self;
+        if is_saved {
+            self.clone_from(&now);
+        }
+        *before = now;
+        is_saved
+    }
+
     /// Starts to follow the files that are not followed yet, and drops all others.
     pub(crate) fn follow(&mut self, files: impl IntoIterator<Item = PathBuf>) {
         let entry = |file: PathBuf| {

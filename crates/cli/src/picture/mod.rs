@@ -12,6 +12,7 @@ use std::io::Write;
 
 use detour::Vec3;
 use detour::glam::Vec4;
+use recast::debug::View;
 
 pub(crate) use camera::Bearing;
 use camera::Camera;
@@ -25,6 +26,11 @@ pub(crate) const MAX_SIDE: usize = 4096;
 const SAMPLES: usize = 2;
 const BACKGROUND_TOP: Vec3 = Vec3::new(0.15, 0.18, 0.23);
 const BACKGROUND_BOTTOM: Vec3 = Vec3::new(0.08, 0.09, 0.12);
+
+/// Whether a view is the level in another form, so that the level should not be drawn too.
+pub(crate) fn replaces_level(view: View) -> bool {
+    matches!(view, View::Slopes | View::Chunks | View::Spans)
+}
 
 /// A triangle, with red, green, blue and opacity from 0 to 1.
 #[derive(Clone, Copy, Debug)]

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use detour::{AreaKind, Link, NavMesh, Up, Vec3};
+use detour::{AreaKind, Link, Up, Vec3};
 use recast::{LevelSettings, Settings, Volume, VolumeShape};
 use serde::Deserialize;
-use toml::{Table, Value};
+use toml::de::{DeTable, Deserializer};
 
-use super::{Marking, Profile, Project, Role, mistakes};
+use super::{Marking, Profile, Project, Role, mistakes, profiles};
 use crate::files;
 
 #[derive(Default, Deserialize)]
@@ -17,21 +17,16 @@ use crate::files;
 struct File {
     output: Option<PathBuf>,
     level: LevelTable,
-    bake: Settings,
-    profile: BTreeMap<String, Settings>,
+    /// Read here only so that a mistake in it has a line; likewise the profiles.
+    #[serde(rename = "bake")]
+    _bake: Settings,
+    #[serde(rename = "profile")]
+    _profile: BTreeMap<String, Settings>,
     area: Vec<AreaTable>,
     unwalkable: PartsTable,
     solid: PartsTable,
     volume: Vec<VolumeTable>,
     link: Vec<LinkTable>,
-}
-
-/// The same text read again untyped, which tells a key that a profile sets from a default.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct GivenKeys {
-    bake: Table,
-    profile: BTreeMap<String, Table>,
 }
 
 #[derive(Default, Deserialize)]
@@ -115,9 +110,12 @@ pub(super) fn read(path: &Path) -> Result<Project> {
 }
 
 fn parse(text: &str, path: &Path) -> Result<Project> {
-    let file: File = toml::from_str(text).map_err(|error| mistakes::explain(&error, text))?;
+    let explain = |error| mistakes::explain(&error, text);
+    let mut tables = DeTable::parse(text).map_err(explain)?;
+    profiles::take_out_area_names(tables.get_mut());
+    let file = File::deserialize(Deserializer::from(tables)).map_err(explain)?;
     let areas = numbered(&file.area)?;
-    let mut profiles = profiles(toml::from_str(text)?, &file.bake)?;
+    let mut profiles = profiles::read(text, &areas)?;
     for Profile { name, settings } in &mut profiles {
         file.complete(settings, &areas)?;
         let table = name.as_ref().map_or("[bake]".into(), |name| format!("[profile.{name}]"));
@@ -133,29 +131,11 @@ fn parse(text: &str, path: &Path) -> Result<Project> {
     Ok(Project {
         settings_file: Some(path.to_owned()),
         levels: file.level.files.iter().map(|level| folder.join(level)).collect(),
-        level_settings: file.level.settings(),
+        level_settings: file.level.settings().context("[level]")?,
         markings: roles.map(marking).collect(),
         profiles,
         output: file.output.map(|output| folder.join(output)),
     })
-}
-
-/// Each profile laid over `[bake]`, or `[bake]` alone.
-fn profiles(given: GivenKeys, common: &Settings) -> Result<Vec<Profile>> {
-    if given.profile.is_empty() {
-        return Ok(vec![Profile { name: None, settings: common.clone() }]);
-    }
-    let laid_over = |(name, own): (String, Table)| {
-        let plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-        ensure!(
-            plain,
-            "the profile `{name}` becomes part of a file name: use letters, digits, - and _"
-        );
-        let mut keys = given.bake.clone();
-        keys.extend(own);
-        Ok(Profile { name: Some(name), settings: Value::Table(keys).try_into()? })
-    };
-    given.profile.into_iter().map(laid_over).collect()
 }
 
 /// Gives each area without an `id` the lowest free one, and 0 if it is called "ground".
@@ -179,7 +159,7 @@ fn numbered(tables: &[AreaTable]) -> Result<Vec<AreaKind>> {
     Ok(kinds)
 }
 
-fn find_area(areas: &[AreaKind], name: &str) -> Result<AreaKind> {
+pub(super) fn find_area(areas: &[AreaKind], name: &str) -> Result<AreaKind> {
     let mut known = areas.to_vec();
     known.push(AreaKind::default());
     let found = known.iter().find(|kind| kind.name == name).cloned();
@@ -198,25 +178,21 @@ impl File {
                 .volumes
                 .push(table.volume(areas).with_context(|| format!("[[volume]] {number}"))?);
         }
-        // An empty mesh checks each link as the baked one will.
-        let mut trial = NavMesh::new(Default::default())?;
         for (number, table) in (1..).zip(&self.link) {
-            let context = || format!("[[link]] {number}");
-            let link = table.link(areas).with_context(context)?;
-            trial.add_link(link).with_context(context)?;
-            settings.links.push(link);
+            settings.links.push(table.link(areas).with_context(|| format!("[[link]] {number}"))?);
         }
         Ok(())
     }
 }
 
 impl LevelTable {
-    fn settings(self) -> LevelSettings {
+    fn settings(self) -> Result<LevelSettings> {
         let mut settings = LevelSettings::default();
         (settings.up, settings.scale) = (self.up, self.scale.unwrap_or(settings.scale));
         (settings.only, settings.exclude) = (self.only, self.exclude);
         (settings.root, settings.scene) = (self.root, self.scene);
-        settings
+        settings.validate()?;
+        Ok(settings)
     }
 }
 
@@ -237,7 +213,9 @@ impl VolumeTable {
             (None, true) => Volume::obstacle(shape),
             _ => bail!("give either an `area` or `obstacle = true`"),
         };
-        Ok(volume.grown(self.margin))
+        let volume = volume.grown(self.margin);
+        volume.validate()?;
+        Ok(volume)
     }
 }
 
@@ -249,6 +227,7 @@ impl LinkTable {
         link.two_way = self.two_way.unwrap_or(link.two_way);
         (link.area, link.flags) = (area.id, self.flags.unwrap_or(area.flags));
         (link.cost, link.user_id) = (self.cost, self.user_id);
+        link.validate()?;
         Ok(link)
     }
 }

@@ -2,15 +2,16 @@
 
 mod file;
 mod mistakes;
+mod profiles;
 mod write;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use recast::{GeometrySet, Level, LevelSettings, Selector, Settings};
+use recast::{GeometrySet, Level, LevelSettings, Scene, Selector, Settings};
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
-use crate::files::{self, Kind};
+use crate::files::Kind;
 use crate::output;
 
 pub(crate) use write::name_areas;
@@ -123,7 +124,7 @@ impl Project {
 
     fn profile_names(&self) -> String {
         let names: Vec<_> =
-            self.profiles.iter().map(|p| p.name.as_deref().unwrap_or("none")).collect();
+            self.profiles.iter().map(|profile| profile.name.as_deref().unwrap_or("none")).collect();
         names.join(", ")
     }
 
@@ -135,18 +136,23 @@ impl Project {
         }
     }
 
-    /// Every input: the named files, and the buffer that exporters write beside a `.gltf`.
+    /// Every input: the named files, and the buffers that they name in turn.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let documents = self.levels.iter().filter(|level| files::extension(level) == "gltf");
-        // A tile set from an earlier bake may have that very name.
-        let buffers = documents.map(|level| level.with_extension("bin"));
-        let buffers =
-            buffers.filter(|buffer| buffer.exists() && !files::starts_with(buffer, b"TESM"));
+        // A level that cannot be read is reported when it is loaded.
+        let buffers = self.levels.iter().flat_map(Scene::external_files).flatten();
         self.settings_file.iter().chain(&self.levels).cloned().chain(buffers).collect()
     }
 
     /// Reads the levels as one, and gives its parts their roles.
     pub(crate) fn load_level(&self) -> Result<Level> {
+        let (level, warnings) = self.load_level_quietly()?;
+        warnings.iter().for_each(output::warn);
+        Ok(level)
+    }
+
+    /// The same, with a warning for each name that the level lacks.
+    pub(crate) fn load_level_quietly(&self) -> Result<(Level, Vec<String>)> {
+        let mut warnings = Vec::new();
         ensure!(!self.levels.is_empty(), "no level is named: set `files` under [level]");
         let mut level = Level::load_all(&self.levels, &self.level_settings)?;
         for marking in &self.markings {
@@ -160,10 +166,10 @@ impl Project {
                     Role::Solid => level.set_solid(parts, true),
                 };
                 if matched == 0 {
-                    output::warn(format_args!("no {what} in the level matches `{name}`"));
+                    warnings.push(format!("no {what} in the level matches `{name}`"));
                 }
             }
         }
-        Ok(level)
+        Ok((level, warnings))
     }
 }

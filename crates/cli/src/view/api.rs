@@ -11,6 +11,7 @@ use super::parcel::Parcel;
 use super::recipe::Recipe;
 use super::session::{State, lock};
 use super::{Viewer, download, probes};
+use crate::picture::replaces_level;
 
 /// About what a laptop's browser takes in at once and still turns smoothly.
 const MAX_STAGE_TRIANGLES: usize = 1_500_000;
@@ -45,7 +46,7 @@ fn about(viewer: &Viewer) -> Result<Parcel> {
         json!({
             "name": view.name(),
             "description": view.description(),
-            "replaces_level": view.replaces_level(),
+            "replaces_level": replaces_level(*view),
         })
     };
     let stages: Vec<_> = View::ALL.iter().map(describe).collect();

@@ -22,22 +22,18 @@ pub(super) enum Wanted {
 
 pub(super) fn file(shown: &Shown, opened: &Path, wanted: Wanted) -> Result<Parcel> {
     let stem = opened.file_stem().unwrap_or_default().to_string_lossy();
-    let (mesh, mut warnings) = (&shown.mesh, Vec::new());
-    let (ending, bytes) = match wanted {
-        Wanted::Nav => ("nav", mesh.to_bytes()),
-        Wanted::Bin => {
-            let export = mesh.to_detour_set(ReferenceSize::Bits32)?;
-            warnings.extend(export.warnings.iter().map(ToString::to_string));
-            ("bin", export.bytes)
-        }
+    let encoded = |format: MeshFormat| format.encode_quietly(&shown.mesh);
+    let (ending, (bytes, warnings)) = match wanted {
+        Wanted::Nav => ("nav", encoded(MeshFormat::Nav)?),
+        Wanted::Bin => ("bin", encoded(MeshFormat::TileSet(ReferenceSize::Bits32))?),
         // The plain name may well be the level's own.
-        Wanted::Glb => ("navmesh.glb", MeshFormat::Glb.encode(mesh)?),
+        Wanted::Glb => ("navmesh.glb", encoded(MeshFormat::Glb)?),
         Wanted::Toml => {
             let origin = shown.origin.as_ref();
             let origin = origin.and_then(|(opened, settings)| Some((opened.project()?, settings)));
             let (project, settings) =
                 origin.context("a mesh that is baked already has no settings")?;
-            ("toml", project.to_toml(settings, &format!("{stem}.nav"))?.into_bytes())
+            ("toml", (project.to_toml(settings, &format!("{stem}.nav"))?.into_bytes(), Vec::new()))
         }
     };
     let value = json!({ "name": format!("{stem}.{ending}"), "warnings": warnings });

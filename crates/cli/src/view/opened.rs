@@ -23,6 +23,8 @@ pub(super) struct Opened {
     /// Empty for a mesh that was given no level.
     pub geometry: Geometry,
     pub content: Content,
+    /// What the settings file asks for that the level lacks.
+    pub warnings: Vec<String>,
 }
 
 pub(super) enum Content {
@@ -52,7 +54,11 @@ impl Inputs {
             let (level, mesh) = self.source.level_and_mesh(self.level.as_deref())?;
             let mesh = mesh.context("the file holds no mesh")?;
             let geometry = Geometry::new(level.unwrap_or_default());
-            return Ok(Opened { geometry, content: Content::Mesh(mesh.into()) });
+            return Ok(Opened {
+                geometry,
+                content: Content::Mesh(mesh.into()),
+                warnings: Vec::new(),
+            });
         };
         if self.level.is_some() {
             return Err(usage("--level goes with a mesh that is baked already"));
@@ -62,8 +68,9 @@ impl Inputs {
         if let Some((_, edited)) = recipes.filter(|(earlier, _)| **earlier == recipe) {
             project.set_conversion(edited.conversion);
         }
-        let geometry = Geometry::new(project.load_level()?);
-        Ok(Opened { geometry, content: Content::Project(project.into(), recipe.into()) })
+        let (level, warnings) = project.load_level_quietly()?;
+        let geometry = Geometry::new(level);
+        Ok(Opened { geometry, content: Content::Project(project.into(), recipe.into()), warnings })
     }
 }
 

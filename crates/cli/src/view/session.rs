@@ -16,9 +16,6 @@ use super::recipe::Recipe;
 use super::shown::Shown;
 use crate::files::Stamps;
 
-/// Between looks at the files. A file must stay the same for this long before it is read.
-const PAUSE: Duration = Duration::from_millis(150);
-
 pub(super) struct Session {
     pub inputs: Inputs,
     state: Mutex<State>,
@@ -130,17 +127,13 @@ impl Session {
     pub(super) fn keep_watching(&self) {
         let mut before = Stamps::default();
         loop {
-            thread::sleep(PAUSE);
-            let mut seen = lock(&self.stamps);
-            let now = seen.now();
-            if now == before && now != *seen {
-                seen.clone_from(&now);
+            thread::sleep(Stamps::PAUSE);
+            if lock(&self.stamps).notice_save(&mut before) {
                 self.change(|state| {
                     state.must_read = true;
                     state.start_again();
                 });
             }
-            before = now;
         }
     }
 
@@ -177,7 +170,7 @@ impl Session {
     }
 
     fn bake(&self, job: &State) {
-        let mut warnings = Vec::new();
+        let mut warnings = job.opened.warnings.clone();
         let result = match (&job.opened.content, &job.recipe) {
             (Content::Mesh(mesh), _) => Ok(Shown::loaded(detour::NavMesh::clone(mesh))),
             (Content::Project(..), Some(recipe)) => self.run_baker(job, recipe, &mut warnings),
@@ -198,7 +191,7 @@ impl Session {
         let baked = Baker::new(settings)?
             .threads(self.inputs.source.bake.threads.map_or(0, usize::from))
             .cancel_flag(&job.cancel)
-            .on_progress(|done, total| lock(&self.state).progress = Some([done, total]))
+            .on_progress(|tiles| lock(&self.state).progress = Some([tiles.done, tiles.total]))
             .bake(level)?;
         let time = start.elapsed();
         warnings.extend(baked.report.warnings().map(String::from));

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::opened::{Geometry, Opened};
 use crate::output::milliseconds;
+use crate::summary::MeshSummary;
 
 pub(super) struct Shown {
     pub mesh: NavMesh,
@@ -21,12 +22,8 @@ pub(super) struct Shown {
 /// What the page says about a mesh.
 #[derive(Clone, Serialize)]
 pub(super) struct Facts {
-    tiles: usize,
-    polygons: usize,
-    links: usize,
-    islands: usize,
-    area: f64,
-    bounds: Option<[detour::Vec3; 2]>,
+    #[serde(flatten)]
+    mesh: MeshSummary,
     agent_radius: f32,
     agent_height: f32,
     cell_height: f32,
@@ -38,12 +35,7 @@ pub(super) struct Facts {
 impl Shown {
     pub(super) fn loaded(mesh: NavMesh) -> Self {
         let facts = Facts {
-            tiles: mesh.tile_count(),
-            polygons: mesh.polygon_count(),
-            links: mesh.link_count(),
-            islands: mesh.islands().count(),
-            area: mesh.plan_area(),
-            bounds: mesh.bounds(),
+            mesh: MeshSummary::of(&mesh),
             agent_radius: mesh.settings().agent_radius,
             agent_height: mesh.settings().agent_height,
             cell_height: mesh.settings().cell_height,

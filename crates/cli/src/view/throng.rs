@@ -14,13 +14,13 @@ use serde_json::{Value, json};
 use super::parcel::Parcel;
 use super::probes::{draw_path, snap};
 use super::shown::Shown;
+use crate::commands::STEP_SECONDS;
 use crate::output::milliseconds;
 
 /// The most agents in the viewer's crowd.
 const MAX_AGENTS: usize = 10_000;
 /// The most steps for one request. A page that falls further behind runs slow instead.
 const MAX_STEPS: u32 = 8;
-const STEP_SECONDS: f32 = 1.0 / 30.0;
 const ROUTE: Colour = [213, 94, 0, 255];
 
 #[derive(Default)]

@@ -25,7 +25,7 @@ fn a_trace_has_every_agent_after_every_step_and_can_be_drawn() {
     assert!((last[2] - 30.0).abs() < 0.1 && (last[4] - 10.0).abs() < 0.1, "{last:?}");
 
     let [bare, early, whole] =
-        ["", "--trails trace.csv --until 60", "--trails trace.csv"].map(|flags| {
+        ["", "--trace trace.csv --until 60", "--trace trace.csv"].map(|flags| {
             folder.json(format!("render yard.nav -o plan.png --size 200x100 {flags}").trim());
             folder.read("plan.png")
         });
@@ -72,4 +72,26 @@ fn a_bad_agent_is_named_by_its_line_and_no_trace_is_written() {
 fn an_agent_too_large_for_the_mesh_walks_with_a_warning() {
     let folder = with_agents(&format!("{HEADER}10,0,10,30,0,10,1.5,3.5"));
     folder.complains("crowd yard.nav agents.csv", 0, "line 2: the agent's radius is 1.5");
+}
+
+#[test]
+fn a_trace_replaces_no_input() {
+    let folder = with_agents(&format!("{HEADER}{ROWS}"));
+    for input in ["agents.csv", "yard.nav"] {
+        folder.complains(&format!("crowd yard.nav agents.csv --trace {input}"), 2, "is an input");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_trace_can_go_to_standard_output_wherever_that_leads() {
+    let folder = with_agents(&format!("{HEADER}{ROWS}"));
+    let mut command = folder.command("crowd yard.nav agents.csv --steps 1 --trace /dev/stdout");
+    let log = std::fs::File::create(folder.path("log")).unwrap();
+    assert!(command.stdout(log).status().unwrap().success());
+    let log = String::from_utf8(folder.read("log")).unwrap();
+    assert!(log.starts_with("step,agent") && log.contains("arrived"), "{log}");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(command.stdout(writer).status().unwrap().success());
 }

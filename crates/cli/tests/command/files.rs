@@ -99,6 +99,30 @@ fn a_tile_set_does_not_replace_a_gltf_buffer_of_the_same_name() {
     folder.json("convert yard.nav level.gltf");
     folder.json("bake level.gltf -o level.bin");
     folder.json("bake level.gltf -o level.bin");
-    folder.write("level.bin", [0; 64]);
-    folder.complains("bake level.gltf -o level.bin", 2, "level.bin is an input");
+    folder
+        .write("other.gltf", r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "level.bin"}]}"#);
+    for command in ["bake", "import"] {
+        folder.complains(&format!("{command} other.gltf -o level.bin"), 2, "level.bin is an input");
+    }
+}
+
+#[test]
+fn flags_that_could_have_no_effect_are_refused() {
+    let folder = Folder::baked();
+    for (line, words) in [
+        ("info yard.nav --up z", "baked already"),
+        ("path yard.nav --from 1,0,9 --to 9,0,9 --scale 2", "baked already"),
+        ("render yard.nav -o yard.png --only Lawn", "baked already"),
+        ("path yard.nav --from 1,0,9 --to 9,0,9 --shortest --cost ground=2", "--cost"),
+        ("render yard.nav -o yard.png --cost ground=2", "--from"),
+        ("info yard.fbx", "export it as"),
+    ] {
+        folder.complains(line, 2, words);
+    }
+    folder.complains(
+        "render yard.obj -o yard.png --from 1,0,9 --to 9,0,9 --agent-radius 15",
+        1,
+        "no mesh",
+    );
+    assert_eq!(folder.json("path yard.nav --from 900,0,0 --to 9,0,9")["status"], "off_mesh");
 }

@@ -136,3 +136,32 @@ fn a_geometry_set_bakes_with_its_settings_and_links() {
         0.2,
     );
 }
+
+#[test]
+fn no_profile_is_written_unless_all_can_be() {
+    let folder = with_settings("[profile.a]\n[profile.b]");
+    folder.write("a/yard.nav", "old");
+    folder.complains("bake -o {profile}/yard.nav", 1, "cannot write b/yard.nav");
+    assert_eq!(folder.read("a/yard.nav"), b"old");
+}
+
+#[test]
+fn generated_links_name_their_area_as_other_links_do() {
+    let leaps =
+        "[bake.generated_links]\nmax_drop = 5\narea = 'leap'\n[[area]]\nname = 'leap'\nflags = 4";
+    let folder = with_settings(leaps);
+    folder.json("bake");
+    let mesh = detour::NavMesh::load(folder.path("yard.nav")).unwrap();
+    assert!(
+        mesh.link_count() > 0 && mesh.links().all(|(_, link)| (link.area, link.flags) == (1, 4))
+    );
+    for (text, words) in [
+        ("bake.generated_links.area = 'leap'", "no [[area]] is called `leap`"),
+        ("bake.links = []", "write each as a [[link]]"),
+        ("[profile.'']", "part of a file name"),
+        ("level.scale = 0", "navmesh.toml: [level]: scale"),
+        ("[[volume]]\nobstacle = true\nmargin = -1\nbox = [[0, 0, 0], [1, 1, 1]]", "[[volume]] 1"),
+    ] {
+        with_settings(text).complains("bake", 1, words);
+    }
+}

@@ -1,6 +1,6 @@
 //! Keeps an agent's route in line with its target and with the mesh.
 
-use detour::{Path, PathStatus, Position, Vec3};
+use detour::{Path, Position, Revision, Vec3};
 use glam::{Vec2, Vec3Swizzles};
 
 use super::{Agent, Manner, Patience, State, Target};
@@ -162,7 +162,7 @@ impl Agent {
     }
 
     /// Checks the route against a mesh that may have been edited since `revision`.
-    pub(crate) fn notice_edits(&mut self, ground: &mut Ground<'_>, revision: u64) {
+    pub(crate) fn notice_edits(&mut self, ground: &mut Ground<'_>, revision: Revision) {
         let edited = ground.mesh.revision() != revision;
         if self.settings.control == Control::Game || (self.route.polygon().is_none() && !edited) {
             return;
@@ -180,22 +180,6 @@ impl Agent {
             let touched = self.is_under_way()
                 && self.route.polygons().any(|id| ground.mesh.changed_since(id, revision));
             self.course.outdated |= touched || self.state == State::Unreachable;
-        }
-    }
-
-    /// Looks once for a way to a goal that had none.
-    ///
-    /// A restored crowd may meet a reloaded mesh, whose revision says nothing about what has changed.
-    pub(crate) fn recheck_goal(&mut self, ground: &mut Ground<'_>) {
-        let Some(goal) = self.course.serves.filter(|_| self.state == State::Unreachable) else {
-            return;
-        };
-        if let (Some(from), Some(to)) = (self.route.position_at(self.point), ground.nearest(goal))
-            && ground.mesh.can_reach(from.polygon, to.polygon)
-        {
-            let found =
-                ground.query.find_path(ground.mesh, from, to, ground.filter, &mut Path::default());
-            self.course.outdated |= matches!(found, Ok(PathStatus::Complete));
         }
     }
 

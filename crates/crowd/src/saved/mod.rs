@@ -3,7 +3,7 @@
 mod agent;
 mod settings;
 
-use detour::{AreaFilter, Position, Vec3};
+use detour::{AreaFilter, Position, Revision, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::agent::SavedAgent;
@@ -35,7 +35,7 @@ pub struct SavedCrowd {
     queue: [Vec<AgentId>; 2],
     searches: Vec<Option<SavedSearch>>,
     paths_found: u64,
-    mesh_revisions: Vec<u64>,
+    mesh_revisions: Vec<[u64; 2]>,
     ticks: u32,
 }
 
@@ -64,7 +64,7 @@ impl Crowd {
             queue: self.planner.queue(),
             searches: self.planner.jobs().map(|job| job.map(search)).collect(),
             paths_found: self.planner.paths_found,
-            mesh_revisions: self.revisions.clone(),
+            mesh_revisions: self.revisions.iter().map(|revision| revision.to_bits()).collect(),
             ticks: self.ticks,
         }
     }
@@ -112,7 +112,7 @@ impl Crowd {
             roster,
             agents,
             planner,
-            revisions: saved.mesh_revisions,
+            revisions: saved.mesh_revisions.into_iter().map(Revision::from_bits).collect(),
             has_followers: true,
             ticks: saved.ticks,
             ..Self::default()

@@ -20,7 +20,7 @@ fn an_agent_outlives_the_loss_of_its_tile_and_a_teleport() {
     scene.run(2.0);
     assert_eq!((scene.agent(id).state(), scene.position(id)), (State::OffMesh, place));
 
-    scene.mesh.insert_tile(tile);
+    scene.mesh.insert_tile(tile).unwrap();
     scene.run(2.0);
     assert!(scene.agent(id).state() == State::Walking && scene.position(id).x > place.x + 4.0);
 
@@ -46,12 +46,12 @@ fn tiles_replaced_at_every_step_do_not_slow_an_agent() {
 }
 
 #[test]
-fn a_restored_agent_sees_an_open_door_on_a_mesh_of_the_same_revision() {
+fn a_restored_agent_sees_an_open_door_on_a_mesh_with_as_many_edits() {
     let mut scene = Scene::on(rooms(&[4]));
     let mut other = scene.mesh.clone();
     scene.mesh.add_override(door(4.0, 0)).unwrap();
     other.add_override(door(4.0, 1)).unwrap();
-    assert_eq!(scene.mesh.revision(), other.revision());
+    assert_eq!(scene.mesh.revision().count(), other.revision().count());
     let id = scene.send(at(20.0, 5.0), at(40.0, 5.0));
     scene.run(5.0);
     assert_eq!(scene.agent(id).state(), State::Unreachable);

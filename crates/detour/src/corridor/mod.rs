@@ -42,6 +42,7 @@ use crate::{Error, Filter, NavMesh, Path, PathLink, Polygon, PolygonId, Position
     derive(serde::Serialize, serde::Deserialize),
     serde(try_from = "saved::Saved", into = "saved::Saved")
 )]
+#[doc(alias = "dtPathCorridor")]
 pub struct Corridor {
     position: Position,
     goal: Position,
@@ -122,6 +123,7 @@ impl Corridor {
     /// The turns ahead, each worked out when it is asked for. The last is the goal, or the entry
     /// of the next link.
     #[inline]
+    #[doc(alias = "findCorners")]
     pub fn corners(&self) -> impl Iterator<Item = Waypoint> + Clone {
         step::corners(&self.steps, self.position.point, self.goal)
     }
@@ -138,6 +140,7 @@ impl Corridor {
     /// # Errors
     /// If the walker's polygon is stale or the point is not finite. Nothing has then changed.
     #[inline]
+    #[doc(alias = "movePosition")]
     pub fn move_to(
         &mut self,
         mesh: &NavMesh,
@@ -181,6 +184,7 @@ impl Corridor {
     ///
     /// # Errors
     /// If the goal's polygon is stale or the point is not finite. Nothing has then changed.
+    #[doc(alias = "moveTargetPosition")]
     pub fn move_goal_to(
         &mut self,
         mesh: &NavMesh,

@@ -1,5 +1,5 @@
-//! The serialised form of a corridor. Its ids mean something only to the mesh that gave them, or
-//! one built by the same edits.
+//! The serialised form of a corridor, in plain numbers. Its ids mean something only to the mesh
+//! that gave them, or one built by the same edits; in any other they are stale.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -13,34 +13,57 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
     version: u32,
-    position: Position,
-    goal: Position,
-    /// Each polygon but the last, the link out of it if any, and the ends of that link or portal.
-    steps: Vec<(PolygonId, Option<LinkId>, [Vec3; 2])>,
+    /// In the first step's polygon, or the goal's if there is no step.
+    position: [f32; 3],
+    goal: [f32; 3],
+    goal_polygon: [u32; 3],
+    steps: Vec<SavedStep>,
+}
+
+/// A polygon, the link out of it if any, and the ends of that link or portal.
+#[derive(Serialize, Deserialize)]
+struct SavedStep {
+    polygon: [u32; 3],
+    link: Option<[u32; 2]>,
+    ends: [[f32; 3]; 2],
 }
 
 impl From<Corridor> for Saved {
     fn from(Corridor { position, goal, steps }: Corridor) -> Self {
-        let steps = steps.into_iter().map(|Step { polygon, way }| match way {
-            Way::Portal(ends) => (polygon, None, ends),
-            Way::Link(link, ends) => (polygon, Some(link), ends),
+        let steps = steps.into_iter().map(|Step { polygon, way }| {
+            let (link, ends) = match way {
+                Way::Portal(ends) => (None, ends),
+                Way::Link(link, ends) => (Some(link.to_bits()), ends),
+            };
+            SavedStep { polygon: polygon.to_bits(), link, ends: ends.map(Into::into) }
         });
-        Self { version: VERSION, position, goal, steps: steps.collect() }
+        Self {
+            version: VERSION,
+            position: position.point.into(),
+            goal: goal.point.into(),
+            goal_polygon: goal.polygon.to_bits(),
+            steps: steps.collect(),
+        }
     }
 }
 
 impl TryFrom<Saved> for Corridor {
     type Error = Error;
 
-    fn try_from(Saved { version, position, goal, steps }: Saved) -> Result<Self, Error> {
+    fn try_from(saved: Saved) -> Result<Self, Error> {
+        let Saved { version, position, goal, goal_polygon, steps } = saved;
         Error::require(version == VERSION, "the version of a saved corridor", "1")?;
-        let first = steps.first().map_or(goal.polygon, |step| step.0);
-        Error::require(first == position.polygon, "a corridor's position", "in its first polygon")?;
-        let points = steps.iter().flat_map(|step| step.2).chain([position.point, goal.point]);
-        points.into_iter().try_for_each(check_point)?;
-        let steps = steps.into_iter().map(|(polygon, link, ends)| Step {
-            polygon,
-            way: link.map_or(Way::Portal(ends), |link| Way::Link(link, ends)),
+        let points = steps.iter().flat_map(|step| step.ends).chain([position, goal]);
+        points.map(Vec3::from).try_for_each(check_point)?;
+        let first = steps.first().map_or(goal_polygon, |step| step.polygon);
+        let [position, goal] = [(position, first), (goal, goal_polygon)].map(|(point, polygon)| {
+            Position { point: point.into(), polygon: PolygonId::from_bits(polygon) }
+        });
+        let steps = steps.into_iter().map(|SavedStep { polygon, link, ends }| {
+            let ends = ends.map(Vec3::from);
+            let way =
+                link.map_or(Way::Portal(ends), |link| Way::Link(LinkId::from_bits(link), ends));
+            Step { polygon: PolygonId::from_bits(polygon), way }
         });
         Ok(Self { position, goal, steps: steps.collect() })
     }

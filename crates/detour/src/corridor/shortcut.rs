@@ -30,12 +30,13 @@ impl Corridor {
     ///
     /// # Errors
     /// If the walker's polygon is stale or the point is not finite.
+    #[doc(alias = "optimizePathVisibility")]
     pub fn shortcut_towards(
         &mut self,
-        query: &mut Query,
         mesh: &NavMesh,
         point: impl Into<Vec3>,
         filter: &(impl Filter + ?Sized),
+        query: &mut Query,
     ) -> Result<bool, Error> {
         let new = &mut query.shortcuts.new;
         new.clear();
@@ -68,12 +69,13 @@ impl Corridor {
     ///
     /// # Errors
     /// If the walker's polygon or that corner's is stale.
+    #[doc(alias = "optimizePathTopology")]
     pub fn replan_ahead(
         &mut self,
-        query: &mut Query,
         mesh: &NavMesh,
         count: usize,
         filter: &(impl Filter + ?Sized),
+        query: &mut Query,
     ) -> Result<bool, Error> {
         let anchor = self.corner_beyond(count);
         let mut path = std::mem::take(&mut query.shortcuts.path);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use crate::query::funnel::next_corner;
+use crate::query::funnel::{next_corner, through_gate};
 use crate::{
     Error, Filter, LinkId, NavMesh, Path, Polygon, PolygonId, Position, Waypoint, WaypointKind,
     plan,
@@ -132,7 +132,7 @@ pub(super) fn cost(
         for index in index..=corner.step {
             let next = match steps.get(index).filter(|_| index < corner.step) {
                 Some(&Step { way: Way::Portal(ends), .. }) => {
-                    crossing(apex, corner.position.point, ends)
+                    through_gate(apex, corner.position.point, ends)
                 }
                 _ => corner.position.point,
             };
@@ -150,14 +150,4 @@ pub(super) fn cost(
             _ => return Some(total),
         }
     }
-}
-
-/// Where a leg crosses a portal. One that runs along the portal crosses it at once.
-fn crossing(from: Vec3, to: Vec3, [right, left]: [Vec3; 2]) -> Vec3 {
-    let share = plan::side(right, left, from) / plan::cross(to - from, left - right);
-    plan::closest_on_segment(
-        right,
-        left,
-        if share > 0.0 { from.lerp(to, share.min(1.0)) } else { from },
-    )
 }

@@ -8,7 +8,7 @@ mod stream;
 
 pub use self::detour::{DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize};
 pub use self::stream::{StreamSettings, StreamUpdate, Streamer};
-use crate::{MeshSettings, NavMesh, Result, TileKey, Vec3};
+use crate::{NavMesh, Result};
 
 impl NavMesh {
     /// Reads a `.nav` file, a RecastDemo tile set or a single Detour tile, told apart by their
@@ -48,11 +48,4 @@ impl NavMesh {
     pub fn to_bytes(&self) -> Vec<u8> {
         nav::write(self)
     }
-}
-
-/// The low and high corners of a tile's column, at the origin's height.
-fn column_bounds(settings: &MeshSettings, key: TileKey) -> [Vec3; 2] {
-    let size = Vec3::new(settings.tile_width, 0.0, settings.tile_depth);
-    let low = settings.origin + Vec3::new(key.x as f32, 0.0, key.z as f32) * size;
-    [low, low + size]
 }

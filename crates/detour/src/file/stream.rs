@@ -6,8 +6,9 @@ use glam::Vec3;
 
 use super::Result;
 use super::bytes::{Field, cut_short};
-use super::nav::{self, Changes, Entry, Head, Preamble};
-use crate::{Error, NavMesh, Tile, TileKey, plan};
+use super::nav::{self, Entry, Head, Preamble};
+use crate::mesh::PolygonChange;
+use crate::{Error, MeshSettings, NavMesh, Tile, TileKey, plan};
 
 /// How far round its points a [`Streamer`] keeps tiles. Distances are seen from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,10 +118,11 @@ impl<R: Read + Seek> Streamer<R> {
     }
 
     /// Loads the tiles near any of `points`, and unloads those of the file's that are far from all.
+    /// A mesh that is left without some of the file's tiles counts as [streamed](NavMesh::is_streamed).
     ///
     /// # Errors
-    /// If a setting or a point is out of range, reading fails, or a tile is damaged. The mesh is
-    /// then as it was.
+    /// If a setting or a point is out of range, the mesh has another grid than the file, reading
+    /// fails, or a tile is damaged. The mesh is then as it was.
     pub fn update(
         &mut self,
         mesh: &mut NavMesh,
@@ -155,20 +157,37 @@ impl<R: Read + Seek> Streamer<R> {
         Ok(StreamUpdate { waiting: missing.len() - loaded.len(), loaded, unloaded })
     }
 
-    /// Loads tiles of your own choice, with their saved flags and hidden polygons. Unload them
-    /// with [`NavMesh::remove_tile`].
+    /// Loads tiles of your own choice, with their saved flags and hidden polygons. They replace
+    /// any that are loaded, as by [`NavMesh::insert_tile`]. Unload them with [`NavMesh::remove_tile`].
     ///
     /// # Errors
-    /// If the file has no such tile, reading fails, or a tile is damaged. The mesh is then as it
-    /// was.
+    /// If the mesh has another grid than the file, the file has no such tile, reading fails, or a
+    /// tile is damaged. The mesh is then as it was.
     pub fn load_tiles(&mut self, mesh: &mut NavMesh, keys: &[TileKey]) -> Result<()> {
         self.exchange(mesh, &[], keys)
     }
 
+    /// Reads one tile as it was built, without its saved flags and hidden polygons.
+    ///
+    /// # Errors
+    /// If the file has no such tile, reading fails, or the tile is damaged.
+    pub fn read_tile(&mut self, key: TileKey) -> Result<Tile> {
+        self.read_block(key).map(|(tile, _)| tile)
+    }
+
     fn exchange(&mut self, mesh: &mut NavMesh, unload: &[TileKey], load: &[TileKey]) -> Result<()> {
+        let grid = |of: &MeshSettings| [of.origin.x, of.origin.z, of.tile_width, of.tile_depth];
+        Error::require(
+            grid(mesh.settings()) == grid(&self.head.settings),
+            "the mesh's grid",
+            "the file's: the same origin, tile_width and tile_depth",
+        )?;
         let blocks = load.iter().map(|&key| self.read_block(key)).collect::<Result<Vec<_>>>()?;
-        mesh.update_tiles(unload.iter().copied(), blocks.iter().map(|(tile, _)| tile.clone()));
-        blocks.iter().for_each(|(tile, changes)| changes.apply(mesh, tile.key()));
+        mesh.exchange_tiles(unload.iter().copied(), blocks.iter().map(|(tile, _)| tile.clone()));
+        blocks.iter().for_each(|(tile, changes)| mesh.apply_changes(tile.key(), changes));
+        if !unload.is_empty() || mesh.tile_count() < self.head.index.len() {
+            mesh.set_streamed(true);
+        }
         Ok(())
     }
 
@@ -176,7 +195,7 @@ impl<R: Read + Seek> Streamer<R> {
         self.head.index.binary_search_by_key(&key, |entry| entry.key).ok()
     }
 
-    fn read_block(&mut self, key: TileKey) -> Result<(Tile, Changes)> {
+    fn read_block(&mut self, key: TileKey) -> Result<(Tile, Vec<PolygonChange>)> {
         let problem = || Error::InvalidTile { key, problem: "is not in the file".into() };
         let index = self.find(key).ok_or_else(problem)?;
         let entry = &self.head.index[index];

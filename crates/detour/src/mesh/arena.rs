@@ -1,12 +1,21 @@
 //! Generational storage whose clones share memory, which is what an ordinary slot map lacks.
+//!
+//! A generation follows from the entry's last one and from what is put there, so a key from an
+//! arena with another history is stale here, not taken for something else.
 
+use super::fingerprint::Fingerprint;
 use super::paged::Paged;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Key {
     pub(crate) index: u32,
     pub(crate) generation: u32,
+}
+
+/// A congruential step of full period: the same content, put in again and again, meets no old
+/// generation for 2^32 turns.
+fn next_generation(last: u32, content: Fingerprint) -> u32 {
+    last.wrapping_mul(0x915F_77F5).wrapping_add(content.0 as u32 | 1)
 }
 
 #[derive(Clone, Debug)]
@@ -39,24 +48,29 @@ impl<T: Clone> Arena<T> {
     }
 
     /// Stores a value, which may want to know its own key.
-    pub(crate) fn insert(&mut self, make: impl FnOnce(Key) -> T) -> Key {
+    pub(crate) fn insert(&mut self, content: Fingerprint, make: impl FnOnce(Key) -> T) -> Key {
         self.len += 1;
         if let Some(index) = self.first_free
             && let Entry::Free { generation, next } = self.entries[index as usize]
         {
+            let generation = next_generation(generation, content);
             let key = Key { index, generation };
             self.entries[index as usize] = Entry::Full { generation, value: make(key) };
             self.first_free = next;
             return key;
         }
-        let key = Key { index: self.entries.len() as u32, generation: 1 };
+        let key = Key { index: self.entries.len() as u32, generation: next_generation(0, content) };
         self.entries.push(Entry::Full { generation: key.generation, value: make(key) });
         key
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.entries.shrink_to_fit();
+    }
+
     pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
         let value = self.get(key)?.clone();
-        let generation = key.generation.wrapping_add(1);
+        let generation = key.generation;
         self.entries[key.index as usize] = Entry::Free { generation, next: self.first_free };
         self.first_free = Some(key.index);
         self.len -= 1;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::box_tree::BoxTree;
+use super::fingerprint::Fingerprint;
 use super::tile::{Border, Corner, Starts, TileData, Traits, label_components};
-use crate::{Edge, Error, Side, Tile, TileKey};
+use crate::{Edge, Error, Side, Tile, TileKey, plan};
 
 /// Makes a [`Tile`] from convex polygons whose neighbours are known.
 ///
@@ -25,6 +26,7 @@ use crate::{Edge, Error, Side, Tile, TileKey};
 /// # Ok::<(), detour::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "dtCreateNavMeshData", alias = "dtNavMeshCreateParams")]
 pub struct TileBuilder {
     key: TileKey,
     vertices: Vec<Vec3>,
@@ -105,7 +107,8 @@ impl TileBuilder {
     ///
     /// Indices below its number of corners are its corners, and the rest are `extra_vertices`.
     /// There can be 256 of the two together.
-    pub fn add_detail(&mut self, extra_vertices: &[Vec3], triangles: &[[u8; 3]]) {
+    pub fn add_detail(&mut self, extra_vertices: &[impl Into<Vec3> + Copy], triangles: &[[u8; 3]]) {
+        let extra_vertices = extra_vertices.iter().map(|&point| point.into());
         let (Some(&starts), ends) = (self.starts.last(), self.ends()) else {
             self.problem.get_or_insert_with(|| "detail is given before any polygon".into());
             return;
@@ -115,7 +118,7 @@ impl TileBuilder {
             self.reject(format_args!("is given detail twice"));
         } else if count > 256 {
             self.reject(format_args!("has {count} corners and detail vertices, which is over 256"));
-        } else if !extra_vertices.iter().copied().all(in_range) {
+        } else if !extra_vertices.clone().all(in_range) {
             self.reject(format_args!("has a detail vertex that is not finite or is too far out"));
         } else if triangles.as_flattened().iter().any(|&index| usize::from(index) >= count) {
             self.reject(format_args!(
@@ -147,6 +150,7 @@ impl TileBuilder {
         Ok(Tile(Arc::new(TileData {
             key: self.key,
             bounds,
+            fingerprint: self.fingerprint(),
             starts: self.starts[..].into(),
             corners: self.corners[..].into(),
             detail_vertices: self.detail_vertices[..].into(),
@@ -156,6 +160,18 @@ impl TileBuilder {
             component_count,
             tree: BoxTree::new(bounds, &boxes),
         })))
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        let TileKey { x, z, layer } = self.key;
+        let mut print = Fingerprint(layer.into()).with_pair([x, z].map(i32::cast_unsigned));
+        for corner in &self.corners {
+            print = print.with_point(corner.point, corner.across);
+        }
+        for &point in &self.detail_vertices {
+            print = print.with_point(point, 0);
+        }
+        self.traits.iter().map(|traits| traits.to_bits()).fold(print, Fingerprint::with_pair)
     }
 
     fn ends(&self) -> Starts {
@@ -217,7 +233,7 @@ impl TileBuilder {
         let detail =
             &self.detail_vertices[starts.detail_vertex as usize..ends.detail_vertex as usize];
         let points = corners.iter().map(|corner| corner.point).chain(detail.iter().copied());
-        points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+        plan::bounds_of(points)
     }
 }
 

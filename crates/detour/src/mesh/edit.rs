@@ -1,14 +1,18 @@
 //! Adding, replacing and removing tiles. An edit rejoins only the columns that it touches and
 //! the four beside each.
 
-use glam::Vec3;
-
+use super::fingerprint::Fingerprint;
+use super::revision::Edit;
 use super::seams::{Found, Joiner};
 use super::slot::Slot;
 use crate::{Error, MeshSettings, NavMesh, Side, Tile, TileKey, plan};
 
+/// The share of a column's size by which any tile may reach out of it.
+const OVERHANG: f32 = 0.01;
+
 impl NavMesh {
-    /// A mesh of the given tiles, joined.
+    /// A mesh of the given tiles, joined. They are taken as they lie, so that a faulty mesh can be
+    /// loaded and [validated](Self::validate).
     ///
     /// # Errors
     /// Names a setting that is out of range, or a key that is given twice.
@@ -25,26 +29,59 @@ impl NavMesh {
             columns.push(tile.key().column());
             mesh.place(tile);
         }
+        mesh.slots.shrink_to_fit();
         mesh.rejoin(columns);
         Ok(mesh)
     }
 
     /// Adds a tile, and returns the one that it replaces, whose polygons' handles go stale.
-    pub fn insert_tile(&mut self, tile: Tile) -> Option<Tile> {
+    ///
+    /// # Errors
+    /// If it reaches out of its column by over 1% of the column's size, and further than the
+    /// mesh's tiles have, as a tile of another grid does. Nothing has then changed.
+    #[doc(alias = "addTile")]
+    pub fn insert_tile(&mut self, tile: Tile) -> Result<Option<Tile>, Error> {
         let old = self.tile(tile.key()).cloned();
-        self.update_tiles([], [tile]);
-        old
+        self.update_tiles([], [tile])?;
+        Ok(old)
     }
 
     /// Removes a tile. Its links and overrides stay, and apply again when it returns.
+    #[doc(alias = "removeTile")]
     pub fn remove_tile(&mut self, key: TileKey) -> Option<Tile> {
         let old = self.tile(key).cloned();
-        self.update_tiles([key], []);
+        self.exchange_tiles([key], []);
         old
     }
 
     /// Removes some tiles and then adds or replaces others, as one edit.
+    ///
+    /// # Errors
+    /// As [`insert_tile`](Self::insert_tile). Nothing has then changed.
     pub fn update_tiles(
+        &mut self,
+        remove: impl IntoIterator<Item = TileKey>,
+        insert: impl IntoIterator<Item = Tile>,
+    ) -> Result<(), Error> {
+        let insert: Vec<Tile> = insert.into_iter().collect();
+        insert.iter().try_for_each(|tile| self.check_column(tile))?;
+        self.exchange_tiles(remove, insert);
+        Ok(())
+    }
+
+    fn check_column(&self, tile: &Tile) -> Result<(), Error> {
+        let settings = self.settings();
+        let [excess, rounding] = overhang(settings, tile);
+        let allowed = OVERHANG * settings.tile_width.min(settings.tile_depth) + rounding;
+        if excess <= allowed.max(self.overhang) {
+            return Ok(());
+        }
+        let problem = format!("reaches {excess} out of its column, as if made for another grid");
+        Err(Error::InvalidTile { key: tile.key(), problem })
+    }
+
+    /// Swaps tiles without a check of their columns.
+    pub(crate) fn exchange_tiles(
         &mut self,
         remove: impl IntoIterator<Item = TileKey>,
         insert: impl IntoIterator<Item = Tile>,
@@ -55,7 +92,7 @@ impl NavMesh {
         if touched.is_empty() && insert.peek().is_none() {
             return;
         }
-        self.begin_edit();
+        self.begin_edit(Edit::Tiles);
         self.drop_tables();
         for tile in insert {
             touched.extend(self.take_out(tile.key()));
@@ -69,25 +106,19 @@ impl NavMesh {
         self.reattach_links_near(touched.iter().map(Tile::bounds));
     }
 
-    /// Every edit begins here, so that nothing derived from the mesh outlives it.
-    pub(super) fn begin_edit(&mut self) {
-        self.revision += 1;
-        self.islands = Default::default();
-        self.tables.note_edit();
-    }
-
     fn take_out(&mut self, key: TileKey) -> Option<Tile> {
         let slot = self.slots.remove(self.slot_of(key)?.key)?;
         self.columns.remove(key.column(), key.layer, slot.key.index);
+        self.revision.record(Fingerprint::default().with(slot.key.index.into()));
         Some(slot.tile)
     }
 
     fn place(&mut self, tile: Tile) -> u32 {
-        let (key, revision) = (tile.key(), self.revision);
-        if tile.polygon_count() > 0 {
-            self.overhang = self.overhang.max(overhang(self.settings(), &tile));
-        }
-        let slot = self.slots.insert(|slot| Slot::new(slot, tile, revision)).index;
+        let (key, content, revision) = (tile.key(), tile.0.fingerprint, self.revision.count);
+        let [excess, rounding] = overhang(self.settings(), &tile);
+        self.overhang = self.overhang.max(excess + rounding);
+        self.revision.record(content);
+        let slot = self.slots.insert(content, |slot| Slot::new(slot, tile, revision)).index;
         self.columns.insert(key.column(), key.layer, slot);
         slot
     }
@@ -122,16 +153,17 @@ impl NavMesh {
         };
         slot.first_seams = (0..slot.tile.0.borders.len() as u32 + 1).map(first_seam).collect();
         slot.seams = found.iter().map(|found| found.seam).collect();
-        slot.revision = self.revision;
+        slot.revision = self.revision.count;
     }
 }
 
-/// How far a tile reaches out of its column, with room for the rounding in finding columns.
-fn overhang(settings: &MeshSettings, tile: &Tile) -> f32 {
-    let (key, [low, high]) = (tile.key(), tile.bounds());
-    let size = Vec3::new(settings.tile_width, 0.0, settings.tile_depth);
-    let corner = settings.origin + Vec3::new(key.x as f32, 0.0, key.z as f32) * size;
-    let excess = (corner - low).max(high - (corner + size));
+/// How far a tile reaches out of its column, and the rounding in finding columns there.
+fn overhang(settings: &MeshSettings, tile: &Tile) -> [f32; 2] {
+    if tile.polygon_count() == 0 {
+        return [0.0; 2];
+    }
+    let ([near, far], [low, high]) = (settings.column_bounds(tile.key()), tile.bounds());
+    let excess = (near - low).max(high - far);
     let rounding = plan::rounding(low.abs().max(high.abs()) + settings.origin.abs());
-    excess.x.max(excess.z).max(0.0) + 2.0 * rounding
+    [excess.x.max(excess.z).max(0.0), 2.0 * rounding]
 }

@@ -9,6 +9,7 @@ use super::arena::Key;
 /// Where a tile belongs: a column of the grid, and a layer within it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "dtTileRef")]
 pub struct TileKey {
     /// The column along x.
     pub x: i32,
@@ -35,9 +36,10 @@ impl fmt::Display for TileKey {
     }
 }
 
-/// A polygon of one mesh and its clones. It goes stale when its tile is replaced or removed.
+/// A polygon of one mesh and its clones. It goes stale when its tile is replaced or removed, and
+/// is stale in a mesh that has other ground in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "dtPolyRef")]
 pub struct PolygonId {
     pub(crate) slot: u32,
     pub(crate) generation: u32,
@@ -67,10 +69,9 @@ impl fmt::Display for PolygonId {
     }
 }
 
-/// An off-mesh link of one mesh and its clones. In a mesh that was saved and loaded it may name
-/// another, so find the link again by its `user_id`.
+/// An off-mesh link of one mesh and its clones. In a mesh that was saved and loaded it may be
+/// stale, so find the link again by its `user_id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LinkId(pub(crate) Key);
 
 impl LinkId {
@@ -92,9 +93,35 @@ impl fmt::Display for LinkId {
 }
 
 /// An [`Override`](crate::Override) of one mesh and its clones. In a mesh that was saved and
-/// loaded it may name another, so find the override again by its `user_id`.
+/// loaded it may be stale, so find the override again by its `user_id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OverrideId(pub(crate) Key);
+
+impl fmt::Display for OverrideId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}v{}", self.0.index, self.0.generation)
+    }
+}
+
+/// Ids are serialised as their public bits, so that their fields stay free to change.
+#[cfg(feature = "serde")]
+macro_rules! serialise_as_bits {
+    ($($id:ty),*) => {$(
+        impl serde::Serialize for $id {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.to_bits().serialize(serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $id {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                serde::Deserialize::deserialize(from).map(Self::from_bits)
+            }
+        }
+    )*};
+}
+#[cfg(feature = "serde")]
+serialise_as_bits!(PolygonId, LinkId);
 
 /// A point on the mesh together with its polygon, which settles the storey and the side of a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,10 +3,13 @@
 //! Each tile already knows its own components, so finding the islands takes only a union-find
 //! over the seams. Islands joined by two-way links form a group, and one-way links join groups.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 
+use super::DisjointSets;
 use super::slot::Slot;
-use crate::{NavMesh, Polygon, PolygonId, Position};
+use crate::{Filter, NavMesh, Polygon, PolygonId, Position};
 
 /// An island of one revision of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -123,6 +126,20 @@ impl Islands {
         self.group(a).is_some_and(|group| Some(group) == self.group(b))
     }
 
+    /// Whether links lead from one polygon's group to another's.
+    fn lead(&self, from: Polygon<'_>, to: Polygon<'_>) -> bool {
+        thread_local! {
+            /// Kept so that the question allocates nothing once warm, yet needs no `Query`.
+            static FLOOD: Cell<Flood> = Cell::default();
+        }
+        let mut flood = FLOOD.try_with(Cell::take).unwrap_or_default();
+        flood.fill(self, [from]);
+        let leads = flood.contains(self, to);
+        // A thread that is ending has nowhere to keep it.
+        _ = FLOOD.try_with(|kept| kept.set(flood));
+        leads
+    }
+
     /// Whether a way to a polygon might come out of a column that has no tile.
     pub(crate) fn may_lead_in(&self, polygon: Polygon<'_>) -> bool {
         let entered = |group| self.one_way.iter().any(|way| way[1] == group);
@@ -232,6 +249,27 @@ impl NavMesh {
         self.columns.at(column).next().is_some()
     }
 
+    /// Whether an edge is on the border of a column that has no tile.
+    pub(crate) fn faces_empty_column(&self, polygon: Polygon<'_>, edge: usize) -> bool {
+        polygon.ring()[edge].border().is_some_and(|border| {
+            let side = polygon.slot.tile.0.borders[border].side;
+            !self.has_column(side.beyond(polygon.tile_key().column()))
+        })
+    }
+
+    /// Whether an edge of a polygon, or a link that a filter allows, leads into such a column.
+    pub(crate) fn leads_out(&self, polygon: Polygon<'_>, filter: &(impl Filter + ?Sized)) -> bool {
+        (0..polygon.ring().len()).any(|edge| self.faces_empty_column(polygon, edge))
+            || polygon.slot.exits_from(polygon.index).iter().any(|exit| {
+                let link = &self.links.entries.at(exit.link).link;
+                let far = if exit.end == 0 { link.end } else { link.start };
+                link.flags != 0
+                    && (exit.end == 0 || link.two_way)
+                    && !self.has_column(self.settings().column_at(far))
+                    && filter.link_cost(link, link.start.distance(link.end)).is_some()
+            })
+    }
+
     /// Whether open ground and links lead from one polygon to another. It takes no search.
     /// Stale and closed polygons reach nothing.
     pub fn can_reach(&self, from: PolygonId, to: PolygonId) -> bool {
@@ -241,8 +279,7 @@ impl NavMesh {
         let islands = self.islands();
         let has_way_out =
             || islands.group(start).is_some_and(|group| islands.ways_from(group).next().is_some());
-        islands.are_joined(start, goal)
-            || has_way_out() && self.reachable_from([from]).contains(goal)
+        islands.are_joined(start, goal) || has_way_out() && islands.lead(start, goal)
     }
 
     /// All the ground that open ground and links lead to from any of some polygons.
@@ -265,40 +302,5 @@ impl NavMesh {
         self.nearest_where(point.into(), reach.into(), |polygon| {
             islands.of(polygon) == Some(island)
         })
-    }
-}
-
-/// Union-find in which a set's root is its lowest member.
-pub(crate) struct DisjointSets(Vec<u32>);
-
-impl DisjointSets {
-    pub(crate) fn new(count: u32) -> Self {
-        Self((0..count).collect())
-    }
-
-    fn root(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            let grandparent = self.0[self.0[member as usize] as usize];
-            self.0[member as usize] = grandparent;
-            member = grandparent;
-        }
-        member
-    }
-
-    pub(crate) fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
-
-    /// Each member's set, numbered from 0, and the number of sets.
-    pub(crate) fn into_labels(mut self) -> (Vec<u32>, u32) {
-        let mut count = 0;
-        for member in 0..self.0.len() {
-            // A parent is always lower, so it already holds its label.
-            let parent = self.0[member] as usize;
-            self.0[member] = if parent == member { count } else { self.0[parent] };
-            count += u32::from(parent == member);
-        }
-        (self.0, count)
     }
 }

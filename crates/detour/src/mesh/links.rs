@@ -8,6 +8,8 @@ use glam::Vec3;
 use super::arena::Arena;
 use super::builder::in_range;
 use super::columns::Columns;
+use super::fingerprint::Fingerprint;
+use super::revision::Edit;
 use super::slot::Exit;
 use crate::{Error, LinkId, NavMesh, Polygon, Position};
 
@@ -19,6 +21,7 @@ use crate::{Error, LinkId, NavMesh, Polygon, Position};
     serde(default, deny_unknown_fields)
 )]
 #[non_exhaustive]
+#[doc(alias = "dtOffMeshConnection")]
 pub struct Link {
     /// Where it is entered.
     pub start: Vec3,
@@ -103,6 +106,15 @@ impl Link {
         Error::require(is_size(self.radius), "a link's radius", "finite and not negative")?;
         Error::require(self.cost.is_none_or(is_size), "a link's cost", "finite and not negative")
     }
+
+    fn fingerprint(&self) -> Fingerprint {
+        let Self { start, end, radius, two_way, cost, area, flags, user_id } = *self;
+        Fingerprint(user_id)
+            .with_point(start, radius.to_bits())
+            .with_point(end, flags)
+            .with_pair([two_way.into(), area.into()])
+            .with_option(cost.map(f32::to_bits))
+    }
 }
 
 /// A link and the ground that its start and end are attached to.
@@ -146,9 +158,10 @@ impl NavMesh {
     /// Names a field that is out of range.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
         link.validate()?;
-        self.begin_edit();
-        let key =
-            self.links.entries.insert(|key| Attached { id: LinkId(key), link, ends: [None; 2] });
+        self.begin_edit(Edit::AddLink);
+        self.revision.record(link.fingerprint());
+        let attached = |key| Attached { id: LinkId(key), link, ends: [None; 2] };
+        let key = self.links.entries.insert(link.fingerprint(), attached);
         self.register_link(key.index);
         Ok(LinkId(key))
     }
@@ -160,7 +173,8 @@ impl NavMesh {
     pub fn set_link(&mut self, id: LinkId, link: Link) -> Result<(), Error> {
         link.validate()?;
         let old = *self.links.entries.get(id.0).ok_or(Error::StaleLink(id))?;
-        self.begin_edit();
+        self.begin_edit(Edit::SetLink);
+        self.revision.record(link.fingerprint().with_pair(id.to_bits()));
         let tables = self.tables.clone();
         self.unregister_link(id.0.index);
         self.links.entries.at_mut(id.0.index).link = link;
@@ -174,7 +188,8 @@ impl NavMesh {
     /// Removes a link and returns it, unless the id is stale.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
         self.link(id)?;
-        self.begin_edit();
+        self.begin_edit(Edit::RemoveLink);
+        self.revision.record(Fingerprint::default().with_pair(id.to_bits()));
         self.unregister_link(id.0.index);
         self.links.entries.remove(id.0).map(|attached| attached.link)
     }
@@ -222,6 +237,12 @@ impl NavMesh {
             let attached = self.links.entries.at(exit.link);
             Some((attached.id, attached.way_from(exit.end)?))
         })
+    }
+
+    /// The links that start in a column, some perhaps twice.
+    pub(crate) fn links_starting_in(&self, column: [i32; 2]) -> impl Iterator<Item = &Attached> {
+        let near = self.links.columns.at(column).map(|index| self.links.entries.at(index));
+        near.filter(move |attached| self.settings().column_at(attached.link.start) == column)
     }
 
     fn register_link(&mut self, index: u32) {
@@ -302,7 +323,7 @@ impl NavMesh {
                     Err(place) if present => exits.insert(place, exit),
                     _ => {}
                 }
-                slot.revision = self.revision;
+                slot.revision = self.revision.count;
             }
         }
     }

@@ -10,13 +10,16 @@ use super::links::Links;
 use super::overrides::Overrides;
 use super::slot::Slot;
 use crate::query::Tables;
-use crate::{AreaFilter, Error, Islands, MeshSettings, Polygon, PolygonId, Tile, TileKey};
+use crate::{
+    AreaFilter, Error, Islands, MeshSettings, Polygon, PolygonId, Revision, Tile, TileKey,
+};
 
 /// Walkable ground: tiles of convex polygons, joined by portals and off-mesh links.
 ///
 /// A clone is a snapshot that copies a few pointers. Edits to one never show in the other, so
 /// readers on other threads always see a whole mesh.
 #[derive(Clone)]
+#[doc(alias = "dtNavMesh")]
 pub struct NavMesh {
     settings: Arc<(MeshSettings, AreaFilter)>,
     pub(crate) slots: Arena<Slot>,
@@ -29,7 +32,7 @@ pub struct NavMesh {
     /// Found when first needed, so that an edit does not pay for the whole world.
     pub(super) islands: Arc<OnceLock<Islands>>,
     pub(crate) tables: Tables,
-    pub(super) revision: u64,
+    pub(super) revision: Revision,
     pub(super) streamed: bool,
 }
 
@@ -37,7 +40,7 @@ impl std::fmt::Debug for NavMesh {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut fields = formatter.debug_struct("NavMesh");
         fields.field("tiles", &self.tile_count()).field("links", &self.link_count());
-        fields.field("revision", &self.revision).finish_non_exhaustive()
+        fields.field("revision", &self.revision.count).finish_non_exhaustive()
     }
 }
 
@@ -52,6 +55,7 @@ impl NavMesh {
         for kind in &settings.areas {
             filter.set_cost(kind.id, kind.cost)?;
         }
+        let revision = Revision::from_bits([0, settings.fingerprint().0]);
         Ok(Self {
             settings: Arc::new((settings, filter)),
             slots: Arena::default(),
@@ -61,7 +65,7 @@ impl NavMesh {
             overrides: Overrides::default(),
             islands: Arc::default(),
             tables: Tables::default(),
-            revision: 0,
+            revision,
             streamed: false,
         })
     }
@@ -84,6 +88,7 @@ impl NavMesh {
     }
 
     /// The tile with a key.
+    #[doc(alias = "getTileAt")]
     pub fn tile(&self, key: TileKey) -> Option<&Tile> {
         self.slot_of(key).map(|slot| &slot.tile)
     }
@@ -104,6 +109,7 @@ impl NavMesh {
 
     /// The polygon behind a handle, unless the handle is stale.
     #[inline]
+    #[doc(alias = "getTileAndPolyByRef", alias = "isValidPolyRef")]
     pub fn polygon(&self, id: PolygonId) -> Option<Polygon<'_>> {
         let slot = self.slots.get(Key { index: id.slot, generation: id.generation })?;
         ((id.index as usize) < slot.traits.len()).then(|| slot.polygon(id.index))
@@ -154,19 +160,6 @@ impl NavMesh {
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         let boxes = self.tiles().filter(|tile| tile.polygon_count() > 0).map(Tile::bounds);
         boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-    }
-
-    /// A number that rises with every edit of tiles, links, flags, areas or the mask.
-    #[inline]
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    /// Whether an edit after `revision` may have touched a polygon: it is stale, or the portals,
-    /// links, flags, areas or mask of its tile have changed.
-    #[inline]
-    pub fn changed_since(&self, polygon: PolygonId, revision: u64) -> bool {
-        self.polygon(polygon).is_none_or(|polygon| polygon.slot.revision > revision)
     }
 
     /// Whether the mesh is the loaded part of a larger one.

@@ -51,6 +51,7 @@ impl NavMesh {
     }
 
     /// The nearest place on open ground within [`snap_reach`](Self::snap_reach).
+    #[doc(alias = "findNearestPoly")]
     pub fn nearest(&self, point: impl Into<Vec3>) -> Option<Position> {
         self.nearest_where(point.into(), self.snap_reach(), |_| true)
     }
@@ -86,6 +87,7 @@ impl NavMesh {
 
     /// Visits each polygon that passes a filter and meets a box. A polygon counts as reaching from
     /// its lowest point to its highest all over.
+    #[doc(alias = "queryPolygons")]
     pub fn polygons_in_box<'a>(
         &'a self,
         low: impl Into<Vec3>,

@@ -1,7 +1,5 @@
-//! Run-time changes of flags and areas, and the mask that hides polygons.
-//!
-//! A change to one polygon lasts as long as its tile. An override belongs to a volume, so it
-//! applies again to whatever tile is loaded or rebaked there.
+//! Run-time changes of flags and areas that belong to a volume, and so apply again to whatever
+//! tile is loaded or rebaked there.
 
 use std::sync::Arc;
 
@@ -10,8 +8,11 @@ use glam::Vec3;
 use super::arena::Arena;
 use super::builder::in_range;
 use super::columns::Columns;
+use super::fingerprint::Fingerprint;
+use super::flags::PolygonChange;
+use super::revision::Edit;
 use super::tile::Traits;
-use crate::{Error, NavMesh, OverrideId, PolygonId};
+use crate::{Error, NavMesh, OverrideId, PolygonId, Tile};
 
 /// New flags or a new area for every polygon that meets a box, now and after any rebake.
 ///
@@ -33,6 +34,10 @@ pub struct Override {
     pub only_area: Option<u8>,
     /// The flags to give them; 0 closes them.
     pub flags: Option<u32>,
+    /// Bits to clear in their flags after that. The other bits stay.
+    pub clear_flags: u32,
+    /// Bits to set in their flags, last of all.
+    pub set_flags: u32,
     /// The area to give them.
     pub area: Option<u8>,
     /// Yours to use. Unlike an [`OverrideId`], it survives a save.
@@ -45,10 +50,22 @@ impl Override {
         Self { low: low.into(), high: high.into(), ..Self::default() }
     }
 
-    /// The same, setting flags.
+    /// The same, replacing all flags.
     #[must_use]
     pub fn with_flags(self, flags: u32) -> Self {
         Self { flags: Some(flags), ..self }
+    }
+
+    /// The same, also setting these bits of the flags.
+    #[must_use]
+    pub fn setting_flags(self, bits: u32) -> Self {
+        Self { set_flags: self.set_flags | bits, ..self }
+    }
+
+    /// The same, also clearing these bits of the flags.
+    #[must_use]
+    pub fn clearing_flags(self, bits: u32) -> Self {
+        Self { clear_flags: self.clear_flags | bits, ..self }
     }
 
     /// The same, setting the area.
@@ -77,6 +94,44 @@ impl Override {
             "finite, within 1e9 of the origin, and from low to high",
         )
     }
+
+    fn fingerprint(&self) -> Fingerprint {
+        let Self { low, high, only_area, flags, clear_flags, set_flags, area, user_id } = *self;
+        let print = Fingerprint(user_id).with_point(low, clear_flags).with_point(high, set_flags);
+        print.with_option(only_area).with_option(flags).with_option(area)
+    }
+
+    /// Visits the numbers of a tile's polygons that it applies to.
+    fn for_each_covered(&self, tile: &Tile, mut visit: impl FnMut(u32)) {
+        tile.0.tree.for_each_near(self.low, self.high, |index| {
+            let polygon = tile.0.polygon(index);
+            if self.only_area.is_none_or(|area| area == polygon.area())
+                && polygon.meets_box(self.low, self.high)
+            {
+                visit(index);
+            }
+        });
+    }
+
+    fn apply(&self, tile: &Tile, traits: &mut [Traits]) {
+        self.for_each_covered(tile, |index| {
+            let traits = &mut traits[index as usize];
+            traits.flags = self.flags.unwrap_or(traits.flags) & !self.clear_flags | self.set_flags;
+            traits.area = self.area.unwrap_or(traits.area);
+        });
+    }
+
+    /// Takes whatever it sets, and nothing else, from the traits that there are `without` it.
+    fn undo(&self, tile: &Tile, traits: &mut [Traits], without: &[Traits]) {
+        let bits = if self.flags.is_some() { u32::MAX } else { self.clear_flags | self.set_flags };
+        self.for_each_covered(tile, |index| {
+            let (traits, without) = (&mut traits[index as usize], without[index as usize]);
+            traits.flags = traits.flags & !bits | without.flags & bits;
+            if self.area.is_some() {
+                traits.area = without.area;
+            }
+        });
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +139,8 @@ struct Entry {
     id: OverrideId,
     /// The revision that added it.
     added: u64,
+    /// Whether it came with the mesh's file, and so is older than that file's changes to polygons.
+    is_from_file: bool,
     change: Override,
 }
 
@@ -97,127 +154,66 @@ pub(super) struct Overrides {
 }
 
 impl NavMesh {
-    /// Sets a polygon's flags until its tile is replaced. Flags of 0 close it to every query.
-    ///
-    /// # Errors
-    /// If the handle is stale.
-    pub fn set_flags(&mut self, polygon: PolygonId, flags: u32) -> Result<(), Error> {
-        self.change_polygons([polygon], |traits| traits.flags = flags)
-    }
-
-    /// Sets a polygon's area until its tile is replaced.
-    ///
-    /// # Errors
-    /// If the handle is stale.
-    pub fn set_area(&mut self, polygon: PolygonId, area: u8) -> Result<(), Error> {
-        self.change_polygons([polygon], |traits| traits.area = area)
-    }
-
-    /// Hides polygons or shows them again, until their tiles are replaced. A hidden polygon is
-    /// closed, keeps its flags, and is left out of [`polygons`](Self::polygons).
-    ///
-    /// # Errors
-    /// If a handle is stale; nothing has then changed.
-    pub fn set_hidden(
-        &mut self,
-        polygons: impl IntoIterator<Item = PolygonId>,
-        hidden: bool,
-    ) -> Result<(), Error> {
-        let revision = self.revision;
-        self.change_polygons(polygons, |traits| traits.hidden = hidden)?;
-        if !hidden && self.revision != revision {
-            self.drop_tables();
-        }
-        Ok(())
-    }
-
-    /// Every hidden polygon.
-    pub fn hidden_polygons(&self) -> impl Iterator<Item = PolygonId> {
-        let changed =
-            self.slots.values().filter(|slot| !Arc::ptr_eq(&slot.traits, &slot.tile.0.traits));
-        changed
-            .flat_map(|slot| slot.polygons())
-            .filter(|polygon| polygon.is_hidden())
-            .map(|polygon| polygon.id())
-    }
-
-    fn change_polygons(
-        &mut self,
-        polygons: impl IntoIterator<Item = PolygonId>,
-        change: impl Fn(&mut Traits),
-    ) -> Result<(), Error> {
-        let mut changing = Vec::new();
-        for id in polygons {
-            let old = self.require(id)?.traits();
-            let mut new = old;
-            change(&mut new);
-            if new != old {
-                changing.push(id);
-            }
-        }
-        if changing.is_empty() {
-            return Ok(());
-        }
-        changing.sort_unstable();
-        self.begin_edit();
-        let mut boxes = Vec::new();
-        for ids in changing.chunk_by(|a, b| a.slot == b.slot) {
-            let slot = self.slots.at_mut(ids[0].slot);
-            slot.change_traits(self.revision, |traits| {
-                ids.iter().for_each(|id| change(&mut traits[id.index as usize]))
-            });
-            boxes.push(slot.tile.bounds());
-        }
-        self.reattach_links_near(boxes);
-        Ok(())
-    }
-
     /// Adds an override.
     ///
     /// # Errors
     /// If its box is not finite or is inside out.
     pub fn add_override(&mut self, change: Override) -> Result<OverrideId, Error> {
+        self.insert_override(change, false)
+    }
+
+    pub(crate) fn insert_override(
+        &mut self,
+        change: Override,
+        is_from_file: bool,
+    ) -> Result<OverrideId, Error> {
         change.validate()?;
-        self.begin_edit();
-        let added = self.revision;
-        let key = self.overrides.entries.insert(|key| Entry { id: OverrideId(key), added, change });
+        self.begin_edit(Edit::AddOverride);
+        self.revision.record(change.fingerprint());
+        let added = self.revision.count;
+        let entry = |key| Entry { id: OverrideId(key), added, is_from_file, change };
+        let key = self.overrides.entries.insert(change.fingerprint(), entry);
         match self.home_column(&change) {
             Some(column) => self.overrides.small.insert(column, key.index, key.index),
             None => Arc::make_mut(&mut self.overrides.large).push(key.index),
         }
-        let slots = self.slots_under(&change);
-        slots.iter().for_each(|&(slot, _)| self.apply_override(slot, &change, |_| true));
-        self.reattach_links_near(slots.into_iter().map(|(_, bounds)| bounds));
+        let tiles = self.tiles_under(&change);
+        for (slot, tile) in &tiles {
+            self.slots.at_mut(*slot).change_traits(added, |traits| change.apply(tile, traits));
+        }
+        self.reattach_links_near(tiles.iter().map(|(_, tile)| tile.bounds()));
         Ok(OverrideId(key))
     }
 
-    /// Removes an override and returns it, unless the id is stale. The polygons that it covered go
-    /// back to what their tile and the other overrides say.
+    /// Removes an override and returns it, unless the id is stale. The area or the bits of the
+    /// flags that it set go back to what the tile and the other overrides say.
     pub fn remove_override(&mut self, id: OverrideId) -> Option<Override> {
-        let change = self.overrides.entries.remove(id.0)?.change;
-        self.begin_edit();
+        let OverrideId(key) = id;
+        let change = self.overrides.entries.remove(key)?.change;
+        self.begin_edit(Edit::RemoveOverride);
+        self.revision.record(Fingerprint::default().with_pair([key.index, key.generation]));
         match self.home_column(&change) {
-            Some(column) => self.overrides.small.remove(column, id.0.index, id.0.index),
-            None => Arc::make_mut(&mut self.overrides.large).retain(|&index| index != id.0.index),
+            Some(column) => self.overrides.small.remove(column, key.index, key.index),
+            None => Arc::make_mut(&mut self.overrides.large).retain(|&index| index != key.index),
         }
-        let slots = self.slots_under(&change);
-        for &(index, bounds) in &slots {
-            let (covered, slot) = (self.covered(index, &change), self.slots.at_mut(index));
-            let built = slot.tile.0.traits.clone();
-            slot.change_traits(self.revision, |traits| {
-                for &polygon in &covered {
-                    (traits[polygon].flags, traits[polygon].area) =
-                        (built[polygon].flags, built[polygon].area);
-                }
-            });
-            for other in self.overrides_near(bounds) {
-                self.apply_override(index, &other, |polygon| {
-                    covered.binary_search(&polygon).is_ok()
-                });
-            }
+        let tiles = self.tiles_under(&change);
+        for (slot, tile) in &tiles {
+            let without = self.overridden_traits(tile, &[]);
+            let undo = |traits: &mut [Traits]| change.undo(tile, traits, &without);
+            self.slots.at_mut(*slot).change_traits(self.revision.count, undo);
         }
-        self.reattach_links_near(slots.into_iter().map(|(_, bounds)| bounds));
+        self.reattach_links_near(tiles.iter().map(|(_, tile)| tile.bounds()));
         Some(change)
+    }
+
+    /// The polygons that an override covers or would cover, open or not, in order of id.
+    pub fn polygons_under(&self, change: &Override) -> Vec<PolygonId> {
+        let mut polygons = Vec::new();
+        self.for_each_slot_in(change.low, change.high, |slot| {
+            change.for_each_covered(&slot.tile, |index| polygons.push(slot.id(index)));
+        });
+        polygons.sort_unstable();
+        polygons
     }
 
     /// Every override, oldest first.
@@ -228,9 +224,22 @@ impl NavMesh {
     }
 
     pub(super) fn apply_overrides_to_new(&mut self, slot: u32) {
-        for change in self.overrides_near(self.slots.at(slot).tile.bounds()) {
-            self.apply_override(slot, &change, |_| true);
+        if self.overrides.entries.len() > 0 {
+            let traits = self.overridden_traits(&self.slots.at(slot).tile, &[]);
+            let set = |old: &mut [Traits]| old.copy_from_slice(&traits);
+            self.slots.at_mut(slot).change_traits(self.revision.count, set);
         }
+    }
+
+    /// A tile's traits after the overrides and its file's `changes`, in the order in which they
+    /// were made. The components are not brought up to date.
+    pub(super) fn overridden_traits(&self, tile: &Tile, changes: &[PolygonChange]) -> Vec<Traits> {
+        let (mut traits, near) = (tile.0.traits.to_vec(), self.overrides_near(tile.bounds()));
+        let (older, newer) = near.split_at(near.partition_point(|entry| entry.is_from_file));
+        older.iter().for_each(|entry| entry.change.apply(tile, &mut traits));
+        changes.iter().for_each(|change| change.apply(&mut traits));
+        newer.iter().for_each(|entry| entry.change.apply(tile, &mut traits));
+        traits
     }
 
     fn home_column(&self, change: &Override) -> Option<[i32; 2]> {
@@ -239,7 +248,7 @@ impl NavMesh {
     }
 
     /// The overrides that meet a box, oldest first.
-    pub(super) fn overrides_near(&self, [low, high]: [Vec3; 2]) -> Vec<Override> {
+    fn overrides_near(&self, [low, high]: [Vec3; 2]) -> Vec<&Entry> {
         let [first, last] = [low, high].map(|corner| self.settings().column_at(corner));
         let mut indices = self.overrides.large.to_vec();
         self.overrides.small.for_each_within(
@@ -248,42 +257,18 @@ impl NavMesh {
             |index| indices.push(index),
         );
         indices.sort_unstable_by_key(|&index| self.overrides.entries.at(index).added);
-        let changes = indices.into_iter().map(|index| self.overrides.entries.at(index).change);
-        changes
-            .filter(|change| change.low.cmple(high).all() && low.cmple(change.high).all())
-            .collect()
+        let meets =
+            |change: &Override| change.low.cmple(high).all() && low.cmple(change.high).all();
+        let entries = indices.into_iter().map(|index| self.overrides.entries.at(index));
+        entries.filter(|entry| meets(&entry.change)).collect()
     }
 
-    fn slots_under(&self, change: &Override) -> Vec<(u32, [Vec3; 2])> {
-        let mut slots = Vec::new();
+    /// The tiles that meet its box, with their slots.
+    fn tiles_under(&self, change: &Override) -> Vec<(u32, Tile)> {
+        let mut tiles = Vec::new();
         self.for_each_slot_in(change.low, change.high, |slot| {
-            slots.push((slot.key.index, slot.tile.bounds()))
+            tiles.push((slot.key.index, slot.tile.clone()))
         });
-        slots
-    }
-
-    /// The sorted numbers of a slot's polygons that an override applies to.
-    fn covered(&self, slot: u32, change: &Override) -> Vec<usize> {
-        let (tile, mut covered) = (&*self.slots.at(slot).tile.0, Vec::new());
-        tile.tree.for_each_near(change.low, change.high, |index| {
-            let polygon = tile.polygon(index);
-            if change.only_area.is_none_or(|area| area == polygon.area())
-                && polygon.meets_box(change.low, change.high)
-            {
-                covered.push(index as usize);
-            }
-        });
-        covered.sort_unstable();
-        covered
-    }
-
-    fn apply_override(&mut self, slot: u32, change: &Override, wanted: impl Fn(usize) -> bool) {
-        let covered = self.covered(slot, change);
-        self.slots.at_mut(slot).change_traits(self.revision, |traits| {
-            for polygon in covered.into_iter().filter(|&polygon| wanted(polygon)) {
-                traits[polygon].flags = change.flags.unwrap_or(traits[polygon].flags);
-                traits[polygon].area = change.area.unwrap_or(traits[polygon].area);
-            }
-        });
+        tiles
     }
 }

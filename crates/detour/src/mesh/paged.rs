@@ -37,6 +37,14 @@ impl<T: Clone> Paged<T> {
         self.len += 1;
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let pages = Arc::make_mut(&mut self.pages);
+        pages.shrink_to_fit();
+        if let Some(last) = pages.last_mut() {
+            Arc::make_mut(last).shrink_to_fit();
+        }
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.pages.iter().flat_map(|page| page.iter())
     }

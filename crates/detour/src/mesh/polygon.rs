@@ -9,6 +9,7 @@ use crate::{Filter, PolygonId, Position, TileKey, TilePolygon, plan};
 /// The stretch of a polygon's edge that leads to a neighbour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "dtLink")]
 pub struct Portal {
     /// The end nearer to the edge's first corner, on the right of one who leaves through it.
     pub start: Vec3,
@@ -22,6 +23,7 @@ pub struct Portal {
 
 /// A view of a polygon in a [`NavMesh`](crate::NavMesh).
 #[derive(Clone, Copy)]
+#[doc(alias = "dtPoly")]
 pub struct Polygon<'a> {
     pub(crate) slot: &'a Slot,
     pub(crate) index: u32,
@@ -115,6 +117,7 @@ impl<'a> Polygon<'a> {
 
     /// The height of the ground under or over a point, unless the point is beside the polygon by
     /// more than a rounding error.
+    #[doc(alias = "getPolyHeight")]
     pub fn height_at(self, point: impl Into<Vec3>) -> Option<f32> {
         let (point, shape) = (point.into(), self.shape());
         let is_inside = shape.contains(point) || {
@@ -126,6 +129,7 @@ impl<'a> Polygon<'a> {
 
     /// The place on its ground that is closest to a point, seen from above.
     #[inline]
+    #[doc(alias = "closestPointOnPoly", alias = "closestPointOnPolyBoundary")]
     pub fn closest_point(self, point: impl Into<Vec3>) -> Position {
         let shape = self.shape();
         Position { point: shape.on_ground(shape.clamp(point.into())), polygon: self.id() }

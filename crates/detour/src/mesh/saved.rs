@@ -1,29 +1,91 @@
-//! Saves and restores run-time changes of flags and areas, apart from the mesh itself.
+//! Saves and restores run-time changes of flags and areas, apart from the mesh itself. The records
+//! are a stored format, so they hold only plain numbers.
 
-use super::slot::Slot;
-use super::tile::Traits;
+use super::flags::PolygonChange;
 use crate::{Error, NavMesh, Override, Tile, TileKey};
+
+const VERSION: u32 = 1;
 
 /// The overrides and the changed polygons of a mesh, from [`NavMesh::save_changes`].
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SavedChanges {
     version: u32,
-    overrides: Vec<Override>,
+    overrides: Vec<SavedOverride>,
+    /// In order of key.
     tiles: Vec<SavedTile>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct SavedTile {
-    key: TileKey,
-    /// Of its corners, since polygon numbers mean nothing in another bake.
-    checksum: u32,
-    /// Each polygon's area and flags.
-    polygons: Vec<(u8, u32)>,
+struct SavedOverride {
+    bounds: [[f32; 3]; 2],
+    only_area: Option<u8>,
+    flags: Option<u32>,
+    clear_flags: u32,
+    set_flags: u32,
+    area: Option<u8>,
+    user_id: u64,
 }
 
-const SAVED_VERSION: u32 = 1;
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct SavedTile {
+    column: [i32; 2],
+    layer: u32,
+    /// Of its corners, since polygon numbers mean nothing on other ground.
+    checksum: u32,
+    polygons: Vec<SavedPolygon>,
+}
+
+/// What a polygon has that its tile and the overrides do not give it.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct SavedPolygon {
+    index: u32,
+    area: Option<u8>,
+    flags: Option<u32>,
+}
+
+impl SavedOverride {
+    fn of(change: &Override) -> Self {
+        let Override { low, high, only_area, flags, clear_flags, set_flags, area, user_id } =
+            *change;
+        let bounds = [low.to_array(), high.to_array()];
+        Self { bounds, only_area, flags, clear_flags, set_flags, area, user_id }
+    }
+
+    fn restore(&self) -> Override {
+        let Self { bounds, only_area, flags, clear_flags, set_flags, area, user_id } = *self;
+        let [low, high] = bounds.map(Into::into);
+        Override { low, high, only_area, flags, clear_flags, set_flags, area, user_id }
+    }
+}
+
+impl SavedTile {
+    fn of(mesh: &NavMesh, tile: &Tile) -> Option<Self> {
+        let (key, changes) = (tile.key(), mesh.polygon_changes(tile.key()).into_iter());
+        let polygons: Vec<_> = changes
+            .filter(|change| change.area.is_some() || change.flags.is_some())
+            .map(|PolygonChange { polygon: index, area, flags, .. }| SavedPolygon {
+                index,
+                area,
+                flags,
+            })
+            .collect();
+        let (column, layer) = (key.column(), key.layer);
+        (!polygons.is_empty()).then(|| Self { column, layer, checksum: checksum(tile), polygons })
+    }
+
+    fn key(&self) -> TileKey {
+        TileKey::new(self.column[0], self.column[1], self.layer)
+    }
+
+    fn fits(&self, tile: &Tile) -> bool {
+        checksum(tile) == self.checksum
+            && self.polygons.iter().all(|saved| tile.polygon(saved.index).is_some())
+    }
+}
 
 fn checksum(tile: &Tile) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
@@ -34,82 +96,54 @@ fn checksum(tile: &Tile) -> u32 {
 }
 
 impl NavMesh {
-    /// The overrides, and the flags and areas of the tiles in which any has changed.
+    /// The overrides, and the flags and areas that were given to single polygons.
+    #[doc(alias = "storeTileState")]
     pub fn save_changes(&self) -> SavedChanges {
-        let listed = |traits: &[Traits]| {
-            traits.iter().map(|traits| (traits.area, traits.flags)).collect::<Vec<_>>()
-        };
-        let overridden = |slot: &&Slot| !self.overrides_near(slot.tile.bounds()).is_empty();
-        let changed = self
-            .slots
-            .values()
-            .filter(|slot| listed(&slot.traits) != listed(&slot.tile.0.traits) || overridden(slot));
-        let mut tiles: Vec<SavedTile> = changed
-            .map(|slot| SavedTile {
-                key: slot.tile.key(),
-                checksum: checksum(&slot.tile),
-                polygons: listed(&slot.traits),
-            })
-            .collect();
-        tiles.sort_unstable_by_key(|tile| tile.key);
-        SavedChanges {
-            version: SAVED_VERSION,
-            overrides: self.overrides().map(|(_, change)| *change).collect(),
-            tiles,
-        }
+        let mut tiles: Vec<_> = self.tiles().filter_map(|tile| SavedTile::of(self, tile)).collect();
+        tiles.sort_unstable_by_key(SavedTile::key);
+        let overrides = self.overrides().map(|(_, change)| SavedOverride::of(change)).collect();
+        SavedChanges { version: VERSION, overrides, tiles }
     }
 
-    /// Replaces all overrides, flags and areas by saved ones. The overrides get new ids, in their
-    /// old order. Returns the saved tiles that are absent or have been rebaked, in which only the
-    /// overrides apply.
+    /// Replaces all overrides, and all changes of flags and areas, by saved ones. The overrides get
+    /// new ids, in their old order. Returns the tiles with changed polygons that are absent or now
+    /// have other ground, in which only the overrides apply.
     ///
     /// # Errors
     /// If the changes are damaged or come from a newer version; nothing has then changed.
+    #[doc(alias = "restoreTileState")]
     pub fn restore_changes(&mut self, saved: &SavedChanges) -> Result<Vec<TileKey>, Error> {
-        Error::require(saved.version == SAVED_VERSION, "the version of saved changes", "1")?;
-        saved.overrides.iter().try_for_each(Override::validate)?;
+        Error::require(saved.version == VERSION, "the version of saved changes", "1")?;
+        saved.overrides.iter().try_for_each(|change| change.restore().validate())?;
         for id in self.overrides().map(|(id, _)| id).collect::<Vec<_>>() {
             self.remove_override(id);
         }
         for changed in self.save_changes().tiles {
-            let built = self.tile(changed.key).into_iter().flat_map(|tile| tile.polygons());
-            self.set_all(
-                changed.key,
-                &built.map(|polygon| (polygon.area(), polygon.flags())).collect::<Vec<_>>(),
-            );
+            self.restore_tile(changed.key(), &[]);
         }
         for change in &saved.overrides {
-            self.add_override(*change)?;
+            self.add_override(change.restore())?;
         }
         let mut skipped = Vec::new();
-        for tile in &saved.tiles {
-            match self.tile(tile.key) {
-                Some(loaded) if checksum(loaded) == tile.checksum => {
-                    self.set_all(tile.key, &tile.polygons)
+        for changed in &saved.tiles {
+            match self.tile(changed.key()) {
+                Some(tile) if changed.fits(tile) => {
+                    self.restore_tile(changed.key(), &changed.polygons)
                 }
-                _ => skipped.push(tile.key),
+                _ => skipped.push(changed.key()),
             }
         }
         Ok(skipped)
     }
 
-    fn set_all(&mut self, key: TileKey, polygons: &[(u8, u32)]) {
-        self.change_tile_traits(key, |traits| {
-            for (traits, &values) in traits.iter_mut().zip(polygons) {
-                (traits.area, traits.flags) = values;
-            }
-        });
-    }
-
-    /// Edits the flags, areas and mask of a whole tile, if it is loaded.
-    pub(crate) fn change_tile_traits(&mut self, key: TileKey, change: impl FnOnce(&mut [Traits])) {
-        let Some((index, bounds)) =
-            self.slot_of(key).map(|slot| (slot.key.index, slot.tile.bounds()))
-        else {
-            return;
-        };
-        self.begin_edit();
-        self.slots.at_mut(index).change_traits(self.revision, change);
-        self.reattach_links_near([bounds]);
+    /// The mask stays as it is.
+    fn restore_tile(&mut self, key: TileKey, polygons: &[SavedPolygon]) {
+        let Some(slot) = self.slot_of(key) else { return };
+        let mut traits = self.overridden_traits(&slot.tile, &[]);
+        traits.iter_mut().zip(slot.traits.iter()).for_each(|(new, old)| new.hidden = old.hidden);
+        for &SavedPolygon { index: polygon, area, flags } in polygons {
+            PolygonChange { polygon, hidden: false, area, flags }.apply(&mut traits);
+        }
+        self.set_traits(key, &traits);
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::Error;
+use super::fingerprint::Fingerprint;
+use crate::{Error, TileKey};
 
 /// The axis that points up in a source level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +12,7 @@ use crate::Error;
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase")
 )]
+#[non_exhaustive]
 pub enum Up {
     /// As in the mesh.
     #[default]
@@ -105,6 +107,7 @@ impl AreaKind {
     serde(default, deny_unknown_fields)
 )]
 #[non_exhaustive]
+#[doc(alias = "dtNavMeshParams")]
 pub struct MeshSettings {
     /// The low corner of the tile at x = 0, z = 0.
     pub origin: Vec3,
@@ -148,9 +151,26 @@ impl Default for MeshSettings {
 impl MeshSettings {
     /// The x and z of the column of tiles over a point.
     #[inline]
+    #[doc(alias = "calcTileLoc")]
     pub fn column_at(&self, point: impl Into<Vec3>) -> [i32; 2] {
         let offset = point.into() - self.origin;
         [floor(offset.x / self.tile_width), floor(offset.z / self.tile_depth)]
+    }
+
+    /// The low and high corners of a tile's column, at the origin's height.
+    pub(crate) fn column_bounds(&self, key: TileKey) -> [Vec3; 2] {
+        let size = Vec3::new(self.tile_width, 0.0, self.tile_depth);
+        let low = self.origin + Vec3::new(key.x as f32, 0.0, key.z as f32) * size;
+        [low, low + size]
+    }
+
+    /// Of all that decides how tiles join and what paths cost.
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        let grid = Fingerprint::default()
+            .with_point(self.origin, self.max_climb.to_bits())
+            .with_pair([self.tile_width, self.tile_depth].map(f32::to_bits));
+        let costs = self.areas.iter().map(|kind| [kind.id.into(), kind.cost.to_bits()]);
+        costs.fold(grid, Fingerprint::with_pair)
     }
 
     /// The first of the [`areas`](Self::areas) with this name.

@@ -111,7 +111,7 @@ impl<'a> TilePolygon<'a> {
     /// The low and high corners of the box round its ground.
     pub fn bounds(self) -> [Vec3; 2] {
         let points = self.corners().chain(self.detail_vertices().iter().copied());
-        points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+        plan::bounds_of(points)
     }
 
     /// Its size seen from above, in square units.
@@ -131,13 +131,14 @@ impl<'a> TilePolygon<'a> {
     /// Whether a point is inside or on the outline, seen from above.
     #[inline]
     pub(crate) fn contains(self, point: Vec3) -> bool {
-        let (mut outside, mut has_area) = (false, false);
+        let (mut inside, mut has_area) = (true, false);
         for [a, b] in self.outline() {
             let side = plan::side(a, b, point);
-            outside |= side < 0.0;
+            // A point so far out that the side is NaN is outside.
+            inside &= side >= 0.0;
             has_area |= side > 0.0;
         }
-        has_area && !outside
+        has_area && inside
     }
 
     /// The point of the outline that is closest seen from above, at the outline's own height.

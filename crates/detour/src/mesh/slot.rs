@@ -40,7 +40,7 @@ pub(crate) struct Slot {
     pub(crate) first_seams: Arc<[u32]>,
     /// Sorted.
     pub(crate) exits: Option<Arc<Vec<Exit>>>,
-    /// The mesh's revision when anything here last changed.
+    /// The count of the mesh's revision when anything here last changed.
     pub(crate) revision: u64,
 }
 

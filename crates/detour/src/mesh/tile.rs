@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::box_tree::BoxTree;
+use super::fingerprint::Fingerprint;
 use crate::{TileKey, TilePolygon};
 
 /// One of a tile's four borders.
@@ -48,6 +49,7 @@ impl Side {
 
 /// What lies across an edge of a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Edge {
     /// Nothing walkable.
     Wall,
@@ -109,6 +111,12 @@ impl Traits {
     pub(crate) fn is_open(self) -> bool {
         self.component != Self::CLOSED
     }
+
+    /// All but the component, which follows from the rest.
+    #[inline]
+    pub(super) fn to_bits(self) -> [u32; 2] {
+        [self.flags, u32::from(self.area) | u32::from(self.hidden) << 8]
+    }
 }
 
 /// An edge on a tile's border.
@@ -133,12 +141,15 @@ pub(crate) struct TileData {
     pub(crate) traits: Arc<[Traits]>,
     pub(crate) component_count: u32,
     pub(crate) tree: BoxTree,
+    /// Of its key, its points, its edges and its traits.
+    pub(super) fingerprint: Fingerprint,
 }
 
 /// The polygons of one layer of one column, made by a [`TileBuilder`](crate::TileBuilder).
 ///
 /// A tile never changes and knows nothing of its neighbours. Clones share their memory.
 #[derive(Clone, Debug)]
+#[doc(alias = "dtMeshTile")]
 pub struct Tile(pub(crate) Arc<TileData>);
 
 impl Tile {

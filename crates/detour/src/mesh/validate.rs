@@ -4,7 +4,6 @@
 use std::fmt;
 
 use glam::Vec3;
-use smallvec::SmallVec;
 
 use crate::{Edge, LinkId, NavMesh, Polygon, Side, TileKey, plan};
 
@@ -204,18 +203,9 @@ fn shape_fault(polygon: Polygon<'_>, slack: f32) -> Option<FaultKind> {
 
 /// A point of `polygon` that is more than `slack` inside `other`, seen from above.
 fn shared_point(polygon: Polygon<'_>, other: Polygon<'_>, slack: f32) -> Option<Vec3> {
-    let mut kept: SmallVec<[Vec3; 16]> = polygon.corners().collect();
+    let mut kept: plan::Outline = polygon.corners().collect();
     for [a, b] in edges_of(other).filter(|&[a, b]| plan::distance(a, b) > 0.0) {
-        let depth = |point| plan::side(a, b, point) - slack * plan::distance(a, b);
-        let mut previous = *kept.last()?;
-        for point in std::mem::take(&mut kept) {
-            let (before, after) = (depth(previous), depth(point));
-            if (before > 0.0) != (after > 0.0) {
-                kept.push(previous + (point - previous) * (before / (before - after)));
-            }
-            kept.extend((after > 0.0).then_some(point));
-            previous = point;
-        }
+        kept = plan::clip(&kept, |point| plan::side(a, b, point) - slack * plan::distance(a, b));
     }
     let first = *kept.first().filter(|_| other.plan_area() > 0.0)?;
     Some(first + kept.iter().map(|&point| point - first).sum::<Vec3>() / kept.len() as f32)

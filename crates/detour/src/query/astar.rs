@@ -190,6 +190,11 @@ impl AStar {
         }
     }
 
+    /// The polygons that the search has entered, some more than once.
+    pub(super) fn entered(&self) -> impl Iterator<Item = PolygonId> {
+        (0..).zip(&self.nodes).filter(|&(index, _)| index != GOAL).map(|(_, node)| node.polygon)
+    }
+
     /// The node from which the goal was reached.
     pub(super) fn arrival(&self) -> u32 {
         self.nodes[GOAL as usize].parent

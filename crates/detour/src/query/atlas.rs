@@ -308,7 +308,7 @@ impl Atlas {
         let [start, end] = [edge, self.edge(edge).next].map(|edge| self.corner(edge));
         let point = lift(point.as_vec2(), 0.0);
         let slack = super::funnel::slack(start.abs().max(end.abs()), 0.0);
-        plan::distance_squared(plan::closest_on_segment(start, end, point), point) <= slack * slack
+        plan::distance_squared_to_segment(start, end, point) <= slack * slack
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 use glam::Vec3;
 
 use super::estimate::sound_cost;
+use super::funnel::through_gate;
 use crate::{Error, Filter, NavMesh, Path, Polygon, Position, Waypoint, WaypointKind, plan};
 
 /// Which portals [`Path::crossings`] reports.
@@ -79,7 +80,8 @@ impl Path {
     }
 
     /// What the path costs under a filter: its length in each polygon, seen from above, at that
-    /// polygon's cost, plus its links. Infinite if the filter refuses one of those links.
+    /// polygon's cost, plus its links. Infinite if one of those links, or a polygon after the
+    /// first, is closed or refused by the filter.
     ///
     /// # Errors
     /// If a polygon or link of the path is stale.
@@ -88,9 +90,17 @@ impl Path {
         self.for_each_piece(mesh, |polygon, from, to| {
             cost += f64::from(sound_cost(filter.cost(polygon)) * plan::distance(from, to));
         })?;
+        if self
+            .polygons
+            .iter()
+            .skip(1)
+            .any(|&id| !mesh.polygon(id).is_some_and(|polygon| polygon.passes(filter)))
+        {
+            cost = f64::INFINITY;
+        }
         for taken in &self.links {
             let link = mesh.link(taken.link).ok_or(Error::StaleLink(taken.link))?;
-            let toll = filter.link_cost(link, taken.entry.point.distance(taken.exit.point));
+            let toll = (link.flags != 0).then(|| filter.link_cost(link, taken.length())).flatten();
             cost += f64::from(toll.map_or(f32::INFINITY, sound_cost));
         }
         Ok(cost as f32)
@@ -139,20 +149,6 @@ impl Path {
             last = Some(waypoint);
         }
         Ok(())
-    }
-}
-
-/// Where a segment passes through a gate. One that runs along it does so as early as it can.
-fn through_gate(from: Vec3, to: Vec3, [right, left]: [Vec3; 2]) -> Vec3 {
-    let earliest = plan::closest_on_segment(right, left, from);
-    let [before, after] = [right, left].map(|end| plan::side(from, to, end));
-    let is_edge_on = after - before
-        <= 2.0 * plan::rounding(right.abs().max(left.abs())) * plan::distance(from, to);
-    match before / (before - after) {
-        _ if from == right || from == left || is_edge_on => earliest,
-        share if share <= 0.0 => right,
-        share if share >= 1.0 => left,
-        share => right + (left - right) * share,
     }
 }
 

@@ -69,6 +69,7 @@ impl Exploration {
     /// # Errors
     /// If the centre's polygon is stale, its point is not finite or the radius is negative.
     /// Nothing is then reached.
+    #[doc(alias = "findPolysAroundCircle")]
     pub fn within_circle(
         &mut self,
         mesh: &NavMesh,
@@ -79,8 +80,7 @@ impl Exploration {
         self.order.clear();
         check_radius(radius)?;
         let meets = |start, end| {
-            let closest = plan::closest_on_segment(start, end, centre.point);
-            plan::distance_squared(closest, centre.point) <= radius * radius
+            plan::distance_squared_to_segment(start, end, centre.point) <= radius * radius
         };
         self.begin(mesh, centre)?;
         while self.step(mesh, filter, meets).is_some() {}
@@ -92,6 +92,7 @@ impl Exploration {
     /// # Errors
     /// If the start's polygon is stale, a point is not finite, or the outline is not convex or has
     /// no area. Nothing is then reached.
+    #[doc(alias = "findPolysAroundShape")]
     pub fn within_shape(
         &mut self,
         mesh: &NavMesh,
@@ -106,8 +107,14 @@ impl Exploration {
         let first = corners.clone().next().unwrap_or_default();
         let area: f32 = edges().map(|(a, b)| plan::side(first, a, b)).sum();
         let depth = |(a, b), point| plan::side(a, b, point) * area.signum();
+        let is_inside = |(a, b): (Vec3, Vec3), point: Vec3| {
+            depth((a, b), point) >= -2.0 * plan::rounding(b) * plan::distance(a, point)
+        };
+        // A star also turns the same way at every corner, but an outermost corner is outside an edge.
+        let outermost =
+            corners.clone().fold(first, |a, b| if (b.x, b.z) < (a.x, a.z) { b } else { a });
         let is_convex = edges().zip(edges().cycle().skip(1)).all(|((a, b), (_, c))| {
-            depth((a, b), c) >= -2.0 * plan::rounding(b) * plan::distance(a, c)
+            is_inside((a, b), c) && (is_inside((a, b), outermost) || is_inside((b, outermost), a))
         });
         Error::require(area != 0.0 && is_convex, "a shape", "convex and have an area")?;
 
@@ -138,11 +145,13 @@ impl Exploration {
     }
 
     /// Writes the way from the start to a place over `path`, without another search. If the
-    /// place's polygon was not reached, the path is empty and the answer is `false`.
+    /// place's polygon was not reached, or ground on the way has since been closed, the path is
+    /// empty and the answer is `false`.
     ///
     /// # Errors
     /// If a polygon or link on the way has gone stale, or the point is not finite. The path is
     /// then empty.
+    #[doc(alias = "getPathFromDijkstraSearch")]
     pub fn path_to(&self, mesh: &NavMesh, to: Position, path: &mut Path) -> Result<bool, Error> {
         path.clear();
         let end = start_of(mesh, to)?.closest_point(to);
@@ -154,7 +163,9 @@ impl Exploration {
             .find(|node| node.entry.polygon == to.polygon);
         let way_back = std::iter::successors(last, |later| later.parent.map(node));
         for node in way_back.clone() {
-            mesh.require(node.entry.polygon)?;
+            if !mesh.require(node.entry.polygon)?.is_open() && node.parent.is_some() {
+                return Ok(false);
+            }
             if let Some(link) = node.link.filter(|link| !link.is_valid(mesh)) {
                 return Err(Error::StaleLink(link.link));
             }

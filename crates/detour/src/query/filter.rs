@@ -5,7 +5,8 @@ use crate::{Error, Link, Polygon};
 /// Decides where a query may go and what that costs. [`AreaFilter`] serves most needs.
 ///
 /// A filter is never asked about closed ground: polygons that are hidden, and polygons or links
-/// whose flags are 0.
+/// whose flags are 0. The one exception is [`cost`](Self::cost), which is asked about the polygon
+/// that a query starts in even if that is closed or refused.
 pub trait Filter {
     /// Whether a polygon may be entered.
     fn allows(&self, polygon: Polygon<'_>) -> bool;
@@ -52,6 +53,7 @@ pub trait Filter {
     derive(serde::Serialize, serde::Deserialize),
     serde(try_from = "Saved", into = "Saved")
 )]
+#[doc(alias = "dtQueryFilter")]
 pub struct AreaFilter {
     /// Ground must have at least one of these flags.
     pub include: u32,
@@ -84,6 +86,7 @@ impl AreaFilter {
     ///
     /// # Errors
     /// Unless the cost is finite and above 0.
+    #[doc(alias = "setAreaCost")]
     pub fn set_cost(&mut self, area: u8, cost: f32) -> Result<(), Error> {
         Error::require(cost.is_finite() && cost > 0.0, "an area's cost", "finite and above 0")?;
         self.costs.resize(self.costs.len().max(usize::from(area) + 1), 1.0);
@@ -137,6 +140,7 @@ impl Filter for AreaFilter {
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Saved {
+    version: u32,
     include: u32,
     exclude: u32,
     costs: Vec<(u8, f32)>,
@@ -146,7 +150,7 @@ struct Saved {
 impl From<AreaFilter> for Saved {
     fn from(filter: AreaFilter) -> Self {
         let costs = (0..=u8::MAX).zip(filter.costs).filter(|&(_, cost)| cost != 1.0).collect();
-        Self { include: filter.include, exclude: filter.exclude, costs }
+        Self { version: 1, include: filter.include, exclude: filter.exclude, costs }
     }
 }
 
@@ -155,6 +159,7 @@ impl TryFrom<Saved> for AreaFilter {
     type Error = Error;
 
     fn try_from(saved: Saved) -> Result<Self, Error> {
+        Error::require(saved.version == 1, "the version of a saved filter", "1")?;
         let mut filter = Self::new(saved.include, saved.exclude);
         saved.costs.into_iter().try_for_each(|(area, cost)| filter.set_cost(area, cost))?;
         Ok(filter)

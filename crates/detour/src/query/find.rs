@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::planner::Task;
+use crate::mesh::in_range;
 use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, Query};
 
 impl NavMesh {
@@ -25,6 +26,7 @@ impl Query {
     ///
     /// # Errors
     /// If an end's polygon is stale or its point is not finite. The path is then empty.
+    #[doc(alias = "findPath")]
     pub fn find_path(
         &mut self,
         mesh: &NavMesh,
@@ -55,7 +57,7 @@ impl Query {
             .map(|point| mesh.nearest_within(point, mesh.snap_reach(), filter));
         let Some(start) = start else { return PathStatus::OffMesh };
         let is_unloaded = mesh.is_streamed()
-            && target.is_finite()
+            && in_range(target)
             && !mesh.has_column(mesh.settings().column_at(target));
         let task = match goal {
             Some(goal) => Task { start, goal, target: goal.point, status: PathStatus::Complete },

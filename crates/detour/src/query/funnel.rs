@@ -40,7 +40,7 @@ pub(super) fn slack(point: Vec3, size: f32) -> f32 {
 pub(crate) fn stands_in(apex: Vec3, [right, left]: [Vec3; 2]) -> bool {
     apex == right || apex == left || {
         let slack = slack(apex, (right.x - left.x).abs() + (right.z - left.z).abs());
-        plan::distance_squared(plan::closest_on_segment(right, left, apex), apex) <= slack * slack
+        plan::distance_squared_to_segment(right, left, apex) <= slack * slack
     }
 }
 
@@ -83,6 +83,19 @@ pub(super) fn lies_on(start: Vec3, end: Vec3, point: Vec3) -> bool {
     // Most points are far from the line, which takes no division to see.
     let side = plan::side(start, end, point);
     side * side <= 4.0 * slack * slack * plan::distance_squared(start, end)
-        && plan::distance_squared(plan::closest_on_segment(start, end, point), point)
-            <= slack * slack
+        && plan::distance_squared_to_segment(start, end, point) <= slack * slack
+}
+
+/// Where a segment passes through a gate. One that runs along it does so as early as it can.
+pub(crate) fn through_gate(from: Vec3, to: Vec3, [right, left]: [Vec3; 2]) -> Vec3 {
+    let earliest = plan::closest_on_segment(right, left, from);
+    let [before, after] = [right, left].map(|end| plan::side(from, to, end));
+    let is_edge_on = after - before
+        <= 2.0 * plan::rounding(right.abs().max(left.abs())) * plan::distance(from, to);
+    match before / (before - after) {
+        _ if from == right || from == left || is_edge_on => earliest,
+        share if share <= 0.0 => right,
+        share if share >= 1.0 => left,
+        share => right + (left - right) * share,
+    }
 }

@@ -29,6 +29,7 @@ pub(crate) use tables::Tables;
 ///
 /// It borrows nothing and remembers no answers, so it can serve any number of meshes.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "dtNavMeshQuery")]
 pub struct Query {
     planner: planner::Planner,
     exact: exact::Exact,

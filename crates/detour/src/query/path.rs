@@ -4,8 +4,9 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::funnel::{lies_on, next_corner};
-use crate::{Error, LinkId, NavMesh, PolygonId, Position, plan};
+use super::funnel::{lies_on, next_corner, slack};
+use crate::surface::check_point;
+use crate::{Error, Filter, LinkId, NavMesh, PolygonId, Position, plan};
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +16,7 @@ use crate::{Error, LinkId, NavMesh, PolygonId, Position, plan};
     serde(rename_all = "snake_case")
 )]
 #[non_exhaustive]
+#[doc(alias = "dtStatus")]
 pub enum PathStatus {
     /// The path ends at the goal.
     Complete,
@@ -61,6 +63,10 @@ impl PathLink {
     pub(super) fn new(mesh: &NavMesh, link: u32, end: u8, step: usize) -> Option<Self> {
         let attached = mesh.links.entries.at(link);
         attached.way_from(end).map(|[entry, exit]| Self { step, link: attached.id, entry, exit })
+    }
+
+    pub(super) fn length(&self) -> f32 {
+        self.entry.point.distance(self.exit.point)
     }
 
     /// Whether the link is still open, and still leads between the same places.
@@ -130,6 +136,7 @@ impl Path {
     }
 
     /// The start, each corner, the two ends of each link, and the end.
+    #[doc(alias = "findStraightPath")]
     pub fn points(&self) -> &[Vec3] {
         &self.points
     }
@@ -178,17 +185,21 @@ impl Path {
             .fold(0.0, |sum, pair| sum + f64::from(plan::distance(pair[0], pair[1]))) as f32
     }
 
-    /// Whether it can still be walked: its polygons are joined, all after the first are open, and
-    /// its links are valid.
-    pub fn is_valid(&self, mesh: &NavMesh) -> bool {
+    /// Whether it can still be walked: its polygons are joined, its links are valid, and the
+    /// filter allows those links and all polygons after the first.
+    pub fn is_valid(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> bool {
         let mut links = self.links.iter().peekable();
         self.polygons.iter().enumerate().all(|(step, &id)| {
-            let Some(polygon) = mesh.polygon(id).filter(|polygon| step == 0 || polygon.is_open())
+            let Some(polygon) =
+                mesh.polygon(id).filter(|polygon| step == 0 || polygon.passes(filter))
             else {
                 return false;
             };
             match links.next_if(|link| link.step == step) {
-                Some(link) => link.is_valid(mesh),
+                Some(taken) => {
+                    let toll = |link| filter.link_cost(link, taken.length());
+                    taken.is_valid(mesh) && mesh.link(taken.link).and_then(toll).is_some()
+                }
                 None => self
                     .polygons
                     .get(step + 1)
@@ -199,7 +210,9 @@ impl Path {
 
     /// Becomes the shortest way through a corridor of your own, from `start` in its first polygon
     /// to `end` in its last. Points outside those polygons are moved into them. Where no portal
-    /// joins two polygons, a link is taken.
+    /// joins two polygons, a link is taken. A stretch that comes straight back is left out.
+    ///
+    /// The status is [`Unreachable`](PathStatus::Unreachable) if the polygons stop short of `end`.
     ///
     /// # Errors
     /// If a polygon is stale or is not joined to the next, or a point is not finite. The path is
@@ -210,24 +223,26 @@ impl Path {
         polygons: &[PolygonId],
         start: impl Into<Vec3>,
         end: impl Into<Vec3>,
-    ) -> Result<(), Error> {
+    ) -> Result<PathStatus, Error> {
         self.clear();
         let result = self.take_corridor(mesh, polygons, [start.into(), end.into()]);
-        result.inspect_err(|_| self.clear())
+        result.inspect_err(|_| self.clear()).map(|()| self.status)
     }
 
     fn take_corridor(
         &mut self,
         mesh: &NavMesh,
         polygons: &[PolygonId],
-        [start, end]: [Vec3; 2],
+        [start, goal]: [Vec3; 2],
     ) -> Result<(), Error> {
-        Error::require(start.is_finite() && end.is_finite(), "a path's ends", "finite")?;
+        [start, goal].into_iter().try_for_each(check_point)?;
         Error::require(!polygons.is_empty(), "a corridor", "at least one polygon")?;
         let start = mesh.require(polygons[0])?.closest_point(start);
-        let end = mesh.require(polygons[polygons.len() - 1])?.closest_point(end);
-        for (step, pair) in polygons.windows(2).enumerate() {
+        let end = mesh.require(polygons[polygons.len() - 1])?.closest_point(goal);
+        self.polygons.push(start.polygon);
+        for pair in polygons.windows(2) {
             let (polygon, next) = (mesh.require(pair[0])?, mesh.require(pair[1])?.id());
+            let step = self.polygons.len() - 1;
             if polygon.portal_to(next).is_none() {
                 let way = mesh.links_from(polygon).find(|(_, [_, exit])| exit.polygon == next);
                 Error::require(way.is_some(), "each polygon of a corridor", "joined to the next")?;
@@ -237,13 +252,26 @@ impl Path {
                     entry,
                     exit,
                 }));
+            } else if self.walked_in_from() == Some(next) {
+                self.polygons.pop();
+                continue;
             }
+            self.polygons.push(next);
         }
-        self.polygons.extend(polygons);
         self.find_gates(mesh);
         self.pull_string(start.point, end.point);
-        self.status = PathStatus::Complete;
+        self.status = if stands_for(mesh, end, goal) {
+            PathStatus::Complete
+        } else {
+            PathStatus::Unreachable
+        };
         Ok(())
+    }
+
+    /// The last polygon but one, if a portal and not a link leads on from it.
+    fn walked_in_from(&self) -> Option<PolygonId> {
+        let step = self.polygons.len().checked_sub(2)?;
+        self.links.last().is_none_or(|link| link.step != step).then(|| self.polygons[step])
     }
 
     #[inline]
@@ -345,4 +373,16 @@ impl Path {
         self.points.push(point);
         self.roles.push((kind, step as u32));
     }
+}
+
+/// Whether a place is at a point, or is the ground to which a search would snap that point.
+fn stands_for(mesh: &NavMesh, place: Position, point: Vec3) -> bool {
+    let is_at = |point: Vec3| {
+        plan::distance(place.point, point) <= slack(place.point, mesh.settings().tile_width)
+            && (place.point.y - point.y).abs() <= mesh.settings().max_climb
+    };
+    is_at(point)
+        || mesh
+            .nearest(point)
+            .is_some_and(|near| near.polygon == place.polygon || is_at(near.point))
 }

@@ -8,6 +8,7 @@ use super::estimate::Estimate;
 use super::straight::StraightWalk;
 use super::tables::Guided;
 use crate::mesh::Flood;
+use crate::surface::check_point;
 use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, plan};
 
 /// A search takes this many steps before it asks the islands whether it can succeed, so that a
@@ -102,7 +103,7 @@ impl Task {
 #[inline]
 fn settle(mesh: &NavMesh, position: Position) -> Result<Position, Error> {
     let polygon = mesh.require(position.polygon)?;
-    Error::require(position.point.is_finite(), "a path's ends", "finite")?;
+    check_point(position.point)?;
     if polygon.contains(position.point) {
         return Ok(position);
     }
@@ -251,10 +252,26 @@ impl Planner {
             }
         }
         path.status = match (self.stage, task.status) {
+            (Stage::Done(Route::Exhausted), PathStatus::Complete)
+                if self.may_go_round(mesh, task, filter) =>
+            {
+                PathStatus::Unloaded
+            }
             (Stage::Done(Route::Exhausted), PathStatus::Complete) => PathStatus::Unreachable,
             (Stage::Done(_), status) => status,
             _ => PathStatus::BudgetSpent,
         };
+    }
+
+    /// Whether a search that has run out of ground came up against tiles that are not loaded. The
+    /// islands cannot tell, since they know nothing of the filter.
+    #[cold]
+    fn may_go_round(&self, mesh: &NavMesh, task: &Task, filter: &(impl Filter + ?Sized)) -> bool {
+        let goal = mesh.known(task.goal.polygon);
+        mesh.is_streamed()
+            && goal.passes(filter)
+            && mesh.islands().may_lead_in(goal)
+            && self.portals.entered().any(|id| mesh.leads_out(mesh.known(id), filter))
     }
 
     /// The node at which the path ends, and the place in its polygon.

@@ -4,7 +4,7 @@
 //! again. Only if the finished path has been broken meanwhile does it search the new mesh.
 
 use super::planner::{Planner, Task};
-use crate::{Error, Filter, NavMesh, Path, PathStatus, Position};
+use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, Revision};
 
 /// A path search that advances by a budget of steps, and gives the same path as
 /// [`Query::find_path`](crate::Query::find_path). A step handles about one polygon.
@@ -30,7 +30,7 @@ pub struct Search {
     /// The snapshot and the task, until the search is over.
     running: Option<(NavMesh, Task)>,
     /// The revision of the snapshot.
-    revision: u64,
+    revision: Option<Revision>,
     finished: Path,
     work: usize,
     /// A verdict of "no way" from an old snapshot is checked once, since edits may never stop.
@@ -47,10 +47,11 @@ impl Search {
     ///
     /// # Errors
     /// If an end's polygon is stale or its point is not finite.
+    #[doc(alias = "initSlicedFindPath")]
     pub fn begin(&mut self, mesh: &NavMesh, from: Position, to: Position) -> Result<(), Error> {
         self.cancel();
         self.running = Some((mesh.clone(), Task::new(mesh, from, to)?));
-        (self.ends, self.revision) = (Some([from, to]), mesh.revision());
+        (self.ends, self.revision) = (Some([from, to]), Some(mesh.revision()));
         Ok(())
     }
 
@@ -63,15 +64,20 @@ impl Search {
 
     /// Takes up to `budget` steps, and says whether the search is over. Pass the same filter each
     /// time, and the mesh as it is now. An end whose tile has been replaced moves to the new one.
+    /// A search that is over begins again if edits have since broken its path.
     ///
     /// # Errors
     /// If the ground under an end has gone. The search is then cancelled.
+    #[doc(alias = "updateSlicedFindPath")]
     pub fn advance(
         &mut self,
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
         budget: usize,
     ) -> Result<bool, Error> {
+        if self.running.is_none() && self.is_broken(&self.finished, mesh, filter) {
+            self.restart(mesh, filter).inspect_err(|_| self.cancel())?;
+        }
         let mut left = budget;
         while let Some((snapshot, task)) = &mut self.running {
             let before = left;
@@ -83,13 +89,17 @@ impl Search {
             self.planner.write(snapshot, task, filter, &mut self.finished);
             self.running = None;
             let is_final = self.finished.is_complete() || self.has_restarted;
-            if self.revision != mesh.revision()
-                && !(is_final && holds(&self.finished, mesh, filter))
+            if self.revision != Some(mesh.revision())
+                && !(is_final && self.finished.is_valid(mesh, filter))
             {
                 self.restart(mesh, filter).inspect_err(|_| self.cancel())?;
             }
         }
         Ok(true)
+    }
+
+    fn is_broken(&self, path: &Path, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> bool {
+        self.revision != Some(mesh.revision()) && !path.is_valid(mesh, filter)
     }
 
     fn restart(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Result<(), Error> {
@@ -111,10 +121,11 @@ impl Search {
 
     /// Writes the answer over `path`. Until the search is over, that is the way to the closest
     /// place seen so far, with the status [`PathStatus::BudgetSpent`]. If edits have broken the
-    /// way, it is only the start, with the same status.
+    /// way, it is only the start, with the same status: [`advance`](Self::advance) goes on.
     ///
     /// # Errors
     /// If edits have broken the way and the start's polygon is stale.
+    #[doc(alias = "finalizeSlicedFindPath")]
     pub fn path(
         &mut self,
         mesh: &NavMesh,
@@ -126,23 +137,11 @@ impl Search {
             None => path.copy_from(&self.finished),
         }
         if let Some([start, _]) = self.ends
-            && self.revision != mesh.revision()
-            && !holds(path, mesh, filter)
+            && self.is_broken(path, mesh, filter)
         {
             path.pull_through(mesh, &[start.polygon], start, start)?;
             path.status = PathStatus::BudgetSpent;
         }
         Ok(path.status)
     }
-}
-
-/// Whether a path found on an earlier revision can still be walked.
-fn holds(path: &Path, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> bool {
-    let allows_link = |link: &crate::PathLink| {
-        let length = link.entry.point.distance(link.exit.point);
-        mesh.link(link.link).is_some_and(|link| filter.link_cost(link, length).is_some())
-    };
-    path.is_valid(mesh)
-        && path.polygons().iter().skip(1).all(|&id| filter.allows(mesh.known(id)))
-        && path.links().iter().all(allows_link)
 }

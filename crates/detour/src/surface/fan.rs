@@ -14,11 +14,6 @@ pub(super) fn slack(mesh: &NavMesh, point: Vec3) -> f32 {
     2.0 * plan::rounding(point.abs().max(settings.origin.abs() + settings.tile_width))
 }
 
-#[inline]
-pub(super) fn distance_squared_to_segment(start: Vec3, end: Vec3, point: Vec3) -> f32 {
-    plan::distance_squared(plan::closest_on_segment(start, end, point), point)
-}
-
 /// Each polygon, with the index of the one that it was reached from.
 pub(super) struct Fan<'a>(SmallVec<[(Polygon<'a>, usize); 32]>);
 
@@ -34,7 +29,8 @@ impl<'a> Fan<'a> {
         let mut next = 0;
         while let Some(&(polygon, _)) = members.get(next) {
             polygon.for_each_portal(|_, portal| {
-                if distance_squared_to_segment(portal.start, portal.end, point) <= slack * slack
+                if plan::distance_squared_to_segment(portal.start, portal.end, point)
+                    <= slack * slack
                     && members.iter().all(|(member, _)| member.id() != portal.neighbour)
                     && mesh.beside(polygon, portal.neighbour).passes(filter)
                 {

@@ -12,7 +12,8 @@ pub use self::nearby::NearestWall;
 pub use self::random::PointSampler;
 pub use self::ray::Ray;
 pub use self::wall::Wall;
-use crate::{Error, NavMesh, Polygon, Position, Tile, Vec3};
+use crate::mesh::in_range;
+use crate::{Error, NavMesh, Polygon, Position, Vec3};
 
 /// The polygon in which a query starts.
 #[inline]
@@ -23,8 +24,7 @@ pub(crate) fn start_of(mesh: &NavMesh, from: Position) -> Result<Polygon<'_>, Er
 
 #[inline]
 pub(crate) fn check_point(point: Vec3) -> Result<(), Error> {
-    let in_range = point.abs().cmple(Vec3::splat(Tile::MAX_COORDINATE)).all();
-    Error::require(in_range, "a point", "finite and within 1e9 of the origin")
+    Error::require(in_range(point), "a point", "finite and within 1e9 of the origin")
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::fan::{self, distance_squared_to_segment};
+use super::fan;
 use super::{Wall, check_radius, start_of};
 use crate::query::marks::Marks;
 use crate::query::open::OpenList;
@@ -50,13 +50,13 @@ impl Nearby {
         let first = start_of(mesh, centre)?;
         self.begin(first);
         self.boxes.clear();
-        self.boxes.push(corner_box(first));
+        self.boxes.push(plan::bounds_of(first.corners()));
         let mut heights = self.boxes[0].map(|corner| corner.y);
         let mut next = 0;
         while let Some(polygon) = self.found.get(next).map(|&id| mesh.known(id)) {
             next += 1;
             polygon.for_each_portal(|_, portal| {
-                if distance_squared_to_segment(portal.start, portal.end, centre.point)
+                if plan::distance_squared_to_segment(portal.start, portal.end, centre.point)
                     > radius * radius
                 {
                     return;
@@ -65,7 +65,7 @@ impl Nearby {
                 if std::mem::replace(self.seen.of(beyond), true) || !beyond.passes(filter) {
                     return;
                 }
-                let bounds = corner_box(beyond);
+                let bounds = plan::bounds_of(beyond.corners());
                 heights = [heights[0].min(bounds[0].y), heights[1].max(bounds[1].y)];
                 // Ground that is all within a step of one height has no second storey.
                 let is_level = heights[1] - heights[0] <= mesh.settings().max_climb;
@@ -90,12 +90,6 @@ impl Nearby {
     }
 }
 
-#[inline]
-fn corner_box(polygon: Polygon<'_>) -> [Vec3; 2] {
-    let grow = |[low, high]: [Vec3; 2], corner| [low.min(corner), high.max(corner)];
-    polygon.corners().fold([Vec3::MAX, Vec3::MIN], grow)
-}
-
 /// Whether `other` is wholly outside some edge of `polygon`, seen from above.
 fn has_dividing_edge(polygon: Polygon<'_>, other: Polygon<'_>, slack: f32) -> bool {
     (0..polygon.ring().len()).map(|edge| polygon.shape().edge_ends(edge)).any(|[start, end]| {
@@ -112,6 +106,7 @@ impl Query {
     ///
     /// # Errors
     /// If the centre's polygon is stale, its point is not finite or the radius is negative.
+    #[doc(alias = "findLocalNeighbourhood")]
     pub fn neighbourhood(
         &mut self,
         mesh: &NavMesh,
@@ -149,6 +144,7 @@ impl Query {
     ///
     /// # Errors
     /// If the centre's polygon is stale, its point is not finite or the radius is negative.
+    #[doc(alias = "findDistanceToWall")]
     pub fn nearest_wall(
         &mut self,
         mesh: &NavMesh,
@@ -175,7 +171,8 @@ impl Query {
                 }
             });
             polygon.for_each_portal(|_, portal| {
-                let distance = distance_squared_to_segment(portal.start, portal.end, centre.point);
+                let distance =
+                    plan::distance_squared_to_segment(portal.start, portal.end, centre.point);
                 let beyond = mesh.beside(polygon, portal.neighbour);
                 if distance <= limit && !*seen.of(beyond) && beyond.passes(filter) {
                     open.push(distance, found.len() as u32);

@@ -2,15 +2,11 @@
 //! areas. For a circle they are clipped to the square round it, and draws that miss are repeated.
 
 use glam::Vec3;
-use smallvec::SmallVec;
 
 use crate::{Error, Exploration, Filter, NavMesh, Polygon, PolygonId, Position, plan};
 
 /// Most draws in a square hit its circle. This many misses mean that the circle has no area.
 const MAX_DRAWS: usize = 256;
-
-/// A triangle clipped by four lines has at most seven corners.
-type Outline = SmallVec<[Vec3; 8]>;
 
 /// Draws random places from some ground, evenly by area seen from above.
 ///
@@ -30,6 +26,7 @@ type Outline = SmallVec<[Vec3; 8]>;
 /// # Ok::<(), detour::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "findRandomPoint", alias = "findRandomPointAroundCircle")]
 pub struct PointSampler {
     pieces: Pieces,
     circle: Option<(Position, f32)>,
@@ -78,9 +75,10 @@ impl PointSampler {
         for polygon in found.filter(|polygon| polygon.passes(filter)) {
             self.circle = Some((centre, radius));
             for triangle in fan(polygon.corners()) {
-                let mut outline = Outline::from_slice(&triangle);
+                let mut outline = plan::Outline::from_slice(&triangle);
                 for outward in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
-                    outline = clip(&outline, |point| radius - outward.dot(point - centre.point));
+                    outline =
+                        plan::clip(&outline, |point| radius - outward.dot(point - centre.point));
                 }
                 self.pieces.add(polygon.id(), outline.into_iter());
             }
@@ -91,13 +89,15 @@ impl PointSampler {
     /// Draws a place. `random` gives numbers that are even from 0 to 1, and the same numbers give
     /// the same place.
     ///
-    /// Returns `None` if nothing is covered, or the polygon that was drawn has since gone stale.
+    /// Returns `None` if nothing is covered, or the polygon that was drawn has since gone stale
+    /// or been closed.
     pub fn sample(&self, mesh: &NavMesh, mut random: impl FnMut() -> f32) -> Option<Position> {
         let Some((centre, radius)) = self.circle else {
             return self.pieces.draw(mesh, &mut random);
         };
+        let centre_itself = || open(mesh, centre.polygon).map(|_| centre);
         if self.pieces.totals.is_empty() {
-            return mesh.polygon(centre.polygon).map(|_| centre);
+            return centre_itself();
         }
         for _ in 0..MAX_DRAWS {
             let place = self.pieces.draw(mesh, &mut random)?;
@@ -105,7 +105,7 @@ impl PointSampler {
                 return Some(place);
             }
         }
-        Some(centre)
+        centre_itself()
     }
 
     fn clear(&mut self) {
@@ -134,26 +134,15 @@ impl Pieces {
         let (polygon, [a, b, c]) = self.triangles[index.min(self.totals.len() - 1)];
         let (u, v) = (unit(), unit());
         let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
-        Some(mesh.polygon(polygon)?.closest_point(a + (b - a) * u + (c - a) * v))
+        Some(open(mesh, polygon)?.closest_point(a + (b - a) * u + (c - a) * v))
     }
+}
+
+fn open(mesh: &NavMesh, polygon: PolygonId) -> Option<Polygon<'_>> {
+    mesh.polygon(polygon).filter(|polygon| polygon.is_open())
 }
 
 fn fan(mut corners: impl Iterator<Item = Vec3>) -> impl Iterator<Item = [Vec3; 3]> {
     let [first, mut previous] = [corners.next(), corners.next()].map(Option::unwrap_or_default);
     corners.map(move |corner| [first, std::mem::replace(&mut previous, corner), corner])
-}
-
-/// The part of a convex outline where `depth` is not negative.
-fn clip(outline: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Outline {
-    let mut kept = Outline::new();
-    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        let (here, there) = (depth(from), depth(to));
-        if here >= 0.0 {
-            kept.push(from);
-        }
-        if (here >= 0.0) != (there >= 0.0) {
-            kept.push(from + (to - from) * (here / (here - there)));
-        }
-    }
-    kept
 }

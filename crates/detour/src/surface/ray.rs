@@ -14,7 +14,9 @@ use crate::{Error, Filter, NavMesh, Polygon, Position, plan};
 
 /// How far a straight walk got, from [`NavMesh::cast_ray`].
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "dtRaycastHit")]
 pub struct Ray<'a> {
+    mesh: &'a NavMesh,
     origin: Vec3,
     target: Vec3,
     /// The polygon that it has come to.
@@ -48,6 +50,7 @@ impl NavMesh {
     /// # Errors
     /// If the start's polygon is stale or a point is not finite.
     #[inline]
+    #[doc(alias = "raycast")]
     pub fn cast_ray(
         &self,
         from: Position,
@@ -100,6 +103,13 @@ impl<'a> Ray<'a> {
         self.blocked_by.is_some()
     }
 
+    /// Whether what stopped it is only the end of the loaded part of a
+    /// [streamed](NavMesh::set_streamed) mesh, so that the ground may go on.
+    pub fn is_unloaded(&self) -> bool {
+        self.mesh.is_streamed()
+            && self.blocked_by.is_some_and(|edge| self.mesh.faces_empty_column(self.polygon, edge))
+    }
+
     /// The share of the way that it went, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         self.fraction
@@ -135,7 +145,7 @@ impl<'a> Ray<'a> {
         visit: &mut impl FnMut(Polygon<'a>),
     ) -> Self {
         let mut ray =
-            Self { origin, target, polygon, fraction: 0.0, mean_rate: 0.0, blocked_by: None };
+            Self { mesh, origin, target, polygon, fraction: 0.0, mean_rate: 0.0, blocked_by: None };
         if ray.walk_quickly(mesh, filter, visit).is_none() {
             ray.walk_carefully(mesh, filter, visit);
         }

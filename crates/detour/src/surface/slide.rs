@@ -13,6 +13,7 @@ impl NavMesh {
     /// # Errors
     /// If the start's polygon is stale or a point is not finite.
     #[inline]
+    #[doc(alias = "moveAlongSurface")]
     pub fn move_along_surface(
         &self,
         from: Position,

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use super::fan::distance_squared_to_segment;
-use crate::{Error, Filter, NavMesh, Polygon, PolygonId};
+use crate::{Error, Filter, NavMesh, Polygon, PolygonId, plan};
 
 /// A stretch of a polygon's outline that cannot be crossed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +25,7 @@ impl Wall {
 
     #[inline]
     pub(super) fn distance_squared(&self, point: Vec3) -> f32 {
-        distance_squared_to_segment(self.start, self.end, point)
+        plan::distance_squared_to_segment(self.start, self.end, point)
     }
 }
 
@@ -36,6 +35,7 @@ impl NavMesh {
     ///
     /// # Errors
     /// If the polygon is stale.
+    #[doc(alias = "getPolyWallSegments")]
     pub fn walls_of(
         &self,
         polygon: PolygonId,

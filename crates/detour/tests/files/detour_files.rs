@@ -64,8 +64,10 @@ fn a_polygon_of_seven_corners_is_refused() {
 
 #[test]
 fn a_mesh_too_large_for_narrow_references_asks_for_wide_ones() {
-    let mut mesh = sample::tiled((1..=1024).map(|x| (x, 9)));
-    mesh.insert_tile(grid(&vec![".".repeat(46); 46], 46).tiles().next().unwrap().clone());
+    let (many, large) =
+        (sample::tiled((1..=1024).map(|x| (x, 9))), grid(&vec![".".repeat(46); 46], 46));
+    let tiles = many.tiles().chain(large.tiles()).cloned();
+    let mesh = NavMesh::from_tiles(many.settings().clone(), tiles).unwrap();
     let error = mesh.to_detour_set(ReferenceSize::Bits32).unwrap_err();
     assert!(error.to_string().contains("64-bit"), "{error}");
     let wide = mesh.to_detour_set(ReferenceSize::Bits64).unwrap();
@@ -93,4 +95,17 @@ fn a_damaged_tile_set_is_an_error_or_a_mesh_that_can_be_queried() {
         }
     }
     assert!(loaded > 500, "{loaded}");
+}
+
+#[test]
+fn a_tile_that_is_inserted_again_does_not_double_its_links() {
+    let mut mesh = sample::plain();
+    let bytes = mesh.to_detour_tile(TileKey::new(-1, -1, 0), ReferenceSize::Bits32).unwrap().bytes;
+    let link = mesh.links().next().unwrap().0;
+    let mut tile = DetourTile::from_bytes(&bytes).unwrap();
+    mesh.insert_detour_tile(tile.clone()).unwrap();
+    assert!(mesh.link_count() == 1 && mesh.link(link).is_some());
+    tile.links.clear();
+    mesh.insert_detour_tile(tile).unwrap();
+    assert_eq!(mesh.link_count(), 0);
 }

@@ -21,3 +21,19 @@ fn a_tile_set_is_read_and_written_as_it_was() {
     assert_same(&NavMesh::from_bytes(bytes).unwrap(), &sample::plain());
     assert!(sample::plain().to_detour_set(ReferenceSize::Bits32).unwrap().bytes == bytes);
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn the_first_serialised_changes_filter_and_corridor_still_load() {
+    use detour::{AreaFilter, Corridor, SavedChanges};
+
+    let kept = include_str!("kept/version-1.json");
+    let (changes, filter, corridor): (SavedChanges, AreaFilter, Corridor) =
+        serde_json::from_str(kept).unwrap();
+    let mut mesh = sample::plain();
+    assert!(corridor.is_valid(&mesh, mesh.filter()));
+    assert_eq!(corridor.corners().last().unwrap().position.point.to_array(), [8.0, 0.0, 2.0]);
+    assert_eq!((filter.include, filter.exclude, filter.area_cost(5)), (0x103, 4, 2.5));
+    assert_eq!(mesh.restore_changes(&changes).unwrap(), []);
+    assert_eq!(mesh.save_changes(), sample::rich().save_changes());
+}

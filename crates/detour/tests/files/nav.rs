@@ -26,10 +26,10 @@ fn the_bytes_do_not_depend_on_the_order_of_edits() {
     let mesh = sample::rich();
     let mut other = mesh.clone();
     let links: Vec<_> = mesh.links().map(|(id, _)| other.remove_link(id).unwrap()).collect();
-    other.insert_tile(sample::tile(5, 5));
+    other.insert_tile(sample::tile(5, 5)).unwrap();
     let tile = other.remove_tile(sample::tile(-1, 0).key()).unwrap();
     other.remove_tile(sample::tile(5, 5).key());
-    other.insert_tile(tile);
+    other.insert_tile(tile).unwrap();
     for link in links {
         other.add_link(link).unwrap();
     }

@@ -51,7 +51,11 @@ pub(crate) fn rich() -> NavMesh {
     lift.user_id = u64::MAX;
     mesh.add_link(lift).unwrap();
     mesh.add_override(
-        Override::new([-9.0, -1.0, 8.0], [-8.0, 2.0, 9.0]).with_flags(8).with_user_id(77),
+        Override::new([-9.0, -1.0, 8.0], [-8.0, 2.0, 9.0])
+            .with_flags(1)
+            .clearing_flags(1)
+            .setting_flags(8)
+            .with_user_id(77),
     )
     .unwrap();
     let [raised, hidden] =

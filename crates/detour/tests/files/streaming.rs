@@ -42,7 +42,7 @@ fn tiles_follow_the_points_and_linger_within_the_margin() {
 #[test]
 fn a_tile_without_ground_loads_with_its_column() {
     let mut world = road();
-    world.insert_tile(detour::TileBuilder::new(TileKey::new(8, 0, 0)).build().unwrap());
+    world.insert_tile(detour::TileBuilder::new(TileKey::new(8, 0, 0)).build().unwrap()).unwrap();
     let (mut streamer, mut mesh) = open(&world);
     for (x, column) in [(5.0, 0), (85.0, 8)] {
         streamer.update(&mut mesh, [on_road(x)], &StreamSettings::new(1.0)).unwrap();
@@ -108,4 +108,26 @@ fn a_damaged_tile_fails_when_it_is_needed_and_changes_nothing() {
     assert!(error.to_string().contains("(9, 0, layer 0)"), "{error}");
     assert!(streamer.update(&mut mesh, [on_road(f32::NAN)], &settings).is_err());
     assert_eq!(columns(&mesh), [-1, 0, 1]);
+}
+
+#[test]
+fn a_door_that_the_game_shut_stays_shut_when_its_tile_comes_back() {
+    let mut world = road();
+    world.set_flags(world.nearest([8.0, 0.0, 2.0]).unwrap().polygon, 4).unwrap();
+    let (mut streamer, mut mesh) = open(&world);
+    mesh.add_override(Override::new([7.0, -1.0, 1.0], [8.0, 1.0, 2.0]).with_flags(0)).unwrap();
+    streamer.load_tiles(&mut mesh, &[TileKey::new(0, 0, 0)]).unwrap();
+    let flags: Vec<u32> = mesh.polygons().map(|polygon| polygon.flags()).collect();
+    assert_eq!(flags, [1, 0]);
+}
+
+#[test]
+fn a_streamer_refuses_a_mesh_of_another_grid_and_marks_its_own_as_streamed() {
+    let (mut streamer, _) = open(&road());
+    let key = TileKey::new(0, 0, 0);
+    assert!(streamer.load_tiles(&mut NavMesh::new(Default::default()).unwrap(), &[key]).is_err());
+    let mut whole = road();
+    streamer.update(&mut whole, [on_road(5.0)], &StreamSettings::new(1.0)).unwrap();
+    assert!(whole.is_streamed());
+    assert_eq!(streamer.read_tile(key).unwrap(), sample::tile(0, 0));
 }

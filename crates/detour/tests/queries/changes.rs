@@ -30,7 +30,7 @@ fn a_polygons_flags_last_as_long_as_its_tile() {
     let gap = at(&mesh, 15.0, 9.0).polygon;
     mesh.set_flags(gap, 0).unwrap();
     assert_eq!(mesh.islands().count(), 2);
-    mesh.insert_tile(mesh.tile(MIDDLE).unwrap().clone());
+    mesh.insert_tile(mesh.tile(MIDDLE).unwrap().clone()).unwrap();
     assert!(uses_door(&mesh) && mesh.set_flags(gap, 1).is_err());
 }
 
@@ -47,7 +47,8 @@ fn an_override_outlives_a_reload_and_a_rebake() {
         &[0.0, 1.0, 2.0, 8.0, 10.0],
         0.0,
         area,
-    ));
+    ))
+    .unwrap();
     assert!(!uses_door(&mesh));
     assert_eq!((mesh.remove_override(id), mesh.remove_override(id)), (Some(lock()), None));
     assert!(uses_door(&mesh));
@@ -88,7 +89,7 @@ fn changes_are_saved_and_restored() {
     };
     assert_eq!(state(&other), state(&mesh));
 
-    other.insert_tile(slab(TileKey::default(), [0.0, 10.0], [0.0, 10.0], [0.0; 4]));
+    other.insert_tile(slab(TileKey::default(), [0.0, 10.0], [0.0, 10.0], [0.0; 4])).unwrap();
     assert_eq!(other.restore_changes(&saved).unwrap(), [TileKey::default()]);
     assert!(!uses_door(&other));
 }
@@ -118,7 +119,7 @@ fn tables_outlive_flags_but_not_new_ground() {
     assert!(mesh.has_shortest_tables() && mesh.table_bytes() <= 512 * mesh.polygon_count());
     mesh.set_flags(door, 0).unwrap();
     assert!(!uses_door(&mesh) && mesh.has_tables() && !mesh.has_shortest_tables());
-    mesh.insert_tile(mesh.tile(MIDDLE).unwrap().clone());
+    mesh.insert_tile(mesh.tile(MIDDLE).unwrap().clone()).unwrap();
     assert!(uses_door(&mesh) && !mesh.has_tables());
 }
 

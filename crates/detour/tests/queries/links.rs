@@ -20,7 +20,7 @@ fn a_link_works_whenever_both_its_tiles_are_loaded() {
         let link = mesh.add_link(Link::new([15.0, 0.5, 15.0], [55.0, 0.0, 15.0])).unwrap();
         for tile in order {
             assert_eq!(mesh.loose_links().collect::<Vec<_>>(), [link]);
-            mesh.insert_tile(tiles[tile].clone());
+            mesh.insert_tile(tiles[tile].clone()).unwrap();
         }
         for tile in order {
             let kinds: Vec<_> = mesh
@@ -38,7 +38,7 @@ fn a_link_works_whenever_both_its_tiles_are_loaded() {
                 mesh.link_ends(link).unwrap().map(|end| end.is_none()),
                 [tile == 0, tile == 1]
             );
-            mesh.insert_tile(tiles[tile].clone());
+            mesh.insert_tile(tiles[tile].clone()).unwrap();
         }
         assert!(mesh.find_path(to, from).is_complete());
     }
@@ -83,7 +83,7 @@ fn one_way_links_make_reachability_directed() {
 
     let path = mesh.find_path(places[0], places[2]);
     let link = mesh.remove_link(first).unwrap();
-    assert!(!path.is_valid(&mesh) && mesh.add_link(link).unwrap() != first);
+    assert!(!path.is_valid(&mesh, mesh.filter()) && mesh.add_link(link).unwrap() != first);
     assert!(
         mesh.link(first).is_none()
             && matches!(mesh.set_link(first, link), Err(Error::StaleLink(_)))
@@ -118,7 +118,7 @@ fn five_hundred_links_in_a_tile_leave_its_borders_open() {
             [(); 2].map(|()| [random.between(10.0, 20.0), 0.0, random.between(10.0, 20.0)]);
         mesh.add_link(Link::new(start, end)).unwrap();
     }
-    mesh.insert_tile(mesh.tile(TileKey::new(1, 1, 0)).unwrap().clone());
+    mesh.insert_tile(mesh.tile(TileKey::new(1, 1, 0)).unwrap().clone()).unwrap();
     let ways: usize = mesh.polygons().map(|polygon| mesh.links_from(polygon).count()).sum();
     assert_eq!(ways, 1000);
     assert!(mesh.polygons_of(TileKey::new(1, 1, 0)).all(|polygon| polygon.portals().count() == 4));
@@ -133,7 +133,7 @@ fn a_ladder_outlives_100_000_swaps_of_its_tile() {
     mesh.add_link(Link::new([5.0, 0.0, 5.0], [5.0, 5.0, 5.0])).unwrap();
     let old = at(&mesh, 1.0, 1.0).polygon;
     for swap in 0..100_000 {
-        mesh.insert_tile(floors[swap % 2].clone());
+        mesh.insert_tile(floors[swap % 2].clone()).unwrap();
         assert!(mesh.polygon(old).is_none());
     }
     assert!(mesh.polygons().all(|polygon| mesh.links_from(polygon).count() == 1));

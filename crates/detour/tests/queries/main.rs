@@ -3,8 +3,10 @@
 mod allocations;
 mod brute_force;
 mod changes;
+mod identity;
 mod links;
 mod nearest;
+mod outdated;
 mod paths;
 mod scenes;
 mod sliced;

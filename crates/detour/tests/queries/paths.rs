@@ -229,7 +229,8 @@ fn bad_ends_are_told_apart() {
         Query::new().find_path(&mesh, from, Position { point, ..from }, mesh.filter(), &mut path)
     };
     assert!(matches!(find(Vec3::NAN), Err(Error::InvalidValue { .. })));
-    assert_eq!(find(Vec3::MAX).unwrap(), PathStatus::Complete);
+    assert!(matches!(find(Vec3::MAX), Err(Error::InvalidValue { .. })));
+    assert_eq!(find(Vec3::splat(1e9)).unwrap(), PathStatus::Complete);
     find(Vec3::new(9.0, 0.0, 1.0)).unwrap();
     assert_eq!(path.end().unwrap().point, Vec3::new(2.0, 0.0, 1.0), "moved into its polygon");
 }

@@ -189,7 +189,7 @@ pub(crate) fn searches(
 /// The corridor is joined and allowed, and the line passes through each of its portals.
 #[track_caller]
 pub(crate) fn assert_walkable(mesh: &NavMesh, path: &Path, filter: &impl Filter) {
-    assert!(path.is_valid(mesh), "{path:?}");
+    assert!(path.is_valid(mesh, filter), "{path:?}");
     assert!(path.polygons()[1..].iter().all(|&id| mesh.polygon(id).unwrap().passes(filter)));
     let mut waypoints = Vec::new();
     path.crossings(mesh, CrossingKind::All, &mut waypoints).unwrap();

@@ -39,7 +39,7 @@ fn sliced_searches_equal_the_one_call_answer() {
 }
 
 fn swap(mesh: &mut NavMesh, key: TileKey) {
-    mesh.insert_tile(mesh.tile(key).unwrap().clone());
+    mesh.insert_tile(mesh.tile(key).unwrap().clone()).unwrap();
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn borders_that_differ_by_rounding_are_welded() {
     for _ in 0..500 {
         let ends = [random.position(&exact), random.position(&exact)];
         query.find_shortest_path(&exact, ends[0], ends[1], exact.filter(), &mut expected).unwrap();
-        let ends = ends.map(|end| rough.polygon(end.polygon).unwrap().closest_point(end));
+        let ends = ends.map(|end| same_place(end, &exact, &rough));
         for path in &searches([&rough, &with_tables], &mut query, ends, rough.filter())[2..] {
             assert_eq!(path.status(), expected.status());
             assert!(
@@ -88,11 +88,11 @@ fn any_order_of_edits_gives_the_same_portals() {
     let (mut mesh, mut random) = (NavMesh::new(settings(10.0)).unwrap(), Random(4));
     for _ in 0..300 {
         let [out, a, b] = [(); 3].map(|()| tiles[random.below(tiles.len())].clone());
-        mesh.update_tiles([out.key()], [a, b]);
+        mesh.update_tiles([out.key()], [a, b]).unwrap();
     }
     let missing: Vec<Tile> =
         tiles.iter().filter(|tile| mesh.tile(tile.key()).is_none()).cloned().collect();
-    mesh.update_tiles([], missing);
+    mesh.update_tiles([], missing).unwrap();
     let portals = |mesh: &NavMesh, key| {
         let portals = mesh.polygons_of(key).flat_map(|polygon| polygon.portals());
         portals
@@ -111,7 +111,7 @@ fn a_swap_makes_old_handles_stale_and_leaves_clones_alone() {
     let (snapshot, revision) = (mesh.clone(), mesh.revision());
     let [here, beside, far] = [(5.0, 5.0), (15.0, 5.0), (45.0, 45.0)].map(|(x, z)| at(&mesh, x, z));
     let tile = mesh.remove_tile(WEST).unwrap();
-    assert_eq!(mesh.insert_tile(tile), None);
+    assert_eq!(mesh.insert_tile(tile).unwrap(), None);
     assert!(mesh.polygon(here.polygon).is_none() && snapshot.polygon(here.polygon).is_some());
     assert_eq!(
         [here, beside, far].map(|place| mesh.changed_since(place.polygon, revision)),
@@ -174,7 +174,7 @@ fn mistakes_in_a_tile_are_named() {
             .contains("neighbour 5")
     );
     assert!(
-        problem(|tile| tile.add_detail(&[], &[[0, 1, 3]]))
+        problem(|tile| tile.add_detail(&[Vec3::ZERO; 0], &[[0, 1, 3]]))
             .contains("polygon 0 has a detail triangle")
     );
 }
@@ -254,7 +254,7 @@ fn sight_along_a_border_that_welding_has_dented_does_not_go_round_in_circles() {
             query
                 .find_shortest_path(&exact, ends[0], ends[1], exact.filter(), &mut expected)
                 .unwrap();
-            let ends = ends.map(|end| rough.polygon(end.polygon).unwrap().closest_point(end));
+            let ends = ends.map(|end| same_place(end, &exact, &rough));
             for path in &searches([&rough, &with_tables], &mut query, ends, rough.filter())[2..] {
                 assert!(
                     !expected.is_complete() || (path.length() - expected.length()).abs() < 1e-3,
@@ -265,4 +265,10 @@ fn sight_along_a_border_that_welding_has_dented_does_not_go_round_in_circles() {
             }
         }
     }
+}
+
+/// The place in a mesh that has the same polygons as another but for rounding.
+fn same_place(place: detour::Position, from: &NavMesh, to: &NavMesh) -> detour::Position {
+    let key = from.polygon(place.polygon).unwrap().tile_key();
+    to.polygons_of(key).nth(place.polygon.index() as usize).unwrap().closest_point(place)
 }

@@ -18,7 +18,7 @@ fn faults(outline: &[[f32; 2]], first_edge: Edge, detail: &[[u8; 3]]) -> Vec<Fau
     let mut builder = TileBuilder::new(TileKey::default());
     add(&mut builder, &SQUARE, Edge::Wall);
     add(&mut builder, outline, first_edge);
-    builder.add_detail(&[], detail);
+    builder.add_detail(&[Vec3::ZERO; 0], detail);
     let mesh = NavMesh::from_tiles(settings(10.0), [builder.build().unwrap()]).unwrap();
     mesh.validate().iter().map(|fault| fault.kind).collect()
 }

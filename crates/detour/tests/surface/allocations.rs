@@ -35,8 +35,8 @@ fn warm_queries_and_corridors_allocate_nothing() {
                 corridor.set_path(&mesh, &path).unwrap();
                 corridor.move_to(&mesh, other, filter).unwrap();
                 corridor.move_goal_to(&mesh, from, filter).unwrap();
-                corridor.shortcut_towards(&mut query, &mesh, from, filter).unwrap();
-                corridor.replan_ahead(&mut query, &mesh, 8, filter).unwrap();
+                corridor.shortcut_towards(&mesh, from, filter, &mut query).unwrap();
+                corridor.replan_ahead(&mesh, 8, filter, &mut query).unwrap();
                 assert!(corridor.corners().count() > 0 && corridor.is_valid(&mesh, filter));
             }
         };

@@ -72,7 +72,7 @@ fn a_shortcut_is_taken_only_where_it_is_no_dearer() {
         let mut corridor = through(&mesh, &ROUND_THE_TOP);
         let goal = corridor.goal();
         assert_eq!(
-            corridor.shortcut_towards(&mut Query::new(), &mesh, goal, &filter).unwrap(),
+            corridor.shortcut_towards(&mesh, goal, &filter, &mut Query::new()).unwrap(),
             expected
         );
         assert_eq!(corridor.polygon_count(), if expected { 5 } else { 7 });
@@ -87,7 +87,7 @@ fn a_shortcut_does_not_leave_a_cheap_road() {
     filter.set_cost(MUD, 0.1).unwrap();
     let mut corridor = through(&mesh, &ROUND_THE_TOP);
     let goal = corridor.goal();
-    assert!(!corridor.shortcut_towards(&mut Query::new(), &mesh, goal, &filter).unwrap());
+    assert!(!corridor.shortcut_towards(&mesh, goal, &filter, &mut Query::new()).unwrap());
 }
 
 #[test]
@@ -96,8 +96,8 @@ fn no_shortcut_arrives_on_the_wrong_floor() {
     let mut corridor =
         Corridor::from_path(&mesh, &mesh.find_path([5., 0., 5.], [8., 4., 5.])).unwrap();
     let before = corridor.clone();
-    corridor.shortcut_towards(&mut Query::new(), &mesh, before.goal(), mesh.filter()).unwrap();
-    corridor.replan_ahead(&mut Query::new(), &mesh, 100, mesh.filter()).unwrap();
+    corridor.shortcut_towards(&mesh, before.goal(), mesh.filter(), &mut Query::new()).unwrap();
+    corridor.replan_ahead(&mesh, 100, mesh.filter(), &mut Query::new()).unwrap();
     assert_eq!(corridor, before);
     assert!(length(&corridor) > 25.0);
 }
@@ -106,7 +106,7 @@ fn no_shortcut_arrives_on_the_wrong_floor() {
 fn replanning_finds_the_better_side_of_an_obstacle() {
     let mesh = grid(&["...", ".#.", ".#.", "..."], 2);
     let mut corridor = through(&mesh, &[(0, 2), (0, 1), (0, 0), (1, 0), (2, 0), (2, 1), (2, 2)]);
-    assert!(corridor.replan_ahead(&mut Query::new(), &mesh, 32, mesh.filter()).unwrap());
+    assert!(corridor.replan_ahead(&mesh, 32, mesh.filter(), &mut Query::new()).unwrap());
     assert_near(corridor.next_corner().position, [1.0, 3.0]);
 }
 
@@ -122,13 +122,13 @@ fn a_corridor_notices_changes_ahead_and_under_the_walker() {
 
     let reload =
         |mesh: &mut NavMesh, x| mesh.insert_tile(mesh.tile(TileKey::new(x, 0, 0)).unwrap().clone());
-    reload(&mut mesh, 2);
+    reload(&mut mesh, 2).unwrap();
     assert!(!corridor.is_valid(&mesh, mesh.filter()));
     assert!(corridor.trim(&mesh, mesh.filter()).unwrap());
     assert_near(corridor.goal(), [4.0, 0.5]);
     assert!(corridor.is_valid(&mesh, mesh.filter()));
 
-    reload(&mut mesh, 0);
+    reload(&mut mesh, 0).unwrap();
     assert!(matches!(
         corridor.move_to(&mesh, [0.6, 0., 0.5], mesh.filter()),
         Err(Error::StalePolygon(_))
@@ -155,8 +155,8 @@ fn a_jostled_walker_keeps_a_sound_corridor_and_catches_a_wandering_goal() {
             let before = length(&corridor);
             let aim = corridor.corners().take(2).last().unwrap().position;
             match step % 10 {
-                0 => corridor.replan_ahead(&mut query, &mesh, 8, filter).unwrap(),
-                5 => corridor.shortcut_towards(&mut query, &mesh, aim, filter).unwrap(),
+                0 => corridor.replan_ahead(&mesh, 8, filter, &mut query).unwrap(),
+                5 => corridor.shortcut_towards(&mesh, aim, filter, &mut query).unwrap(),
                 _ => false,
             };
             assert!(length(&corridor) < before + 1e-3, "seed {seed}, step {step}");

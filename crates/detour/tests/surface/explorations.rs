@@ -51,7 +51,10 @@ fn a_path_to_what_was_found_takes_links_and_notices_stale_ground() {
     exploration.within_circle(&mesh, at(&mesh, 0.5, 0.5), f32::INFINITY, mesh.filter()).unwrap();
     assert!(!exploration.path_to(&mesh, at(&mesh, 7.5, 0.5), &mut path).unwrap());
     assert!(exploration.path_to(&mesh, at(&mesh, 5.5, 0.5), &mut path).unwrap());
-    assert_eq!((path.length(), path.links()[0].link, path.is_valid(&mesh)), (5.0, link, true));
+    assert_eq!(
+        (path.length(), path.links()[0].link, path.is_valid(&mesh, mesh.filter())),
+        (5.0, link, true)
+    );
 
     mesh.remove_tile(TileKey::new(1, 0, 0));
     assert!(exploration.path_to(&mesh, at(&mesh, 5.5, 0.5), &mut path).is_err());
@@ -80,7 +83,9 @@ fn a_circle_finds_what_a_plain_flood_does() {
         for reached in exploration.reached() {
             assert_on_ground(&mesh, reached.entry);
             assert!(exploration.path_to(&mesh, reached.entry, &mut path).unwrap());
-            assert!(path.is_valid(&mesh) && path.plan_length() <= reached.cost + 1e-3);
+            assert!(
+                path.is_valid(&mesh, mesh.filter()) && path.plan_length() <= reached.cost + 1e-3
+            );
         }
     }
 }

@@ -3,14 +3,15 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use detour::{Conversion, Link, MeshSettings, NavMesh, Tile};
+use detour::{Conversion, Link, NavMesh, Tile};
 use fearless_simd::Level as InstructionSet;
 
 use super::binning::{Bin, bin_triangles};
+use super::cautions::cautions;
 use super::prune::prune;
 use super::report::{Report, Stage, Tally};
 use super::tile::TileBaker;
-use crate::link::{keys_of, select};
+use crate::link::keys_of;
 use crate::settings::{Rules, Settings, TileGrid};
 use crate::{ChunkTree, Error, Level, Removal, Result};
 
@@ -41,11 +42,21 @@ pub struct Baked {
     pub report: Report,
 }
 
+/// How far a bake has come, for [`Baker::on_progress`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The tiles that are finished.
+    pub done: usize,
+    /// The tiles in all.
+    pub total: usize,
+}
+
 /// What the last passes need of the level, which a merge of shards does not have.
 pub(crate) struct Source<'a> {
     pub conversion: Conversion,
     pub triangles: usize,
-    pub propose_links: &'a dyn Fn(&NavMesh) -> Vec<Link>,
+    pub propose_links: &'a dyn Fn(&NavMesh) -> Result<Vec<Link>>,
 }
 
 /// A bake with a choice of threads, with progress, and that can be cancelled.
@@ -61,7 +72,7 @@ pub(crate) struct Source<'a> {
 /// let (settings, cancel) = (Settings::default(), AtomicBool::new(false));
 /// let baked = Baker::new(&settings)?
 ///     .threads(2)
-///     .on_progress(|done, total| println!("{done} of {total} tiles"))
+///     .on_progress(|tiles| println!("{} of {} tiles", tiles.done, tiles.total))
 ///     .cancel_flag(&cancel)
 ///     .bake(&level)?;
 /// assert!(baked.report.removed(Removal::NearWall) > 0.0);
@@ -71,7 +82,7 @@ pub struct Baker<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) rules: Rules,
     threads: usize,
-    progress: Option<Box<dyn Fn(usize, usize) + Send + Sync + 'a>>,
+    progress: Option<Box<dyn Fn(Progress) + Send + Sync + 'a>>,
     cancel: Option<&'a AtomicBool>,
     pub(crate) instructions: InstructionSet,
 }
@@ -113,13 +124,13 @@ impl<'a> Baker<'a> {
         Self { threads, ..self }
     }
 
-    /// Calls `report` after each tile, from any thread, with the tiles done and the tiles in all.
+    /// Calls `report` after each tile, from any thread.
     #[must_use]
-    pub fn on_progress(self, report: impl Fn(usize, usize) + Send + Sync + 'a) -> Self {
+    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'a) -> Self {
         Self { progress: Some(Box::new(report)), ..self }
     }
 
-    /// Stops between tiles once `flag` is set.
+    /// Stops between tiles, or between generated links, once `flag` is set.
     #[must_use]
     pub fn cancel_flag(self, flag: &'a AtomicBool) -> Self {
         Self { cancel: Some(flag), ..self }
@@ -186,7 +197,7 @@ impl<'a> Baker<'a> {
                 if result.is_err() {
                     next.store(bins.len(), Relaxed);
                 } else if let Some(report) = &self.progress {
-                    report(done.fetch_add(1, Relaxed) + 1, bins.len());
+                    report(Progress { done: done.fetch_add(1, Relaxed) + 1, total: bins.len() });
                 }
                 results.extend(result.transpose().map(|result| (index, result)));
             }
@@ -205,9 +216,7 @@ impl<'a> Baker<'a> {
         level: &Level,
         bin: &Bin,
     ) -> Result<Option<Tile>> {
-        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
-            return Err(Error::Cancelled);
-        }
+        self.check_cancelled()?;
         baker.voxelise(
             TileGrid::with_rules(self.rules, bin.column[0], bin.column[1])?,
             [(level, &bin.triangles[..])],
@@ -216,6 +225,14 @@ impl<'a> Baker<'a> {
             bin.volumes.iter().map(|&volume| &self.settings.volumes[volume as usize]),
             &self.settings.areas,
         )
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
+        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs `work` once on each thread that `jobs` can keep busy.
@@ -239,7 +256,7 @@ impl<'a> Baker<'a> {
         mut tally: Tally,
     ) -> Result<Baked> {
         tally.start();
-        let mut mesh = NavMesh::from_tiles(mesh_settings(self.settings, source.conversion), tiles)?;
+        let mut mesh = NavMesh::from_tiles(self.settings.for_mesh(source.conversion), tiles)?;
         tally.lap(Stage::Assemble);
         let cell_area = f64::from(self.rules.cell_size) * f64::from(self.rules.cell_size);
         let mut report =
@@ -257,8 +274,8 @@ impl<'a> Baker<'a> {
                 link.start, link.end
             )
         }));
-        if let Some(leaps) = &self.settings.generated_links {
-            for link in select(&mesh, (source.propose_links)(&mesh), leaps) {
+        if self.settings.generated_links.is_some() {
+            for link in self.select_links(&mesh, (source.propose_links)(&mesh)?)? {
                 mesh.add_link(link)?;
             }
         }
@@ -268,36 +285,7 @@ impl<'a> Baker<'a> {
             report.tally.remove(Removal::Pruned, (before - mesh.plan_area()) / cell_area);
         }
         report.tally.lap(Stage::Finish);
-        report.warnings.extend(self.cautions(report.tally.coarse_polygons));
+        report.warnings.extend(cautions(self.settings, &self.rules, report.tally.coarse_polygons));
         Ok(Baked { mesh, report })
     }
-
-    fn cautions(&self, coarse_polygons: usize) -> impl Iterator<Item = String> {
-        let (
-            Settings { agent_radius, agent_height, max_climb, .. },
-            Rules { cell_size, cell_height, .. },
-        ) = (self.settings, self.rules);
-        [
-            (*agent_radius > 0.0 && cell_size > agent_radius * 1.001).then(|| format!("cell_size {cell_size} is coarse for agent_radius {agent_radius}, so narrow ways will close: use half the radius")),
-            (cell_height > agent_height * 0.251).then(|| format!("cell_height {cell_height} is coarse for agent_height {agent_height}, so low ways will close: use a tenth of the height")),
-            (*max_climb > 0.0 && self.rules.climb < 2).then(|| format!("cell_height {cell_height} is coarse for max_climb {max_climb}, so slopes and steps will break up: use a quarter of the climb")),
-            (coarse_polygons > 0).then(|| format!("{coarse_polygons} polygons are too large to follow the ground within detail_error: lower tile_size")),
-        ]
-        .into_iter()
-        .flatten()
-    }
-}
-
-/// What a mesh baked with `settings` records about itself.
-pub(crate) fn mesh_settings(settings: &Settings, conversion: Conversion) -> MeshSettings {
-    let mut mesh = MeshSettings::default();
-    (mesh.cell_size, mesh.cell_height) =
-        (settings.effective_cell_size(), settings.effective_cell_height());
-    mesh.tile_width = settings.tile_size as f32 * mesh.cell_size;
-    mesh.tile_depth = mesh.tile_width;
-    (mesh.agent_radius, mesh.agent_height, mesh.max_climb) =
-        (settings.agent_radius, settings.agent_height, settings.max_climb);
-    mesh.conversion = conversion;
-    mesh.areas.clone_from(&settings.areas);
-    mesh
 }

@@ -1,18 +1,18 @@
 //! Hands each triangle to the tiles that it touches. Only tiles with geometry ever exist.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use detour::Vec3;
 use glam::{IVec4, Vec3A, Vec4};
 use smallvec::SmallVec;
 
+use super::census::{self, MAX_TILES};
 use crate::settings::{Rules, TileGrid, Volume};
 use crate::{ChunkTree, Error, Level, Result};
 
-/// The most tiles in one bake: 39 km square at the default settings.
-const MAX_TILES: usize = 1 << 22;
-/// The most pairs of a triangle and a tile that it touches.
-const MAX_PLACEMENTS: usize = 1 << 30;
+/// Once large triangles ask for this many places, the level is checked against the limits.
+const PLACEMENTS_BEFORE_CENSUS: usize = 1 << 17;
 
 /// What one tile is baked from, as ascending indices.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +69,21 @@ impl Bins {
         recent.1
     }
 
+    fn place_large(
+        &mut self,
+        triangle: u32,
+        stretches: impl Iterator<Item = (i32, Range<i32>)>,
+    ) -> Result<()> {
+        for (z, stretch) in stretches {
+            for x in stretch {
+                let bin = self.at(x, z);
+                self.bins[bin].triangles.push(triangle);
+            }
+            Error::check_limit("tiles", self.bins.len(), MAX_TILES)?;
+        }
+        Ok(())
+    }
+
     fn place_triangles(&mut self, level: &Level, rules: &Rules) -> Result<()> {
         let [least, most] = rules.bounds.unwrap_or([Vec3::MIN, Vec3::MAX]).map(Vec3A::from);
         let (tiling, reach) = (Tiling::new(rules), Vec3A::from(rules.reach()));
@@ -91,18 +106,15 @@ impl Bins {
             if tiles != previous {
                 let (columns, rows) = ([tiles.x, tiles.z], [tiles.y, tiles.w]);
                 if columns[1] - columns[0] > 1 || rows[1] - rows[0] > 1 {
-                    placements += place_large(
-                        self,
-                        rules,
-                        triangle as u32,
-                        level.corners(triangle),
-                        [columns, rows],
-                    )?;
-                    Error::check_limit(
-                        "triangles in all tiles together",
-                        placements,
-                        MAX_PLACEMENTS,
-                    )?;
+                    let stretches = census::stretches(rules, corners, [columns, rows]);
+                    if placements < PLACEMENTS_BEFORE_CENSUS {
+                        let lengths = stretches.clone().map(|(_, stretch)| stretch.len());
+                        placements = lengths.fold(placements, usize::saturating_add);
+                        if placements >= PLACEMENTS_BEFORE_CENSUS {
+                            census::check(level, rules)?;
+                        }
+                    }
+                    self.place_large(triangle as u32, stretches)?;
                     continue;
                 }
                 touched.clear();
@@ -171,51 +183,4 @@ pub(crate) fn bin_triangles(level: &Level, rules: &Rules, volumes: &[Volume]) ->
     }
     bins.bins.sort_unstable_by_key(|bin| [bin.column[1], bin.column[0]]);
     Ok(bins.bins)
-}
-
-/// Adds a triangle to the tiles of its box that it really touches, and counts them.
-fn place_large(
-    bins: &mut Bins,
-    rules: &Rules,
-    triangle: u32,
-    corners: [Vec3; 3],
-    [columns, rows]: [[i32; 2]; 2],
-) -> Result<usize> {
-    let stretches = (rows[0]..=rows[1]).filter_map(|z| {
-        let edge = |cell: i32| f64::from(cell) * f64::from(rules.cell_size);
-        let band = [
-            edge(z * rules.tile_size - rules.padding - 1),
-            edge((z + 1) * rules.tile_size + rules.padding + 1),
-        ];
-        let [low, high] = extent_in_band(corners, band)?;
-        let [first, last] = rules.tiles_near(low, high);
-        Some((z, first.max(columns[0])..last.min(columns[1]) + 1))
-    });
-    let count = stretches.clone().map(|(_, stretch)| stretch.len()).sum();
-    Error::check_limit("tiles", count, MAX_TILES)?;
-    for (z, stretch) in stretches {
-        for x in stretch {
-            let bin = bins.at(x, z);
-            bins.bins[bin].triangles.push(triangle);
-        }
-    }
-    Error::check_limit("tiles", bins.bins.len(), MAX_TILES)?;
-    Ok(count)
-}
-
-/// The least and greatest x of a triangle between two values of z.
-fn extent_in_band(corners: [Vec3; 3], [near, far]: [f64; 2]) -> Option<[f32; 2]> {
-    let (mut low, mut high) = (f64::MAX, f64::MIN);
-    for edge in 0..3 {
-        let (a, b) = (corners[edge].as_dvec3(), corners[(edge + 1) % 3].as_dvec3());
-        if a.z.min(b.z) <= far && a.z.max(b.z) >= near {
-            for end in [a, b] {
-                let z = end.z.clamp(near, far);
-                let x =
-                    if z == end.z { end.x } else { a.x + (b.x - a.x) * (z - a.z) / (b.z - a.z) };
-                (low, high) = (low.min(x), high.max(x));
-            }
-        }
-    }
-    (low <= high).then_some([low as f32, high as f32])
 }

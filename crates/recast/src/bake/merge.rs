@@ -29,17 +29,21 @@ impl Shard {
         tiles.sort_unstable_by_key(|tile| (tile.key().z, tile.key().x));
         let mut tally = Tally::default();
         for manifest in shards.iter().map(|shard| &shard.manifest) {
-            Removal::ALL
-                .iter()
-                .zip(&manifest.removed)
-                .for_each(|(&reason, &cells)| tally.remove(reason, cells));
+            for &reason in Removal::ALL {
+                tally
+                    .remove(reason, manifest.removed.get(reason.setting()).copied().unwrap_or(0.0));
+            }
             tally.coarse_polygons = tally.coarse_polygons.saturating_add(manifest.coarse_polygons);
         }
         let source = Source {
             conversion: first.mesh.settings().conversion,
             triangles: first.manifest.triangles,
             propose_links: &|_| {
-                shards.iter().flat_map(|shard| &shard.manifest.proposed_links).copied().collect()
+                Ok(shards
+                    .iter()
+                    .flat_map(|shard| &shard.manifest.proposed_links)
+                    .copied()
+                    .collect())
             },
         };
         Baker::new(&first.manifest.settings)?.finish(source, tiles, tally)

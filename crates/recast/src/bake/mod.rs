@@ -2,6 +2,8 @@
 
 mod baker;
 mod binning;
+mod cautions;
+mod census;
 #[cfg(test)]
 mod instruction_sets;
 mod merge;
@@ -11,10 +13,9 @@ mod shard;
 mod tile;
 mod why;
 
-pub(crate) use baker::mesh_settings;
-pub use baker::{Baked, Baker, bake};
+pub use baker::{Baked, Baker, Progress, bake};
 pub(crate) use binning::{Bin, bin_triangles};
-pub(crate) use prune::{mask_unreachable, prune};
+pub(crate) use prune::{prune, set_mask, unreachable};
 pub use report::{Report, Stage};
 pub use shard::Shard;
 pub(crate) use tile::TileBaker;

@@ -4,36 +4,40 @@ use detour::{Edge, NavMesh, PolygonId, Tile, TileBuilder, Vec3};
 
 use crate::{Error, Result};
 
-/// Hides the polygons that no seed reaches, and shows the others. Without seeds all are shown.
+/// The polygons that no seed reaches once the mask is lifted, in order of id.
 ///
-/// Gives the first seed that has no ground near it, if there is one.
-pub(crate) fn mask_unreachable(mesh: &mut NavMesh, seeds: &[Vec3]) -> Result<Option<Vec3>> {
-    // A copy is searched, so that polygons that stay hidden do not count as changed.
+/// # Errors
+///
+/// A seed has no ground near it.
+pub(crate) fn unreachable(mesh: &NavMesh, seeds: &[Vec3]) -> Result<Vec<PolygonId>> {
     let mut whole = mesh.clone();
-    whole.set_hidden(mesh.hidden_polygons(), false)?;
-    let starts: Vec<_> = seeds.iter().map(|&seed| whole.nearest(seed)).collect();
-    let reachable = whole.reachable_from(starts.iter().flatten().map(|start| start.polygon));
-    let (mut hide, mut show): (Vec<PolygonId>, Vec<PolygonId>) = Default::default();
-    for polygon in whole.polygons() {
-        // Ground that flags have closed is on no island, and may yet be opened.
-        let is_wanted = seeds.is_empty() || reachable.contains(polygon) || !polygon.is_open();
-        match (is_wanted, mesh.polygon(polygon.id()).is_some_and(|now| now.is_hidden())) {
-            (true, true) => show.push(polygon.id()),
-            (false, false) => hide.push(polygon.id()),
-            _ => {}
-        }
-    }
-    mesh.set_hidden(hide, true)?;
-    mesh.set_hidden(show, false)?;
-    Ok(seeds.iter().zip(starts).find_map(|(&seed, start)| start.is_none().then_some(seed)))
+    set_mask(&mut whole, &[])?;
+    let ground_near = |&seed: &Vec3| {
+        let problem = || format!("there is no walkable ground near {seed}");
+        Ok(whole.nearest(seed).ok_or_else(|| Error::setting("seeds", problem()))?.polygon)
+    };
+    let reachable =
+        whole.reachable_from(seeds.iter().map(ground_near).collect::<Result<Vec<_>>>()?);
+    // Ground that flags have closed is on no island, and may yet be opened.
+    let cut_off =
+        whole.polygons().filter(|&polygon| polygon.is_open() && !reachable.contains(polygon));
+    let mut ids: Vec<PolygonId> = cut_off.map(|polygon| polygon.id()).collect();
+    ids.sort_unstable();
+    Ok(ids)
+}
+
+/// Hides exactly these polygons, given in order of id. Those that stay as they are count as unchanged.
+pub(crate) fn set_mask(mesh: &mut NavMesh, hidden: &[PolygonId]) -> Result<()> {
+    let shown: Vec<_> =
+        mesh.hidden_polygons().filter(|id| hidden.binary_search(id).is_err()).collect();
+    mesh.set_hidden(hidden.iter().copied(), true)?;
+    Ok(mesh.set_hidden(shown, false)?)
 }
 
 /// A mesh that holds only the polygons and links that a seed reaches.
 pub(crate) fn prune(whole: &NavMesh, seeds: &[Vec3]) -> Result<NavMesh> {
     let mut masked = whole.clone();
-    if let Some(seed) = mask_unreachable(&mut masked, seeds)? {
-        return Err(Error::setting("seeds", format!("there is no walkable ground near {seed}")));
-    }
+    set_mask(&mut masked, &unreachable(whole, seeds)?)?;
     let tiles: Result<Vec<_>> =
         masked.tiles().filter_map(|tile| shown_part(&masked, tile).transpose()).collect();
     let mut pruned = NavMesh::from_tiles(whole.settings().clone(), tiles?)?;

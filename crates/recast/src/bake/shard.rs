@@ -3,7 +3,7 @@
 //! A share is a run of tiles in row order, so every job works out the same split from the level
 //! alone. What needs the level is done in the shard, and what needs the whole mesh in the merge.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use detour::{Link, NavMesh};
 use serde::{Deserialize, Serialize};
 
 use super::report::Tally;
-use super::{BAKER_VERSION, Baker, Bin, bin_triangles, mesh_settings};
+use super::{BAKER_VERSION, Baker, Bin, bin_triangles};
 use crate::container::{Container, Opened};
 use crate::level::{in_file, read};
 use crate::link::keys_of;
@@ -42,6 +42,7 @@ pub struct Shard {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Manifest {
     pub number: u32,
     pub count: u32,
@@ -50,8 +51,8 @@ pub(super) struct Manifest {
     pub level_checksum: u32,
     /// The clear leaps that start in the shard's tiles.
     pub proposed_links: Vec<Link>,
-    /// For the report: cells, in the order of [`Removal::ALL`].
-    pub removed: Vec<f64>,
+    /// For the report: cells, by the name of the setting that removed them.
+    pub removed: BTreeMap<String, f64>,
     pub coarse_polygons: usize,
 }
 
@@ -73,10 +74,7 @@ impl Baker<'_> {
         let own: Vec<Bin> = others.drain(self.share(&others, number, count)).collect();
         let mut tally = Tally::default();
         let tiles = self.bake_tiles(level, &own, &mut tally)?;
-        let mesh = NavMesh::from_tiles(mesh_settings(self.settings, level.conversion()), tiles)?;
-        // A shard refuses a bad link as a bake does, and not only once all the work is done.
-        let mut blank = NavMesh::new(mesh.settings().clone())?;
-        self.settings.links.iter().try_for_each(|&link| blank.add_link(link).map(drop))?;
+        let mesh = NavMesh::from_tiles(self.settings.for_mesh(level.conversion()), tiles)?;
         let manifest = Manifest {
             number,
             count,
@@ -84,7 +82,10 @@ impl Baker<'_> {
             triangles: level.triangles().len(),
             level_checksum: level.checksum(),
             proposed_links: self.propose_links(level, &mesh, others)?,
-            removed: Removal::ALL.iter().map(|&reason| tally.removed(reason)).collect(),
+            removed: Removal::ALL
+                .iter()
+                .map(|&reason| (reason.setting().into(), tally.removed(reason)))
+                .collect(),
             coarse_polygons: tally.coarse_polygons,
         };
         Ok(Shard { manifest, baker_version: BAKER_VERSION, mesh, path: None })
@@ -126,8 +127,8 @@ impl Baker<'_> {
             columns.range(band).any(|column| column[1].abs_diff(z) <= reach)
         });
         let mut widened = own.clone();
-        widened.update_tiles([], self.bake_tiles(level, &others, &mut Tally::default())?);
-        Ok(self.propose_in(&widened, &keys, level))
+        widened.update_tiles([], self.bake_tiles(level, &others, &mut Tally::default())?)?;
+        self.propose_in(&widened, &keys, level)
     }
 }
 

@@ -64,7 +64,7 @@ impl TileBaker {
         self.tally.lap(Stage::Rasterise);
         self.floors.rebuild(field);
         let reasons =
-            [Removal::TooSteep, Removal::Obstructed, Removal::OutOfBounds, Removal::Ledge];
+            [Removal::TooSteep, Removal::LowCeiling, Removal::OutOfBounds, Removal::Ledge];
         reasons
             .into_iter()
             .zip(self.floors.removed)

@@ -109,7 +109,7 @@ pub fn why(level: &Level, settings: &Settings, point: impl Into<Vec3>) -> Result
         [span.ground, span.buried]
             .into_iter()
             .flatten()
-            .map(|height| (height, Removal::Obstructed))
+            .map(|height| (height, Removal::LowCeiling))
             .chain(steep)
     });
     let Some((height, fallback)) =
@@ -144,7 +144,7 @@ fn fate(tile: &TileBaker, cell: [usize; 2], height: f32) -> Option<Result<u8, Re
         );
     }
     let removals = tile.floors.column(cell[0], cell[1]).filter(|floor| is_here(floor.height));
-    removals.filter_map(|floor| floor.removal).find(|&reason| reason > Removal::Obstructed).map(Err)
+    removals.filter_map(|floor| floor.removal).find(|&reason| reason > Removal::LowCeiling).map(Err)
 }
 
 fn is_pruned(baker: &Baker, level: &Level, ground: Vec3) -> Result<bool> {

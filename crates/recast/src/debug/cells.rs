@@ -33,7 +33,7 @@ pub(super) fn filters(field: &Heightfield, floors: &Floors, drawing: &mut Drawin
         for floor in floors.column(x, z) {
             // A top that never was ground, as that of a ceiling, would only hide what lies under it.
             let colour = match floor.removal {
-                Some(Removal::TooSteep | Removal::Obstructed) => None,
+                Some(Removal::TooSteep | Removal::LowCeiling) => None,
                 removal => Some(removal.map_or(KEPT, of_removal)),
             };
             cells.add_ground([x, z], floor.height, colour);
@@ -41,7 +41,7 @@ pub(super) fn filters(field: &Heightfield, floors: &Floors, drawing: &mut Drawin
         for buried in field.column(x, z).filter_map(|span| span.buried) {
             // Its height is rounded down, which would hide it under the level.
             let height = buried + field.grid().rules.cell_height;
-            cells.add_ground([x, z], height, Some(of_removal(Removal::Obstructed)));
+            cells.add_ground([x, z], height, Some(of_removal(Removal::LowCeiling)));
         }
     }
     cells.draw(drawing);

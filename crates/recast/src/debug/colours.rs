@@ -38,7 +38,7 @@ pub(super) fn of_distance(cells: f32) -> Colour {
 pub(super) fn of_removal(reason: Removal) -> Colour {
     match reason {
         Removal::TooSteep => YELLOW,
-        Removal::Obstructed | Removal::Obstacle => PURPLE,
+        Removal::LowCeiling | Removal::Obstacle => PURPLE,
         Removal::Ledge => VERMILION,
         Removal::NearWall => ORANGE,
         Removal::OutOfBounds | Removal::TooSmall | Removal::Pruned => DARK,
@@ -65,7 +65,7 @@ pub(super) fn legend(view: View, rules: &Rules) -> Vec<Key> {
         View::Spans => vec![Key::fill("Walkable top", KEPT), Key::fill("Solid", SOLID)],
         View::Filters => vec![
             Key::fill("Kept", KEPT),
-            removed("Too little headroom", Removal::Obstructed),
+            removed("Too little headroom", Removal::LowCeiling),
             removed("At a ledge", Removal::Ledge),
             removed("Outside the bounds", Removal::OutOfBounds),
         ],

@@ -1,21 +1,16 @@
 //! The stages that colour the level's own triangles.
 
-use detour::Vec3;
 use detour::debug::palette;
 
 use super::colours::{DARK, INNER_LINE, KEPT, ORANGE, SOLID};
 use super::diagram::ring;
 use super::{Diagram, Key, Scope};
+use crate::level::bounds_of;
 use crate::settings::Rules;
 use crate::{ChunkTree, Level};
 
 /// A tree for casts has far more leaves than the eye can tell apart, so it is drawn cut short.
 const MOST_CHUNKS: usize = 64;
-
-fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
-    let grow = |[low, high]: [Vec3; 2], point| [low.min(point), high.max(point)];
-    points.into_iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
-}
 
 pub(super) fn slopes(level: &Level, rules: &Rules, scope: &Scope) -> Diagram {
     let mut diagram = Diagram::new(vec![

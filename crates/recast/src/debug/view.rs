@@ -85,11 +85,6 @@ impl View {
             Self::Detail => "The triangles that lay each polygon on the ground.",
         }
     }
-
-    /// Whether the view is the level in another form, so that the level should not be drawn too.
-    pub fn replaces_level(self) -> bool {
-        matches!(self, Self::Slopes | Self::Chunks | Self::Spans)
-    }
 }
 
 impl fmt::Display for View {

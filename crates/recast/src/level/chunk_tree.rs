@@ -60,15 +60,14 @@ impl ChunkTree {
         tree
     }
 
-    /// The chunks whose bounds touch a box in plan; heights are ignored. A chunk is a list of
-    /// indices into [`Level::triangles`].
+    /// The chunks whose bounds touch a box in plan, given by its lowest and highest corner; heights
+    /// are ignored. A chunk is a list of indices into [`Level::triangles`].
     pub fn chunks_in_rectangle(
         &self,
-        corner: impl Into<Vec3>,
-        opposite: impl Into<Vec3>,
+        low: impl Into<Vec3>,
+        high: impl Into<Vec3>,
     ) -> impl Iterator<Item = &[u32]> {
-        let (corner, opposite) = (corner.into().xz(), opposite.into().xz());
-        let (least, greatest) = (corner.min(opposite), corner.max(opposite));
+        let (least, greatest) = (low.into().xz(), high.into().xz());
         self.chunks(move |[low, high]| {
             low.xz().cmple(greatest).all() && high.xz().cmpge(least).all()
         })

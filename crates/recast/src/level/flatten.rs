@@ -51,6 +51,20 @@ impl Default for LevelSettings {
     }
 }
 
+impl LevelSettings {
+    /// Checks what can be checked without a scene, as flattening does before it starts.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidValue`] names the field that cannot work.
+    pub fn validate(&self) -> Result<()> {
+        if self.scale.is_finite() && self.scale > 0.0 {
+            return Ok(());
+        }
+        Err(Error::setting("scale", format!("must be above 0, but is {}", self.scale)))
+    }
+}
+
 /// A node that is neither excluded nor outside the root.
 struct Placed<'a> {
     node: &'a Node,
@@ -87,12 +101,7 @@ impl Scene {
     }
 
     fn flatten_below(&self, root: Option<NodeId>, settings: &LevelSettings) -> Result<Level> {
-        if !(settings.scale.is_finite() && settings.scale > 0.0) {
-            return Err(Error::setting(
-                "scale",
-                format!("must be above 0, but is {}", settings.scale),
-            ));
-        }
+        settings.validate()?;
         let only = compile(&settings.only);
         if !only.is_empty() && !self.nodes.iter().any(|node| matches_any(&only, node)) {
             return Err(self.no_such_node("only", &settings.only.join("\" or \"")));
@@ -177,7 +186,7 @@ impl Scene {
 impl Level {
     /// The same level somewhere else. Under a mirroring transform, floors still face up.
     ///
-    /// Fails if that gives vertices that are not finite.
+    /// Fails if the transform, or a vertex after it, is not finite.
     pub fn transformed(&self, transform: Affine3A) -> Result<Self> {
         let mut level = Self {
             parts: self.parts.clone(),
@@ -185,7 +194,7 @@ impl Level {
             conversion: self.conversion,
             ..Self::default()
         };
-        if !add_triangles(&mut level, self, transform.as_daffine3()) {
+        if !(transform.is_finite() && add_triangles(&mut level, self, transform.as_daffine3())) {
             return Err(Error::geometry("the transform gives vertices that are not finite".into()));
         }
         Ok(level)

@@ -1,6 +1,6 @@
 //! Reads level files, choosing the reader by the file's extension.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Level, LevelSettings, Scene};
 use crate::{Error, Result};
@@ -17,6 +17,7 @@ impl Level {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         settings: &LevelSettings,
     ) -> Result<Self> {
+        settings.validate()?;
         let mut scene = Scene::new();
         for path in paths {
             scene.append(None, Scene::load_scene(path.as_ref(), settings.scene.as_deref())?)?;
@@ -31,10 +32,27 @@ impl Scene {
         Self::load_scene(path.as_ref(), None)
     }
 
+    /// The other files that [`load`](Self::load) may open for this one: the external buffers of a
+    /// `.gltf` or `.glb` file, whether or not they exist. Any other file has none, and is not read.
+    ///
+    /// # Errors
+    ///
+    /// A glTF file cannot be read, or its JSON is refused.
+    pub fn external_files(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let path = path.as_ref();
+        match extension_of(path).as_str() {
+            #[cfg(feature = "gltf")]
+            "gltf" | "glb" => {
+                let names = super::gltf::external_buffers(&read(path)?).map_err(in_file(path))?;
+                Ok(names.iter().map(|name| beside(path, name)).collect())
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
     #[cfg_attr(not(feature = "gltf"), expect(unused_variables))]
     fn load_scene(path: &Path, scene: Option<&str>) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let scene = match extension.as_str() {
+        let scene = match extension_of(path).as_str() {
             #[cfg(feature = "obj")]
             "obj" => Self::from_obj(&read(path)?),
             #[cfg(not(feature = "obj"))]
@@ -49,6 +67,15 @@ impl Scene {
     }
 }
 
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+#[cfg(feature = "gltf")]
+fn beside(level: &Path, name: &str) -> PathBuf {
+    level.with_file_name("").join(name.replace('\\', "/"))
+}
+
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path)
         .map_err(|cause| Error::File { path: path.into(), cause: Box::new(Error::Io(cause)) })
@@ -57,7 +84,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 /// Reads a file that a level names, unless it is a device or a pipe, which might never end.
 #[cfg(feature = "gltf")]
 fn read_beside(level: &Path, name: &str) -> std::io::Result<Vec<u8>> {
-    let path = level.with_file_name("").join(name.replace('\\', "/"));
+    let path = beside(level, name);
     if !std::fs::metadata(&path)?.is_file() {
         return Err(std::io::Error::other("not a regular file"));
     }

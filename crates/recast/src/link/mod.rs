@@ -16,7 +16,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use detour::{Link, NavMesh, TileKey, Vec3};
 
 pub(crate) use self::arc::Clearance;
-pub(crate) use self::select::select;
 pub use self::settings::GeneratedLinkSettings;
 use crate::{Baker, ChunkTree, Level, Result, Settings, Volume};
 
@@ -40,8 +39,8 @@ pub(crate) trait Surroundings: Sync {
 ///
 /// A setting cannot work.
 pub fn generate_links(mesh: &NavMesh, level: &Level, settings: &Settings) -> Result<Vec<Link>> {
-    let proposals = Baker::new(settings)?.propose_in(mesh, &keys_of(mesh), level);
-    Ok(select(mesh, proposals, &settings.generated_links.unwrap_or_default()))
+    let baker = Baker::new(settings)?;
+    baker.select_links(mesh, baker.propose_in(mesh, &keys_of(mesh), level)?)
 }
 
 pub(crate) fn keys_of(mesh: &NavMesh) -> Vec<TileKey> {
@@ -50,7 +49,12 @@ pub(crate) fn keys_of(mesh: &NavMesh) -> Vec<TileKey> {
 
 impl Baker<'_> {
     /// The clear leaps that start in some tiles. The mesh must also hold the tiles that they can reach.
-    pub(crate) fn propose_in(&self, mesh: &NavMesh, keys: &[TileKey], level: &Level) -> Vec<Link> {
+    pub(crate) fn propose_in(
+        &self,
+        mesh: &NavMesh,
+        keys: &[TileKey],
+        level: &Level,
+    ) -> Result<Vec<Link>> {
         let surroundings =
             FixedLevel { level, tree: ChunkTree::new(level), volumes: &self.settings.volumes };
         self.propose_among(mesh, keys, &surroundings)
@@ -61,17 +65,27 @@ impl Baker<'_> {
         mesh: &NavMesh,
         keys: &[TileKey],
         surroundings: &dyn Surroundings,
-    ) -> Vec<Link> {
+    ) -> Result<Vec<Link>> {
         let settings = self.settings.generated_links.unwrap_or_default();
         let (next, by_tile) = (AtomicUsize::new(0), vec![OnceLock::new(); keys.len()]);
         self.on_threads(keys.len(), || {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            for index in indices.take_while(|&index| index < keys.len()) {
+            for index in
+                indices.take_while(|&index| index < keys.len() && self.check_cancelled().is_ok())
+            {
                 by_tile[index]
                     .get_or_init(|| propose::from_tile(mesh, keys[index], surroundings, &settings));
             }
         });
-        by_tile.into_iter().filter_map(OnceLock::into_inner).flatten().collect()
+        self.check_cancelled()?;
+        Ok(by_tile.into_iter().filter_map(OnceLock::into_inner).flatten().collect())
+    }
+
+    /// The proposals that are worth a link.
+    pub(crate) fn select_links(&self, mesh: &NavMesh, proposals: Vec<Link>) -> Result<Vec<Link>> {
+        let settings = self.settings.generated_links.unwrap_or_default();
+        let links = select::select(mesh, proposals, &settings, || self.check_cancelled().is_err());
+        self.check_cancelled().map(|()| links)
     }
 }
 
@@ -83,8 +97,7 @@ struct FixedLevel<'a> {
 
 impl Surroundings for FixedLevel<'_> {
     fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]> {
-        let near = self.tree.chunks(|chunk| boxes_meet(chunk, bounds)).flatten();
-        near.map(|&triangle| self.level.corners(triangle as usize)).find(|&corners| test(corners))
+        find_triangle(self.level, &self.tree, bounds, test)
     }
 
     fn volumes_in(&self, bounds: [Vec3; 2]) -> Vec<&Volume> {
@@ -92,6 +105,17 @@ impl Surroundings for FixedLevel<'_> {
     }
 }
 
-pub(crate) fn boxes_meet(a: [Vec3; 2], b: [Vec3; 2]) -> bool {
+/// [`Surroundings::find_triangle`] for one level and its tree.
+pub(crate) fn find_triangle(
+    level: &Level,
+    tree: &ChunkTree,
+    bounds: [Vec3; 2],
+    test: TriangleTest<'_>,
+) -> Option<[Vec3; 3]> {
+    let near = tree.chunks(|chunk| boxes_meet(chunk, bounds)).flatten();
+    near.map(|&triangle| level.corners(triangle as usize)).find(|&corners| test(corners))
+}
+
+fn boxes_meet(a: [Vec3; 2], b: [Vec3; 2]) -> bool {
     a[0].cmple(b[1]).all() && b[0].cmple(a[1]).all()
 }

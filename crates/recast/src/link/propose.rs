@@ -19,7 +19,7 @@ pub(super) fn from_tile(
     let clearance =
         Clearance::new(surroundings, settings.landing_bounds(tile.bounds()), agent, settings);
     let proposer = Proposer { mesh, settings, clearance };
-    let step = (settings.spacing / 4.0).max(agent.agent_height / 4.0);
+    let step = (settings.spacing / 4.0).max(agent.agent_height / 4.0).max(agent.cell_size);
     let mut links = Vec::new();
     for polygon in mesh.polygons_of(key).filter(|polygon| polygon.is_open()) {
         for [from, to] in walls(polygon) {

@@ -11,10 +11,11 @@ use super::GeneratedLinkSettings;
 use super::walk::Walker;
 
 /// The result does not depend on the order of the proposals.
-pub(crate) fn select(
+pub(super) fn select(
     mesh: &NavMesh,
     mut proposals: Vec<Link>,
     settings: &GeneratedLinkSettings,
+    is_cancelled: impl Fn() -> bool,
 ) -> Vec<Link> {
     // Lengths are rounded so that leaps along one ledge tie, and are then taken evenly in a sweep.
     let grain = mesh.settings().agent_height / 4.0;
@@ -34,7 +35,7 @@ pub(crate) fn select(
         ways: BTreeMap::new(),
     };
     proposals.retain(|link| {
-        if taken.has_one_like(link.start, link.end) {
+        if is_cancelled() || taken.has_one_like(link.start, link.end) {
             return false;
         }
         let (Some(start), Some(end)) = (mesh.nearest(link.start), mesh.nearest(link.end)) else {

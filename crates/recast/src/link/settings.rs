@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
+/// Every leap is tested against all that lies within its reach.
+const MAX_DISTANCE_CELLS: f32 = 4096.0;
+
 /// Which drops and jumps become links. Lengths are in world units; the defaults suit a human in
 /// metres.
 ///
@@ -30,7 +33,8 @@ pub struct GeneratedLinkSettings {
     pub arc_height: f32,
     /// The least distance between links that join the same two places. Default 4.
     pub spacing: f32,
-    /// How much shorter than the walk between its ends a link must be. Default 5.
+    /// How much shorter than the walk between its ends a link must be. Each leap is judged by a
+    /// search this wide, so a large value is slow. Default 5.
     pub min_saving: f32,
     /// The links' area, which sets their cost. Default 0.
     pub area: u8,
@@ -54,7 +58,11 @@ impl Default for GeneratedLinkSettings {
 }
 
 impl GeneratedLinkSettings {
-    pub(crate) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self, cell_size: f32) -> Result<()> {
+        if self.max_distance > MAX_DISTANCE_CELLS * cell_size {
+            let problem = format!("may span {MAX_DISTANCE_CELLS} cells at most");
+            return Err(Error::setting("generated_links.max_distance", problem));
+        }
         let lengths = [
             ("generated_links.max_drop", self.max_drop),
             ("generated_links.max_rise", self.max_rise),

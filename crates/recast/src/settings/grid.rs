@@ -41,7 +41,8 @@ impl TileGrid {
     }
 
     pub(crate) fn with_rules(rules: Rules, x: i32, z: i32) -> Result<Self> {
-        let furthest = x.unsigned_abs().max(z.unsigned_abs()) as usize * rules.tile_size as usize;
+        let furthest = (x.unsigned_abs().max(z.unsigned_abs()) as usize)
+            .saturating_mul(rules.tile_size as usize);
         Error::check_limit(
             "cells between a tile and the origin",
             furthest,

@@ -1,6 +1,6 @@
 //! The settings of a bake.
 
-use detour::{AreaKind, Link, Vec3};
+use detour::{AreaKind, Conversion, Link, MeshSettings, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, Volume};
@@ -22,6 +22,7 @@ use crate::{GeneratedLinkSettings, Result};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[doc(alias = "rcConfig")]
 pub struct Settings {
     /// The headroom that the agent needs. Default 2.
     pub agent_height: f32,
@@ -140,13 +141,31 @@ impl Settings {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidValue`](crate::Error::InvalidValue) names the first field that cannot work.
+    /// Names the first field that cannot work.
     pub fn validate(&self) -> Result<()> {
         Rules::new(self)?;
         if let Some(seed) = self.seeds.iter().find(|seed| !seed.is_finite()) {
             return Err(crate::Error::setting("seeds", format!("{seed} is not a finite point")));
         }
-        self.generated_links.iter().try_for_each(GeneratedLinkSettings::validate)?;
+        if let Some(leaps) = &self.generated_links {
+            leaps.validate(self.effective_cell_size())?;
+        }
+        self.for_mesh(Conversion::default()).validate()?;
+        self.links.iter().try_for_each(Link::validate)?;
         self.volumes.iter().try_for_each(Volume::validate)
+    }
+
+    /// What a mesh baked with these settings records about itself.
+    pub(crate) fn for_mesh(&self, conversion: Conversion) -> MeshSettings {
+        let mut mesh = MeshSettings::default();
+        (mesh.cell_size, mesh.cell_height) =
+            (self.effective_cell_size(), self.effective_cell_height());
+        mesh.tile_width = self.tile_size as f32 * mesh.cell_size;
+        mesh.tile_depth = mesh.tile_width;
+        (mesh.agent_radius, mesh.agent_height, mesh.max_climb) =
+            (self.agent_radius, self.agent_height, self.max_climb);
+        mesh.conversion = conversion;
+        mesh.areas.clone_from(&self.areas);
+        mesh
     }
 }

@@ -9,6 +9,8 @@ use crate::{Error, Level, Result};
 pub(crate) const MAX_CELL: i32 = 1 << 22;
 /// The widest agent, in cells. Every tile is padded by the radius, so cost grows with its square.
 const MAX_RADIUS_CELLS: f32 = 256.0;
+/// The same in tiles, which keeps the padding under 100 times the area of the tile.
+const MAX_RADIUS_TILES: f32 = 4.0;
 /// Keeps 0.6 / 0.3 at two cells although the floats do not divide evenly.
 const ROUNDING_TOLERANCE: f32 = 1e-4;
 
@@ -189,6 +191,12 @@ fn check(settings: &Settings) -> Result<()> {
         let problem =
             format!("is too small: agent_radius may span {MAX_RADIUS_CELLS} cells at most");
         return Err(Error::setting("cell_size", problem));
+    }
+    let tile_width = settings.tile_size as f32 * settings.effective_cell_size();
+    if settings.agent_radius > MAX_RADIUS_TILES * tile_width {
+        let problem =
+            format!("is too small: agent_radius may span {MAX_RADIUS_TILES} tiles at most");
+        return Err(Error::setting("tile_size", problem));
     }
     match settings.bounds {
         Some([low, high]) if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) => {

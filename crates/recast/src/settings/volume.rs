@@ -4,7 +4,11 @@ use detour::Vec3;
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::level::bounds_of;
 use crate::{Error, Result};
+
+/// Each corner costs time in every cell of the volume.
+const MAX_CORNERS: usize = 4096;
 
 /// A part of space that changes the ground inside it.
 ///
@@ -20,6 +24,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[doc(alias = "rcMarkConvexPolyArea", alias = "rcMarkBoxArea", alias = "rcMarkCylinderArea")]
 pub struct Volume {
     /// Where the volume is.
     pub shape: VolumeShape,
@@ -47,6 +52,7 @@ pub enum VolumeEffect {
 #[non_exhaustive]
 pub enum VolumeShape {
     /// An upright cylinder.
+    #[non_exhaustive]
     Cylinder {
         /// The centre of its bottom.
         base: Vec3,
@@ -56,6 +62,7 @@ pub enum VolumeShape {
         height: f32,
     },
     /// A convex outline drawn up between two heights.
+    #[non_exhaustive]
     Prism {
         /// The corners as x and z, in either winding.
         outline: Vec<[f32; 2]>,
@@ -104,12 +111,10 @@ impl VolumeShape {
             Self::Cylinder { base, radius, height } => {
                 [base - Vec3::new(radius, 0.0, radius), base + Vec3::new(radius, height, radius)]
             }
-            Self::Prism { ref outline, low, high } => outline.iter().fold(
-                [Vec3::INFINITY, Vec3::NEG_INFINITY],
-                |[least, most], &[x, z]| {
-                    [least.min(Vec3::new(x, low, z)), most.max(Vec3::new(x, high, z))]
-                },
-            ),
+            Self::Prism { ref outline, low, high } => {
+                let [least, most] = bounds_of(outline.iter().map(|&[x, z]| Vec3::new(x, 0.0, z)));
+                [least.with_y(low), most.with_y(high)]
+            }
         }
     }
 
@@ -143,6 +148,9 @@ impl VolumeShape {
             Self::Prism { outline, .. } if outline.len() < 3 => {
                 return Some("has fewer than 3 corners");
             }
+            Self::Prism { outline, .. } if outline.len() > MAX_CORNERS => {
+                return Some("has more than 4096 corners");
+            }
             Self::Prism { outline, low, high } => {
                 outline.as_flattened().iter().chain([low, high]).all(|value| value.is_finite())
             }
@@ -168,12 +176,15 @@ fn edges(outline: &[[f32; 2]]) -> impl Iterator<Item = (Vec2, Vec2)> + Clone {
 
 fn is_convex(outline: &[[f32; 2]]) -> bool {
     let directions = edges(outline).filter_map(|(_, along)| along.try_normalize());
-    let turns = directions
-        .clone()
-        .zip(directions.cycle().skip(1))
-        .map(|(before, after)| before.perp_dot(after));
+    let pairs = directions.clone().zip(directions.cycle().skip(1));
+    let turns = pairs.clone().map(|(before, after)| before.perp_dot(after));
+    // A star also turns one way only, but goes round more than once.
+    let angles =
+        pairs.map(|(before, after)| libm::atan2f(before.perp_dot(after), before.dot(after)));
+    let goes_round_once = angles.sum::<f32>().abs() < 3.0 * std::f32::consts::PI;
     // The slack lets through corners that are collinear but for rounding.
-    turns.clone().all(|turn| turn > -1e-3) || turns.clone().all(|turn| turn < 1e-3)
+    goes_round_once
+        && (turns.clone().all(|turn| turn > -1e-3) || turns.clone().all(|turn| turn < 1e-3))
 }
 
 impl Volume {
@@ -199,7 +210,12 @@ impl Volume {
         [low - margin, high + margin]
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    /// Checks the shape and the margin, as a bake or a world does before it takes the volume.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidValue`] says where the volume is, and what is wrong with it.
+    pub fn validate(&self) -> Result<()> {
         let bad_margin = !(self.margin >= 0.0 && self.margin.is_finite());
         match self
             .shape

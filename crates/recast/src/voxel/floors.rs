@@ -82,7 +82,7 @@ impl Floors {
                 let top = self.floor[cell] as f32 * self.grid.rules.cell_height;
                 let (height, removal) = match self.state[cell] {
                     STEEP => (top, Some(Removal::TooSteep)),
-                    COVERED => (top, Some(Removal::Obstructed)),
+                    COVERED => (top, Some(Removal::LowCeiling)),
                     OUT_OF_BOUNDS => (self.ground[cell], Some(Removal::OutOfBounds)),
                     LEDGE => (self.ground[cell], Some(Removal::Ledge)),
                     _ => (self.ground[cell], None),

@@ -11,7 +11,7 @@ pub enum Removal {
     /// The triangles there are too steep, face down, or only block.
     TooSteep,
     /// The ground has a ceiling too low over it, or lies inside a solid.
-    Obstructed,
+    LowCeiling,
     /// It lies outside the bounds in the settings.
     OutOfBounds,
     /// It lies at the edge of a drop, or on a slope that rises more than a climb in two cells.
@@ -30,7 +30,7 @@ impl Removal {
     /// Every reason, in the order in which a bake applies them.
     pub const ALL: &[Self] = &[
         Self::TooSteep,
-        Self::Obstructed,
+        Self::LowCeiling,
         Self::OutOfBounds,
         Self::Ledge,
         Self::Obstacle,
@@ -43,7 +43,7 @@ impl Removal {
     pub fn setting(self) -> &'static str {
         match self {
             Self::TooSteep => "max_slope",
-            Self::Obstructed => "agent_height",
+            Self::LowCeiling => "agent_height",
             Self::OutOfBounds => "bounds",
             Self::Ledge => "max_climb",
             Self::Obstacle => "volumes",
@@ -59,7 +59,7 @@ impl Removal {
             Self::TooSteep => {
                 "raise max_slope, or check the level's up axis and that its floors are not wound upside down"
             }
-            Self::Obstructed => "lower agent_height or cell_height",
+            Self::LowCeiling => "lower agent_height or cell_height",
             Self::OutOfBounds => "widen bounds",
             Self::Ledge => "raise max_climb or lower cell_size",
             Self::Obstacle => "move the obstacle in volumes",
@@ -74,7 +74,7 @@ impl fmt::Display for Removal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::TooSteep => "it is too steep or faces down (slope test)",
-            Self::Obstructed => "it has too little headroom (low-ceiling filter)",
+            Self::LowCeiling => "it has too little headroom (low-ceiling filter)",
             Self::OutOfBounds => "it is outside the bounds",
             Self::Ledge => "it is at a ledge (ledge filter)",
             Self::Obstacle => "an obstacle stands on it",

@@ -13,7 +13,7 @@ use super::Column;
 use super::index::{Block, Index};
 use super::job::Recipe;
 use crate::bake::bin_triangles;
-use crate::link::{Surroundings, TriangleTest, boxes_meet};
+use crate::link::{Surroundings, TriangleTest, find_triangle};
 use crate::settings::Rules;
 use crate::{ChunkTree, Level, Result, Volume};
 
@@ -138,11 +138,11 @@ impl Contents {
         self.insert_piece(number, piece);
     }
 
-    pub(super) fn remove_geometry(&mut self, number: u64) -> Option<Arc<Piece>> {
-        self.placements.remove(&number)?;
+    pub(super) fn remove_geometry(&mut self, number: u64) -> Option<(Placement, Arc<Piece>)> {
+        let placement = self.placements.remove(&number)?;
         let piece = self.pieces.remove(&number)?;
         piece.columns().for_each(|column| self.pieces_at.remove(column, number));
-        Some(piece)
+        Some((placement, piece))
     }
 
     pub(super) fn insert_volume(&mut self, number: u64, volume: Arc<Volume>) {
@@ -189,9 +189,7 @@ impl Surroundings for Contents {
     fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]> {
         self.pieces_in(self.block(bounds)).find_map(|piece| {
             let tree = piece.tree.get_or_init(|| ChunkTree::new(&piece.level));
-            let near = tree.chunks(|chunk| boxes_meet(chunk, bounds)).flatten();
-            near.map(|&triangle| piece.level.corners(triangle as usize))
-                .find(|&corners| test(corners))
+            find_triangle(&piece.level, tree, bounds, test)
         })
     }
 

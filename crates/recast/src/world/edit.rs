@@ -1,5 +1,6 @@
 //! The edits of a world. Each is checked first, and shows in the mesh after an update.
 
+use std::fmt;
 use std::sync::Arc;
 
 use detour::{TileKey, Vec3};
@@ -18,6 +19,18 @@ pub struct VolumeId(u64);
 /// Names geometry that was added to a [`World`], with the promises of a [`VolumeId`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct GeometryId(u64);
+
+impl fmt::Display for VolumeId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.wrapping_sub(FIRST_ADDED).fmt(formatter)
+    }
+}
+
+impl fmt::Display for GeometryId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.wrapping_sub(FIRST_ADDED).fmt(formatter)
+    }
+}
 
 impl World {
     /// Adds an obstacle, which agents keep their radius away from.
@@ -100,16 +113,16 @@ impl World {
         if transform != old.transform {
             let placement = Placement { transform, ..old.clone() };
             let piece = self.contents.place(&placement)?;
-            self.remove_geometry(id);
+            self.take_geometry(id);
             self.touch_piece(&piece);
             self.contents.insert_geometry(id.0, placement, piece);
         }
         Ok(())
     }
 
-    /// Removes added geometry. Says whether it was there.
-    pub fn remove_geometry(&mut self, id: GeometryId) -> bool {
-        self.contents.remove_geometry(id.0).inspect(|piece| self.touch_piece(piece)).is_some()
+    /// Removes added geometry and returns it as it was given, unless the id is stale.
+    pub fn remove_geometry(&mut self, id: GeometryId) -> Option<Level> {
+        self.take_geometry(id).map(Arc::unwrap_or_clone)
     }
 
     /// The geometry that was added, oldest first, as it was given and with its transform.
@@ -137,6 +150,12 @@ impl World {
         if self.unloaded.remove(&[key.x, key.z]) {
             self.queue.touch([[key.x, key.z]]);
         }
+    }
+
+    fn take_geometry(&mut self, id: GeometryId) -> Option<Arc<Level>> {
+        let (placement, piece) = self.contents.remove_geometry(id.0)?;
+        self.touch_piece(&piece);
+        Some(placement.geometry)
     }
 
     fn insert_volume(&mut self, number: u64, volume: Volume) {

@@ -7,13 +7,13 @@ use super::contents::Contents;
 use super::index::Index;
 use super::{World, WorldUpdate};
 use crate::level::bounds_of;
-use crate::link::{Clearance, select};
+use crate::link::Clearance;
 use crate::{Baker, GeneratedLinkSettings, Result};
 
 #[derive(Default)]
 pub(super) struct Leaps {
     settings: GeneratedLinkSettings,
-    /// Each link, and its id while it is in the mesh.
+    /// Each link, and its id unless it is blocked. The id is stale if the game has removed the link.
     entries: Vec<(Link, Option<LinkId>)>,
     /// Each entry's place, under the column of its start.
     starts: Index,
@@ -40,9 +40,12 @@ impl Leaps {
         Ok(leaps)
     }
 
-    /// Every link, as the mesh has it if it is there.
-    pub(super) fn links(&self, mesh: &NavMesh) -> impl Iterator<Item = Link> {
-        self.entries.iter().map(|(link, id)| *id.and_then(|id| mesh.link(id)).unwrap_or(link))
+    /// Every link that the game has not removed, as the mesh has it if it is there.
+    pub(super) fn links<'a>(&'a self, mesh: &'a NavMesh) -> impl Iterator<Item = Link> {
+        self.entries
+            .iter()
+            .filter_map(|(link, id)| id.map_or(Some(link), |id| mesh.link(id)))
+            .copied()
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = LinkId> {
@@ -72,8 +75,9 @@ impl Leaps {
                 (true, None) => *id = Some(mesh.add_link(*link)?),
                 (false, Some(blocked)) => {
                     // The game may have changed its flags or cost, and they should come back with it.
-                    *link = mesh.remove_link(blocked).unwrap_or(*link);
-                    *id = None;
+                    if let Some(removed) = mesh.remove_link(blocked) {
+                        (*link, *id) = (removed, None);
+                    }
                 }
                 _ => {}
             }
@@ -111,8 +115,10 @@ impl World {
         for (_, &link) in self.mesh.links() {
             plain.add_link(link)?;
         }
-        let proposals = Baker::new(self.settings())?.propose_among(&plain, &keys, &self.contents);
-        let links = select(&plain, proposals, &settings);
+        let baker = Baker::new(self.settings())?;
+        let links =
+            baker.select_links(&plain, baker.propose_among(&plain, &keys, &self.contents)?)?;
+        drop(baker);
         self.leaps = Leaps::new(links, settings, &self.contents, &mut self.mesh)?;
         Ok(())
     }

@@ -18,7 +18,7 @@ mod update;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use detour::{LinkId, NavMesh, TileKey};
+use detour::{LinkId, NavMesh, Revision, TileKey};
 
 use self::cache::SurfaceCache;
 use self::contents::Contents;
@@ -28,7 +28,7 @@ pub use self::job::{FinishedJob, TileJob};
 use self::leaps::Leaps;
 use self::queue::Queue;
 pub use self::update::WorldUpdate;
-use crate::bake::{mesh_settings, prune};
+use crate::bake::prune;
 use crate::{Level, Result, Settings};
 
 /// The x and z of a tile. A baked mesh has one layer.
@@ -57,6 +57,7 @@ fn key_of([x, z]: Column) -> TileKey {
 /// assert_eq!(world.mesh().height_at([9.0, 0.0, 9.0]), Some(0.0));
 /// # Ok::<(), recast::Error>(())
 /// ```
+#[doc(alias = "dtTileCache")]
 pub struct World {
     recipe: Arc<Recipe>,
     contents: Contents,
@@ -68,7 +69,7 @@ pub struct World {
     recipe_links: Vec<LinkId>,
     leaps: Leaps,
     /// The revision of the mesh for which the pruning mask is right.
-    masked: Option<u64>,
+    masked: Option<Revision>,
 }
 
 impl std::fmt::Debug for World {
@@ -110,7 +111,7 @@ impl World {
     fn unbaked(level: Level, settings: &Settings) -> Result<Self> {
         let recipe = Recipe::new(settings)?;
         Ok(Self {
-            mesh: NavMesh::new(mesh_settings(settings, level.conversion()))?,
+            mesh: NavMesh::new(settings.for_mesh(level.conversion()))?,
             contents: Contents::new(level, &recipe)?,
             recipe,
             unloaded: BTreeSet::new(),
@@ -134,17 +135,18 @@ impl World {
     }
 
     /// A copy of the mesh as a bake gives it: the ground that no seed reaches is gone, not hidden.
+    /// Overrides stay, and prune nothing. Nor is anything pruned while tiles are unloaded.
     ///
     /// # Errors
     ///
     /// A seed has no ground near it.
     pub fn pruned_mesh(&self) -> Result<NavMesh> {
-        let mut whole = self.mesh.clone();
-        if self.settings().seeds.is_empty() {
-            return Ok(whole);
+        if self.settings().seeds.is_empty() || self.mesh.is_streamed() {
+            return Ok(self.mesh.clone());
         }
-        whole.set_hidden(self.mesh.hidden_polygons(), false)?;
-        prune(&whole, &self.settings().seeds)
+        let mut pruned = prune(&self.unlocked_mesh(), &self.settings().seeds)?;
+        self.mesh.overrides().try_for_each(|(_, &change)| pruned.add_override(change).map(drop))?;
+        Ok(pruned)
     }
 
     /// The settings that the world is baked with.

@@ -19,6 +19,8 @@ pub(super) struct Queue {
     /// The generated links that edits since the last batch have come near.
     suspects: BTreeSet<u64>,
     batches: VecDeque<Batch>,
+    /// The tiles whose last result was an error.
+    failed: BTreeSet<Column>,
     /// Jobs of the last batch that the world runs itself, a few at a time.
     pub backlog: Vec<TileJob>,
 }
@@ -104,11 +106,23 @@ impl Queue {
             done.tiles.extend(batch.done.tiles);
             done.suspects.extend(batch.done.suspects);
         }
+        for (&column, tile) in &done.tiles {
+            self.failed.remove(&column);
+            self.failed.extend(tile.is_err().then_some(column));
+        }
         done
+    }
+
+    pub(super) fn failed(&self) -> impl Iterator<Item = Column> {
+        self.failed.iter().copied()
     }
 
     /// How many tiles still need a result.
     pub(super) fn pending(&self) -> usize {
+        // A game that asks each frame is mostly working through one batch.
+        if self.batches.len() == 1 && self.waiting.is_empty() {
+            return self.batches[0].out.len();
+        }
         let mut missing = BTreeSet::new();
         self.batches.iter().for_each(|batch| batch.account(&mut missing));
         self.waiting.union(&missing).count()
@@ -118,7 +132,7 @@ impl Queue {
     pub(super) fn outdated(&self) -> BTreeSet<Column> {
         let batched =
             self.batches.iter().flat_map(|batch| batch.out.keys().chain(batch.done.tiles.keys()));
-        batched.chain(&self.waiting).copied().collect()
+        batched.chain(&self.waiting).chain(&self.failed).copied().collect()
     }
 }
 

@@ -21,9 +21,7 @@ impl World {
     ///
     /// As [`new`](Self::new). The world is then as it was.
     pub fn reload(&mut self, level: Level, settings: &Settings) -> Result<WorldUpdate> {
-        let Self { recipe, mut contents, mesh: mut blank, .. } = Self::unbaked(level, settings)?;
-        // A bad link must be refused before anything changes.
-        settings.links.iter().try_for_each(|&link| blank.add_link(link).map(drop))?;
+        let Self { recipe, mut contents, mesh: blank, .. } = Self::unbaked(level, settings)?;
         copy_additions(&self.contents, &mut contents)?;
 
         let same_mesh = blank.settings() == self.mesh.settings();
@@ -56,7 +54,7 @@ impl World {
             .chain(absent.into_iter().map(|column| (column, None)))
             .collect();
         tiles.sort_unstable_by_key(|&(column, _)| column);
-        let mut changes = self.swap_tiles(tiles);
+        let mut changes = self.swap_tiles(tiles)?;
         changes.is_new_mesh = !same_mesh;
         self.restart_passes()?;
         Ok(changes)
@@ -93,7 +91,7 @@ impl World {
         }
         self.replace_leaps()?;
         if self.masked.take().is_some() && self.settings().seeds.is_empty() {
-            crate::bake::mask_unreachable(&mut self.mesh, &[])?;
+            crate::bake::set_mask(&mut self.mesh, &[])?;
         }
         self.refresh_mask()
     }

@@ -1,5 +1,6 @@
-//! A world as bytes. `docs/changing-worlds.md` gives the layout.
+//! A world as bytes. `docs/file-formats.md` gives the layout.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use detour::{Link, NavMesh};
@@ -11,12 +12,14 @@ use super::leaps::Leaps;
 use super::{Column, World};
 use crate::bake::BAKER_VERSION;
 use crate::container::{Container, Opened};
+use crate::level::{in_file, read};
 use crate::{Level, Result, Settings, Volume};
 
 const FILE: Container = Container { name: "saved world", mark: b"\x89WORLD\r\n", version: 1 };
 
 /// The first section. The mesh, the level and each added geometry follow in sections of their own.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Manifest {
     settings: Settings,
     next_id: u64,
@@ -93,6 +96,16 @@ impl World {
         }
         world.refresh_mask()?;
         Ok(world)
+    }
+
+    /// Reads a file that holds what [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// # Errors
+    ///
+    /// As [`from_bytes`](Self::from_bytes), or the file cannot be read.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_bytes(&read(path)?).map_err(in_file(path))
     }
 
     fn restore_additions(

@@ -1,6 +1,6 @@
 //! Brings edits into the mesh: at once, a few tiles at a time, or through the caller's threads.
 
-use detour::{Tile, TileKey};
+use detour::{NavMesh, Tile, TileKey};
 
 use super::cache::Voxels;
 use super::contents::TileInput;
@@ -8,7 +8,7 @@ use super::job::map_on_all_cores;
 use super::queue::Done;
 use super::{Column, FinishedJob, TileJob, World, key_of};
 use crate::Result;
-use crate::bake::mask_unreachable;
+use crate::bake::{set_mask, unreachable};
 
 /// What an update did to the mesh.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,8 +24,8 @@ impl WorldUpdate {
         &self.tiles
     }
 
-    /// Whether a [`reload`](World::reload) had to start another mesh. No handle from the old one may
-    /// be used with it, and a crowd must be told.
+    /// Whether a [`reload`](World::reload) had to start another mesh. The old one's handles and
+    /// search tables are then gone, and a crowd should be told.
     pub fn is_new_mesh(&self) -> bool {
         self.is_new_mesh
     }
@@ -83,7 +83,8 @@ impl World {
     ///
     /// # Errors
     ///
-    /// A tile is past a limit of the baker. It keeps its old ground, and the others are updated.
+    /// A tile is past a limit of the baker. It keeps its old ground and is listed in
+    /// [`failed_tiles`](Self::failed_tiles), and the others are updated.
     pub fn apply(
         &mut self,
         finished: impl IntoIterator<Item = FinishedJob>,
@@ -100,7 +101,7 @@ impl World {
         let baked = tiles.into_iter().filter_map(|(column, tile)| {
             tile.map(|tile| (column, tile)).map_err(|error| outcome = Err(error)).ok()
         });
-        let changes = self.swap_tiles(baked);
+        let changes = self.swap_tiles(baked)?;
         self.leaps.check(suspects, &self.contents, &mut self.mesh)?;
         self.refresh_mask()?;
         outcome.map(|()| changes)
@@ -111,15 +112,21 @@ impl World {
         self.queue.pending()
     }
 
+    /// The tiles that are behind the edits because their last bake failed. Each is tried again
+    /// after the next edit there.
+    pub fn failed_tiles(&self) -> impl Iterator<Item = TileKey> {
+        self.queue.failed().map(key_of)
+    }
+
     pub(super) fn swap_tiles(
         &mut self,
         tiles: impl IntoIterator<Item = (Column, Option<Tile>)>,
-    ) -> WorldUpdate {
+    ) -> Result<WorldUpdate> {
         let keyed = tiles.into_iter().map(|(column, tile)| (key_of(column), tile));
         let (keys, tiles): (Vec<TileKey>, Vec<Option<Tile>>) =
             keyed.filter(|(key, tile)| self.mesh.tile(*key) != tile.as_ref()).unzip();
-        self.mesh.update_tiles(keys.iter().copied(), tiles.into_iter().flatten());
-        WorldUpdate { tiles: keys, is_new_mesh: false }
+        self.mesh.update_tiles(keys.iter().copied(), tiles.into_iter().flatten())?;
+        Ok(WorldUpdate { tiles: keys, is_new_mesh: false })
     }
 
     /// Hides what no seed reaches. While that cannot be known, because tiles are missing or an
@@ -135,24 +142,19 @@ impl World {
         if seeds.is_empty() || self.masked == Some(self.mesh.revision()) {
             return Ok(());
         }
-        // A lock is for a while, and agents may be behind it, so it must not prune what it shuts off.
+        let hidden = if is_partial { None } else { unreachable(&self.unlocked_mesh(), seeds).ok() };
+        set_mask(&mut self.mesh, &hidden.unwrap_or_default())?;
+        self.masked = Some(self.mesh.revision());
+        Ok(())
+    }
+
+    /// The mesh without its overrides. A lock is for a while, and agents may be behind it, so it
+    /// must not prune what it shuts off.
+    pub(super) fn unlocked_mesh(&self) -> NavMesh {
         let mut unlocked = self.mesh.clone();
         for (id, _) in self.mesh.overrides() {
             unlocked.remove_override(id);
         }
-        if is_partial || mask_unreachable(&mut unlocked, seeds)?.is_some() {
-            mask_unreachable(&mut unlocked, &[])?;
-        }
-        let is_shown = |mesh: &detour::NavMesh, id| {
-            mesh.polygon(id).is_some_and(|polygon| !polygon.is_hidden())
-        };
-        let hide: Vec<_> =
-            unlocked.hidden_polygons().filter(|&id| is_shown(&self.mesh, id)).collect();
-        let show: Vec<_> =
-            self.mesh.hidden_polygons().filter(|&id| is_shown(&unlocked, id)).collect();
-        self.mesh.set_hidden(hide, true)?;
-        self.mesh.set_hidden(show, false)?;
-        self.masked = Some(self.mesh.revision());
-        Ok(())
+        unlocked
     }
 }

@@ -27,7 +27,7 @@ fn far_geometry_changes_nothing_near() {
         soup.0.push([stray, stray + Vec3::Z, stray + Vec3::X]);
         let (level, settings) = (soup.level(), Settings::default());
         let baker =
-            recast::Baker::new(&settings).unwrap().on_progress(|_, total| assert!(total <= 2));
+            recast::Baker::new(&settings).unwrap().on_progress(|tiles| assert!(tiles.total <= 2));
         assert!(baker.bake(&level).unwrap().mesh.to_bytes() == mesh.to_bytes());
     }
 }

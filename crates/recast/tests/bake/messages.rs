@@ -44,13 +44,22 @@ fn an_empty_bake_names_the_stage_and_the_setting() {
 #[test]
 fn a_bad_setting_is_named() {
     type Change = fn(&mut Settings);
-    let changes: [(&str, Change); 9] = [
+    let changes: [(&str, Change); 12] = [
         ("cell_size", |settings| settings.cell_size = Some(0.0)),
         ("cell_size", |settings| settings.cell_size = Some(1e-4)),
         ("cell_height", |settings| settings.cell_height = Some(f32::NAN)),
         ("agent_radius", |settings| settings.agent_radius = -1.0),
         ("agent_height", |settings| settings.agent_height = f32::INFINITY),
         ("tile_size", |settings| settings.tile_size = 0),
+        ("tile_size", |settings| (settings.tile_size, settings.cell_size) = (8, Some(0.01))),
+        ("generated_links.max_distance", |settings| {
+            settings.generated_links.insert(Default::default()).max_distance = 1e6
+        }),
+        ("volumes", |settings| {
+            let star = [[0.0, 3.0], [2.0, -3.0], [-3.0, 1.0], [3.0, 1.0], [-2.0, -3.0]];
+            let shape = VolumeShape::prism(star.map(|[x, z]| [x, 0.0, z]), 0.0, 1.0);
+            settings.volumes.push(Volume::obstacle(shape));
+        }),
         ("max_corners", |settings| settings.max_corners = 7),
         ("bounds", |settings| settings.bounds = Some([Vec3::ONE, Vec3::ZERO])),
         ("seeds", |settings| settings.seeds = vec![Vec3::splat(500.0)]),
@@ -72,6 +81,12 @@ fn a_vertex_that_is_not_a_number_is_refused() {
 fn levels_past_a_limit_are_refused() {
     assert!(refusal(&plane(1e6), &Settings::default()).contains("too many tiles"));
     assert!(refusal(&plane(1e20), &Settings::default()).contains("cells from the origin"));
+    let stacked = (0..500).fold(Soup::default(), |soup, _| soup.floor([0.0, 0.0], [3e4, 3e4], 0.0));
+    assert!(refusal(&stacked, &Settings::default()).contains("in all tiles together"));
+    let strips = (0..50).fold(Soup::default(), |soup, strip| {
+        soup.floor([0.0, 1e3 * strip as f32], [5e4, 1e3 * (strip + 1) as f32], 0.0)
+    });
+    assert!(refusal(&strips, &Settings::default()).contains("too many tiles"));
     let tower = (0..1001).fold(Soup::default(), |soup, storey| {
         soup.floor([3.0, 3.0], [4.0, 4.0], 3.0 * storey as f32)
     });
@@ -104,11 +119,11 @@ fn progress_counts_tiles_and_a_flag_cancels() {
     let (seen, cancel) = (Mutex::new(Vec::new()), AtomicBool::new(false));
     let baker = || Baker::new(&settings).unwrap().threads(1).cancel_flag(&cancel);
     baker()
-        .on_progress(|done, total| seen.lock().unwrap().push((done, total)))
+        .on_progress(|tiles| seen.lock().unwrap().push((tiles.done, tiles.total)))
         .bake(&level)
         .unwrap();
     assert_eq!(*seen.lock().unwrap(), (1..=6).map(|done| (done, 6)).collect::<Vec<_>>());
-    let cancelled = baker().on_progress(|_, _| cancel.store(true, Ordering::Relaxed)).bake(&level);
+    let cancelled = baker().on_progress(|_| cancel.store(true, Ordering::Relaxed)).bake(&level);
     assert!(matches!(cancelled, Err(Error::Cancelled)));
 }
 
@@ -129,7 +144,7 @@ fn why_names_each_reason() {
     let why = |point: [f32; 3]| recast::why(&level, &settings, point).unwrap();
     for (point, reason) in [
         ([51.5, 4.5, 4.0], Removal::TooSteep),
-        ([6.0, 0.0, 6.0], Removal::Obstructed),
+        ([6.0, 0.0, 6.0], Removal::LowCeiling),
         ([20.0, 0.0, 39.0], Removal::OutOfBounds),
         ([0.1, 0.0, 20.0], Removal::Ledge),
         ([10.0, 0.0, 30.0], Removal::Obstacle),
@@ -142,4 +157,13 @@ fn why_names_each_reason() {
     }
     assert!(matches!(why([10.0, 0.3, 20.0]), Explanation::Walkable { area: 0, .. }));
     assert_eq!(why([45.0, 0.0, 20.0]), Explanation::NoGround);
+}
+
+#[test]
+fn bad_links_and_costs_are_refused_before_the_bake() {
+    let link = recast::detour::Link::new(Vec3::NAN, Vec3::ZERO);
+    assert!(Baker::new(&settings(|settings| settings.links.push(link))).is_err());
+    let mut free = recast::detour::AreaKind::new(1, "free");
+    free.cost = 0.0;
+    assert!(Baker::new(&settings(|settings| settings.areas.push(free))).is_err());
 }

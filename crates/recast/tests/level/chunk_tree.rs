@@ -45,7 +45,7 @@ proptest! {
     #[test]
     fn a_rectangle_finds_exactly_the_triangles_whose_boxes_it_touches(level in soup(), p in point(25.0), q in point(25.0)) {
         let tree = ChunkTree::with_chunk_size(&level, 1);
-        let mut found: Vec<u32> = tree.chunks_in_rectangle(p, q).flatten().copied().collect();
+        let mut found: Vec<u32> = tree.chunks_in_rectangle(p.min(q), p.max(q)).flatten().copied().collect();
         found.sort();
         let touches = |[a, b, c]: [Vec3; 3]| {
             a.min(b).min(c).xz().cmple(p.max(q).xz()).all() && a.max(b).max(c).xz().cmpge(p.min(q).xz()).all()

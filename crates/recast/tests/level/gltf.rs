@@ -272,6 +272,21 @@ fn cycles_and_explosions_are_refused() {
     let mut file = File::square();
     file.json["accessors"][0] = json!({"componentType": 5126, "count": 2e8, "type": "VEC3"});
     assert_refused(file.read(), "without data");
+
+    let mut file = File::square();
+    let zeros = file.accessor(json!({"componentType": 5126, "count": 9e6, "type": "VEC3"}));
+    file.json["nodes"] = json!([{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": zeros}}}}]);
+    assert_refused(file.read(), "without data");
+    let doubling = (1..20).map(|next| json!({"children": [next, next]}));
+    file.json["nodes"] = doubling.chain([json!({"name": "n".repeat(10_000)})]).collect();
+    assert_refused(file.read(), "names");
+
+    let mut file = File::square();
+    let stream = json!({"buffer": 0, "byteLength": 1, "byteStride": 256, "count": 4e6, "mode": "ATTRIBUTES"});
+    let view =
+        json!({"buffer": 0, "byteLength": 1, "extensions": {"EXT_meshopt_compression": stream}});
+    file.json["bufferViews"] = json!(vec![view; 5]);
+    assert_refused(file.read(), "bytes in meshopt");
 }
 
 #[test]
@@ -285,4 +300,17 @@ fn damage_never_panics() {
             assert!(read(&damaged, None).map_or(true, |level| level.triangles().len() <= 2));
         }
     }
+}
+
+#[test]
+fn external_files_are_listed_without_being_opened() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let mut file = File::square();
+    file.json["buffers"] =
+        json!([{}, {"uri": "far%20away.bin"}, {"uri": "data:,abc"}, {"uri": "far away.bin"}]);
+    std::fs::write(folder.join("external.GLB"), file.glb()).unwrap();
+    let files = |name| Scene::external_files(folder.join(name));
+    assert_eq!(files("external.GLB").unwrap(), [folder.join("far away.bin")]);
+    assert!(files("missing.obj").unwrap().is_empty());
+    assert_refused(files("missing.gltf"), "missing.gltf");
 }

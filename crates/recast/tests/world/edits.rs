@@ -135,7 +135,7 @@ fn ids_stay_stale_and_bad_edits_change_nothing() {
     assert!(world.move_volume(new, crate_at(f32::NAN, 0.0)).is_err());
     let plank = world.add_geometry(floor(2.0), Affine3A::IDENTITY).unwrap();
     assert!(world.move_geometry(plank, Affine3A::from_translation(Vec3::X * 1e30)).is_err());
-    assert!(world.remove_geometry(plank) && !world.remove_geometry(plank));
+    assert!(world.remove_geometry(plank).is_some() && world.remove_geometry(plank).is_none());
     world.update().unwrap();
     assert_fresh(world.mesh(), &floor(20.0), &with_obstacles([crate_at(9.0, 9.0)]));
 }
@@ -207,7 +207,7 @@ fn a_path_notices_an_edit_and_search_tables_do_not_mislead() {
     assert!(detour.length() > 90.0);
     world.remove_volume(wall).unwrap();
     world.update().unwrap();
-    assert!(!detour.is_valid(world.mesh()));
+    assert!(!detour.is_valid(world.mesh(), world.mesh().filter()));
     assert!(world.mesh().find_path([25.0, 0.0, 5.0], [35.0, 0.0, 5.0]).length() < 10.01);
 }
 
@@ -315,7 +315,7 @@ proptest! {
                     world.move_geometry(entry.0, place).unwrap();
                 }
                 Edit::RemoveDeck(index) if !decks.is_empty() => {
-                    prop_assert!(world.remove_geometry(decks.remove(index.index(decks.len())).0));
+                    prop_assert!(world.remove_geometry(decks.remove(index.index(decks.len())).0).is_some());
                 }
                 Edit::Update(tiles) => drop(world.update_some(tiles).unwrap()),
                 Edit::SaveAndLoad => world = World::from_bytes(&world.to_bytes()).unwrap(),
@@ -332,4 +332,32 @@ proptest! {
         recipe.volumes.extend(volumes.into_iter().map(|(_, volume)| volume));
         assert_fresh(world.mesh(), &level, &recipe);
     }
+}
+
+#[test]
+fn a_shut_door_prunes_nothing_and_stays_shut_in_the_pruned_mesh() {
+    let seeded = settings(|settings| settings.seeds.push(Vec3::new(2.0, 0.0, 2.0)));
+    let mut world = World::new(floor(60.0), &seeded).unwrap();
+    let door = recast::detour::Override::new([25.0, -1.0, 0.0], [26.0, 1.0, 60.0]).with_flags(0);
+    world.mesh_mut().add_override(door).unwrap();
+    let pruned = world.pruned_mesh().unwrap();
+    assert_eq!(pruned.polygon_count(), world.mesh().polygon_count());
+    assert!(is_ground(&pruned, 55.0, 5.0) && !connects(&pruned, [2.0, 0.0, 2.0], [55.0, 0.0, 5.0]));
+}
+
+#[test]
+fn a_tile_that_failed_is_listed_and_saved_as_outdated_until_it_bakes() {
+    let mut world = World::new(floor(10.0), &Settings::default()).unwrap();
+    let slab = |storey: u16| {
+        [[4.0, 3.0 * f32::from(storey), 4.0], [5.0, 3.0 * f32::from(storey) + 0.1, 5.0]]
+    };
+    let tower = blocks(&(1..1002).map(slab).collect::<Vec<_>>());
+    let tower = world.add_geometry(tower, Affine3A::IDENTITY).unwrap();
+    assert!(world.update().is_err());
+    assert_eq!((world.failed_tiles().count(), world.pending_tiles()), (1, 0));
+    assert_eq!(World::from_bytes(&world.to_bytes()).unwrap().pending_tiles(), 1);
+    world.remove_geometry(tower);
+    world.update().unwrap();
+    assert_eq!(world.failed_tiles().count(), 0);
+    assert!(world.add_geometry(Level::default(), Affine3A::NAN).is_err());
 }

@@ -135,3 +135,28 @@ fn a_world_checks_its_links_again_and_regenerates_them_on_request() {
     recipe.volumes.push(Volume::obstacle(curtain));
     assert_eq!(links(world.mesh()), bake(&level, &recipe));
 }
+
+#[test]
+fn a_generated_link_that_the_game_removed_stays_removed() {
+    let mut world = World::new(decks(1.5, 0.0, &[]), &leaping()).unwrap();
+    let (count, first) = (world.mesh().link_count(), world.mesh().links().next().unwrap().0);
+    world.mesh_mut().remove_link(first).unwrap();
+    let wall =
+        world.add_obstacle(VolumeShape::cuboid([10.5, 0.0, 0.0], [11.0, 5.0, 30.0])).unwrap();
+    world.update().unwrap();
+    assert_eq!(world.mesh().link_count(), 0);
+    world.remove_volume(wall);
+    world.update().unwrap();
+    let loaded = World::from_bytes(&world.to_bytes()).unwrap();
+    assert_eq!([world, loaded].map(|world| world.mesh().link_count()), [count - 1; 2]);
+}
+
+#[test]
+fn a_bake_that_is_cancelled_at_its_last_tile_generates_no_links() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    let (settings, cancel) = (leaping(), AtomicBool::new(false));
+    let baker = recast::Baker::new(&settings).unwrap().threads(1).cancel_flag(&cancel);
+    let baker = baker.on_progress(|tiles| cancel.store(tiles.done == tiles.total, Relaxed));
+    assert!(matches!(baker.bake(&decks(1.5, 0.0, &[])), Err(recast::Error::Cancelled)));
+}

@@ -108,3 +108,12 @@ fn a_damaged_world_is_an_error() {
         );
     }
 }
+
+#[test]
+fn a_field_from_a_later_release_is_refused_and_not_dropped() {
+    let mut bytes = furnished().to_bytes();
+    let place = bytes.windows(7).position(|window| window == b"next_id").unwrap();
+    bytes[place] = b'l';
+    mend_checksum(&mut bytes);
+    assert!(World::from_bytes(&bytes).unwrap_err().to_string().contains("later release"));
+}

@@ -104,3 +104,34 @@ fn a_missing_repeated_or_mismatched_shard_is_refused_by_name() {
         Shard::merge([]).is_err() && Baker::new(&plain).unwrap().bake_shard(&level, 0, 3).is_err()
     );
 }
+
+/// No field is at its default, so a field that a later release renames or drops shows.
+fn every_setting() -> Settings {
+    let text = r#"{
+        "agent_height": 1.8, "agent_radius": 0.5, "max_climb": 0.6, "max_slope": 50, "cell_size": 0.25,
+        "cell_height": 0.125, "tile_size": 32, "filter_low_obstacles": false, "filter_ledges": false,
+        "filter_low_ceilings": false, "smooth_areas": true, "partition": "layers", "min_region_area": 1,
+        "merge_region_area": 2, "max_edge_length": 8, "max_edge_error": 0.4, "max_corners": 5,
+        "detail_spacing": 2, "detail_error": 0.1, "bounds": [[0, -1, 0], [11, 1, 11]], "seeds": [[2, 0, 2]],
+        "areas": [{"id": 1, "name": "water", "cost": 2, "flags": 3}],
+        "volumes": [
+            {"shape": {"cylinder": {"base": [5, 0, 5], "radius": 1, "height": 2}}, "effect": "obstacle", "margin": 0.5},
+            {"shape": {"prism": {"outline": [[0, 0], [0, 3], [3, 0]], "low": -1, "high": 1}}, "effect": {"area": 1}}
+        ],
+        "links": [{"start": [1, 0, 1], "end": [9, 0, 9], "radius": 0.7, "two_way": false, "cost": 3, "area": 1, "flags": 2, "user_id": 9}],
+        "generated_links": {"max_drop": 3, "max_rise": 1, "max_distance": 2, "arc_height": 1, "spacing": 3, "min_saving": 4, "area": 1, "flags": 2}
+    }"#;
+    serde_json::from_str(text).unwrap()
+}
+
+/// Share 1 of 2 of a floor of side 12 under [`every_setting`]. Every later release must read it.
+#[test]
+fn a_shard_saved_in_version_1_still_loads() {
+    let kept = Shard::from_bytes(include_bytes!("version-1.shard")).unwrap();
+    assert_eq!((kept.number(), kept.count()), (1, 2));
+    assert!(is_ground(kept.mesh(), 2.0, 2.0) && !is_ground(kept.mesh(), 5.0, 5.0));
+    // A later baker refuses the merge for its version, and for nothing else.
+    if let Err(error) = Shard::merge([kept, shard(&floor(12.0), &every_setting(), 2, 2)]) {
+        assert!(error.to_string().contains("of the baker"), "{error}");
+    }
+}

@@ -11,7 +11,7 @@ use recast::Level;
 use crate::arguments::{BakeArguments, LevelArguments, usage};
 use crate::baking;
 use crate::files::{self, MeshFormat, SaveArguments};
-use crate::output::{self, Output};
+use crate::output::Output;
 use crate::project::{DEFAULT_FILE, Profile, Project};
 use outcome::{Outcome, Outcomes};
 
@@ -36,7 +36,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     report: bool,
     /// Keep running, and rebake the tiles that change whenever a level or the settings are saved
-    #[arg(long, conflicts_with_all = ["report", "threads"])]
+    #[arg(long, conflicts_with = "report")]
     watch: bool,
     /// Bake only share I of N, counted from 1, into a .shard file for `merge`
     #[arg(long, value_name = "I/N", value_parser = share)]
@@ -74,9 +74,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     // Every profile is baked before any is written, so that a failure leaves the old set whole.
     let bakes = jobs.iter().map(|job| job.profile.named_in(job.bake(&level, arguments)));
     let (files, outcomes): (Vec<_>, Vec<_>) = bakes.collect::<Result<_>>()?;
-    for (job, bytes) in jobs.iter().zip(files) {
-        output::write_bytes(&job.path, &bytes)?;
-    }
+    files::write_all(jobs.iter().zip(&files).map(|(job, bytes)| (&*job.path, &bytes[..])))?;
     match &outcomes[..] {
         [only] => output.print(only),
         _ => output.print(&Outcomes { profiles: outcomes }),

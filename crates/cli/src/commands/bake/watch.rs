@@ -4,8 +4,8 @@
 //! that save by renaming.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::fmt;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use detour::NavMesh;
@@ -13,12 +13,9 @@ use recast::{Level, Settings, World};
 use serde::Serialize;
 
 use super::Arguments;
-use crate::arguments::UsageError;
+use crate::arguments::{self, UsageError};
 use crate::files::Stamps;
 use crate::output::{self, Output, counted};
-
-/// Between looks at the files. A file must stay the same for this long before it is read.
-const PAUSE: Duration = Duration::from_millis(100);
 
 struct Watcher<'a> {
     arguments: &'a Arguments,
@@ -30,6 +27,10 @@ struct Watcher<'a> {
 
 /// Runs until the process is interrupted, unless the command line is wrong.
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<()> {
+    arguments::thread_pool(arguments.bake.threads)?.install(|| watch(arguments, output))
+}
+
+fn watch(arguments: &Arguments, output: Output) -> Result<()> {
     let mut watcher =
         Watcher { arguments, output, seen: Stamps::default(), worlds: BTreeMap::new() };
     watcher.seen.follow(arguments.inputs()?);
@@ -46,23 +47,14 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<()> {
                 counted(watcher.seen.count(), "file")
             ));
         }
-        watcher.wait_for_save();
+        let mut before = Stamps::default();
+        while !watcher.seen.notice_save(&mut before) {
+            std::thread::sleep(Stamps::PAUSE);
+        }
     }
 }
 
 impl Watcher<'_> {
-    fn wait_for_save(&mut self) {
-        let mut before = self.seen.now();
-        loop {
-            thread::sleep(PAUSE);
-            let now = self.seen.now();
-            if now == before && now != self.seen {
-                return self.seen = now;
-            }
-            before = now;
-        }
-    }
-
     fn rebake(&mut self) -> Result<()> {
         let project = self.arguments.project()?;
         // A file that is watched already keeps its stamp, which is from before it was read.
@@ -84,7 +76,8 @@ impl Watcher<'_> {
             output::warn_of_loose_links(&mesh);
             job.format.save(&mesh, &job.path)?;
             let (tiles, output) = (mesh.tile_count(), job.path.display().to_string());
-            self.output.print(&Rebaked { output, changed_tiles, tiles, bake_ms })?;
+            let profile = job.profile.name.clone();
+            self.output.print(&Rebaked { profile, output, changed_tiles, tiles, bake_ms })?;
         }
         Ok(())
     }
@@ -112,6 +105,8 @@ fn reload(
 
 #[derive(Serialize)]
 struct Rebaked {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<String>,
     output: String,
     changed_tiles: usize,
     tiles: usize,
@@ -120,7 +115,7 @@ struct Rebaked {
 
 impl fmt::Display for Rebaked {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { output, changed_tiles, tiles, bake_ms } = self;
+        let Self { output, changed_tiles, tiles, bake_ms, .. } = self;
         write!(
             out,
             "wrote {output}: {changed_tiles} of {} changed, in {bake_ms:.1} ms",

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use crowd::{AgentSettings, Crowd, State};
 use detour::NavMesh;
 use rayon::ThreadPool;
@@ -17,8 +17,10 @@ use serde::Serialize;
 pub(crate) use trace::read_trails;
 
 use crate::output::{self, Output, counted};
+use crate::{arguments, files};
 
-const STEP_SECONDS: f32 = 1.0 / 30.0;
+/// The length of a step, here and in the viewer.
+pub(crate) const STEP_SECONDS: f32 = 1.0 / 30.0;
 const COLUMNS: [&str; 8] = ["x", "y", "z", "target_x", "target_y", "target_z", "radius", "speed"];
 
 const EXAMPLES: &str = "\
@@ -27,7 +29,7 @@ or as tall as the mesh was baked for if that is less, and accelerate at 8 units 
 
 Examples:
   navmesh crowd level.nav agents.csv --steps 900 --trace trace.csv
-  navmesh render level.nav --trails trace.csv -o trails.png";
+  navmesh render level.nav --trace trace.csv -o trails.png";
 
 /// Walk a list of agents to their targets
 #[derive(Debug, clap::Args)]
@@ -50,19 +52,20 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
-    let mesh = NavMesh::load(&arguments.mesh)?;
+    let mesh = files::load_mesh(&arguments.mesh)?;
     let mut crowd = read_agents(&arguments.agents, &mesh)?;
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.threads.map_or(0, usize::from))
-        .build();
-    let pool = pool.context("cannot start the threads")?;
-    let mut walk =
-        |trace: Option<&mut dyn Write>| walk(&mut crowd, &mesh, &pool, arguments.steps, trace);
-    let summary = match &arguments.trace {
-        Some(path) => output::write_file(path, |out| walk(Some(out)))?,
-        None => walk(None)?,
+    let pool = arguments::thread_pool(arguments.threads)?;
+    let Some(path) = &arguments.trace else {
+        return output.print(&walk(&mut crowd, &mesh, &pool, arguments.steps, None)?);
     };
-    output.print(&summary)
+    files::keep_inputs([&arguments.mesh, &arguments.agents], path)?;
+    // A pipe that closes ends the walk early, with no summary.
+    let mut summary = None;
+    files::write(path, |out| {
+        summary = Some(walk(&mut crowd, &mesh, &pool, arguments.steps, Some(out))?);
+        Ok(())
+    })?;
+    summary.map_or(Ok(()), |summary| output.print(&summary))
 }
 
 fn read_agents(path: &Path, mesh: &NavMesh) -> Result<Crowd> {

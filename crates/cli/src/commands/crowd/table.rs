@@ -1,6 +1,5 @@
 //! Reads named columns of numbers from a CSV file, as programs and spreadsheets save it.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -15,9 +14,7 @@ pub(super) fn read<const N: usize>(
     names: [&str; N],
     take: impl FnMut(u64, [f32; N]) -> Result<()>,
 ) -> Result<()> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-    parse(&text, names, take).with_context(|| path.display().to_string())
+    parse(&crate::files::read_text(path)?, names, take).with_context(|| path.display().to_string())
 }
 
 fn parse<const N: usize>(

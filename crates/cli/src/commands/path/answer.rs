@@ -13,23 +13,29 @@ use crate::output::{counted, point_text};
 pub(super) struct Answer {
     complete: bool,
     status: String,
+    #[serde(skip)]
+    status_in_words: String,
     length: f64,
     plan_length: f64,
     points: Vec<Vec3>,
 }
 
 impl Answer {
-    pub(super) fn new(complete: bool, status: String, points: &[Vec3]) -> Self {
+    pub(super) fn new(
+        complete: bool,
+        [status, status_in_words]: [String; 2],
+        points: &[Vec3],
+    ) -> Self {
         let sum = |length: fn(Vec3) -> f32| {
             points.windows(2).fold(0.0, |sum, leg| sum + f64::from(length(leg[1] - leg[0])))
         };
         let (length, plan_length) = (sum(Vec3::length), sum(|leg| leg.xz().length()));
-        Self { complete, status, length, plan_length, points: points.to_vec() }
+        Self { complete, status, status_in_words, length, plan_length, points: points.to_vec() }
     }
 
     fn headline(&self) -> String {
         let points = counted(self.points.len(), "point");
-        format!("{}: length {:.2}, {points}", self.status, self.length)
+        format!("{}: length {:.2}, {points}", self.status_in_words, self.length)
     }
 }
 

@@ -138,11 +138,19 @@ impl Batch {
         let answer = |outcome: &Outcome| match *outcome {
             Outcome::Path { status, point_count } => {
                 let points = rest.split_off(..point_count)?;
-                Some(Answer::new(status == PathStatus::Complete, status.to_string(), points))
+                Some(Answer::new(
+                    status == PathStatus::Complete,
+                    [crate::output::json_name(status), status.to_string()],
+                    points,
+                ))
             }
             Outcome::Ray(start) => rays.next().map(|ray| {
                 let status = if ray.is_blocked() { "hit" } else { "complete" };
-                Answer::new(!ray.is_blocked(), status.into(), &[start, ray.position().point])
+                Answer::new(
+                    !ray.is_blocked(),
+                    [status; 2].map(String::from),
+                    &[start, ray.position().point],
+                )
             }),
         };
         self.outcomes.iter().filter_map(answer).collect()

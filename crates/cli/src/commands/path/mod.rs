@@ -34,10 +34,11 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
     #[arg(requires = "from")]
     to: Option<Vec3>,
-    /// Find the exact shortest path seen from above, which takes longer
-    #[arg(long)]
+    /// Find the exact shortest path seen from above, whatever its ground costs
+    #[arg(long, conflicts_with = "costs")]
     shortest: bool,
-    /// How far an end may be from the mesh along each axis [default: 2,4,2 for a 2-unit agent]
+    /// How far an end may be from the mesh along each axis [default: the agent's height sideways and
+    /// twice that up and down; 2,4,2 for a query file]
     #[arg(long, value_name = "X,Y,Z", value_parser = reach)]
     snap: Option<Vec3>,
     /// Use only ground that has one of these flags

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::records::{self, AREA_MASK, BORDER, Detail, Header, LINK_KIND, OffMeshLink, Records};
 use super::{DetourExport, ExportLoss, ExportWarning, ReferenceSize, tree};
-use crate::file::{Result, column_bounds};
+use crate::file::Result;
 use crate::{Conversion, Edge, Error, Link, LinkId, NavMesh, Polygon, TileKey};
 
 /// The sizes of two arrays on Detour's stack.
@@ -116,7 +116,7 @@ impl<'a> Exporter<'a> {
     fn header(&mut self, key: TileKey) -> Header {
         let settings = self.mesh.settings();
         let [low, high] = self.mesh.tile(key).map(|tile| tile.bounds()).unwrap_or_default();
-        let [near, far] = column_bounds(settings, key);
+        let [near, far] = settings.column_bounds(key);
         let bounds = [near.with_y(low.y).min(low), far.with_y(high.y).max(high)];
         if (bounds[1] - bounds[0]).with_y(0.0).cmpgt(1.05 * (far - near)).any() {
             self.warn(ExportLoss::Overhang, format_args!("tile {key}"));

@@ -1,19 +1,21 @@
 //! From Detour's records to a tile and its links. The connections and the tree in the data are
 //! ignored, since a mesh works out its own.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::Vec3;
 
 use super::records::{self, AREA_MASK, BORDER, Detail, Header, LINK_KIND, Records, SIDES, TWO_WAY};
 use crate::file::Result;
 use crate::{Edge, Error, Link, MeshSettings, NavMesh, Tile, TileBuilder, TileKey};
 
-/// What one of Detour's tiles holds.
+/// What one of Detour's tiles holds, for [`NavMesh::insert_detour_tile`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DetourTile {
-    /// The ground, for [`NavMesh::insert_tile`].
+    /// The ground.
     pub tile: Tile,
-    /// The off-mesh connections that start in it, for [`NavMesh::add_link`].
+    /// The off-mesh connections that start in it.
     pub links: Vec<Link>,
 }
 
@@ -35,6 +37,43 @@ impl DetourTile {
             self::link(records, link).ok_or_else(|| invalid(format!("link {index} has no polygon")))
         };
         Ok(Self { tile, links: records.links.iter().enumerate().map(link).collect::<Result<_>>()? })
+    }
+}
+
+impl NavMesh {
+    /// As [`insert_tile`](Self::insert_tile), and puts the tile's links in place of those that
+    /// start in its column, unless on another layer. A link that is there already keeps its id.
+    ///
+    /// # Errors
+    /// If the tile does not lie in its column, or a link is out of range. Nothing has then changed.
+    #[doc(alias = "addTile")]
+    pub fn insert_detour_tile(&mut self, tile: DetourTile) -> Result<Option<Tile>> {
+        let DetourTile { tile, mut links } = tile;
+        links.iter().try_for_each(Link::validate)?;
+        let key = tile.key();
+        // The start of a link on the border may be just outside the column.
+        let starts = links.iter().map(|link| self.settings().column_at(link.start));
+        let columns: BTreeSet<_> = starts.chain([key.column()]).collect();
+        let mut present = BTreeMap::new();
+        for column in columns {
+            for attached in self.links_starting_in(column) {
+                let ground = attached.ends[0].map(|start| self.known(start.polygon).tile_key());
+                let is_on_other_layer =
+                    ground.is_some_and(|other| other != key && other.column() == column);
+                present.insert(attached.id, column == key.column() && !is_on_other_layer);
+            }
+        }
+
+        let old = self.insert_tile(tile)?;
+        for (id, is_replaced) in present {
+            if let Some(same) = links.iter().position(|link| Some(link) == self.link(id)) {
+                links.remove(same);
+            } else if is_replaced {
+                self.remove_link(id);
+            }
+        }
+        links.into_iter().try_for_each(|link| self.add_link(link).map(drop))?;
+        Ok(old)
     }
 }
 

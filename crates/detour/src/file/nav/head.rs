@@ -56,6 +56,8 @@ record! {
         area: [u8; 2],
         has_flags: u8,
         flags: u32,
+        clear_flags: u32,
+        set_flags: u32,
         user_id: u64,
     }
 }
@@ -116,26 +118,19 @@ impl Head {
         if crc32fast::hash(bytes) != preamble.head_checksum {
             return Err(malformed("the .nav file is damaged: its head's checksum is wrong"));
         }
-        let mut sections = Reader::new(bytes, "the head of the .nav file");
         let (mut settings, mut index, mut links, mut overrides) = (None, None, None, None);
-        while !sections.rest().is_empty() {
-            let (tag, length): ([u8; 4], u64) = (sections.get()?, sections.get()?);
-            let mut content = Reader::new(sections.take(super::in_memory(length))?, "a section");
+        super::read_sections(Reader::new(bytes, "the head of the .nav file"), |tag, content| {
             match tag {
-                SETTINGS if settings.is_none() => settings = Some(read_settings(&mut content)?),
+                SETTINGS if settings.is_none() => settings = Some(read_settings(content)?),
                 INDEX if index.is_none() => index = Some(content.list::<Entry>()?),
-                LINKS if links.is_none() => links = Some(content.list()?),
-                OVERRIDES if overrides.is_none() => overrides = Some(content.list()?),
-                [b'a'..=b'z', ..] => continue,
-                _ => {
-                    let tag = tag.escape_ascii();
-                    return Err(malformed(format!(
-                        "section {tag} is repeated or needs a later release"
-                    )));
+                LINKS if links.is_none() => links = Some(content.list::<LinkRecord>()?),
+                OVERRIDES if overrides.is_none() => {
+                    overrides = Some(content.list::<OverrideRecord>()?)
                 }
+                _ => return Ok(false),
             }
-            content.finish()?;
-        }
+            Ok(true)
+        })?;
         let (Some(settings), Some(index)) = (settings, index) else {
             return Err(malformed("the .nav file lacks its settings or its index"));
         };
@@ -143,11 +138,20 @@ impl Head {
             return Err(malformed("the index of the .nav file is out of order"));
         }
         let (links, overrides) = (links.unwrap_or_default(), overrides.unwrap_or_default());
+        let of_links = links.iter().flat_map(|link| [link.two_way, link.has_cost]);
+        let of_overrides = overrides
+            .iter()
+            .flat_map(|change| [change.only_area[0], change.area[0], change.has_flags]);
+        if of_links.chain(of_overrides).any(|yes_or_no| yes_or_no > 1) {
+            return Err(malformed("a link or an override has a yes-or-no byte that is not 0 or 1"));
+        }
         Ok(Self { settings, index, links, overrides })
     }
 
     pub(crate) fn add_overrides(&self, mesh: &mut NavMesh) -> Result<()> {
-        self.overrides.iter().try_for_each(|&change| mesh.add_override(change.into()).map(drop))
+        self.overrides
+            .iter()
+            .try_for_each(|&change| mesh.insert_override(change.into(), true).map(drop))
     }
 
     pub(crate) fn add_links(&self, mesh: &mut NavMesh) -> Result<()> {
@@ -229,10 +233,21 @@ impl From<LinkRecord> for Link {
 }
 
 impl From<&Override> for OverrideRecord {
-    fn from(&Override { low, high, only_area, flags, area, user_id }: &Override) -> Self {
+    fn from(change: &Override) -> Self {
+        let Override { low, high, only_area, flags, clear_flags, set_flags, area, user_id } =
+            *change;
         let [only_area, area] = [only_area, area].map(|area| area.map_or([0, 0], |area| [1, area]));
         let (has_flags, flags) = (flags.is_some().into(), flags.unwrap_or(0));
-        Self { bounds: [low, high], only_area, area, has_flags, flags, user_id }
+        Self {
+            bounds: [low, high],
+            only_area,
+            area,
+            has_flags,
+            flags,
+            clear_flags,
+            set_flags,
+            user_id,
+        }
     }
 }
 
@@ -241,6 +256,7 @@ impl From<OverrideRecord> for Override {
         let [only_area, area] =
             [record.only_area, record.area].map(|[is_set, area]| (is_set != 0).then_some(area));
         let ([low, high], flags) = (record.bounds, (record.has_flags != 0).then_some(record.flags));
-        Self { low, high, only_area, flags, area, user_id: record.user_id }
+        let OverrideRecord { clear_flags, set_flags, user_id, .. } = record;
+        Self { low, high, only_area, flags, clear_flags, set_flags, area, user_id }
     }
 }

@@ -5,10 +5,10 @@ mod changes;
 mod head;
 mod tile;
 
-pub(super) use self::changes::Changes;
 pub(super) use self::head::{Entry, Head, Preamble};
 use super::Result;
 use super::bytes::{Reader, malformed};
+use crate::mesh::PolygonChange;
 use crate::{NavMesh, Tile};
 
 pub(super) const SUBJECT: &str = "the .nav file";
@@ -16,17 +16,16 @@ pub(super) const SUBJECT: &str = "the .nav file";
 pub(super) fn write(mesh: &NavMesh) -> Vec<u8> {
     let mut tiles: Vec<&Tile> = mesh.tiles().collect();
     tiles.sort_unstable_by_key(|tile| tile.key());
-    let unchanged = changes::without_changes(mesh);
     let (mut blocks, mut index) = (Vec::new(), Vec::new());
     for tile in tiles {
         let start = blocks.len();
         tile::write(tile, &mut blocks);
-        Changes::between(unchanged.as_ref(), mesh, tile.key()).write(&mut blocks);
+        changes::write(mesh, tile, &mut blocks);
         index.push(Entry {
             key: tile.key(),
             // A tile without ground is still loaded with its neighbours, to show that it has none.
             bounds: match tile.polygon_count() {
-                0 => super::column_bounds(mesh.settings(), tile.key()),
+                0 => mesh.settings().column_bounds(tile.key()),
                 _ => tile.bounds(),
             },
             length: (blocks.len() - start) as u64,
@@ -53,7 +52,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh> {
     let mut mesh = NavMesh::from_tiles(head.settings.clone(), tiles)?;
     head.add_overrides(&mut mesh)?;
     for (entry, changes) in head.index.iter().zip(changes) {
-        changes.apply(&mut mesh, entry.key);
+        mesh.apply_changes(entry.key, &changes);
     }
     // Links come last, so that each is attached once.
     head.add_links(&mut mesh)?;
@@ -65,13 +64,32 @@ fn in_memory(length: u64) -> usize {
     usize::try_from(length).unwrap_or(usize::MAX)
 }
 
-pub(super) fn read_block(entry: &Entry, bytes: &[u8]) -> Result<(Tile, Changes)> {
+/// Reads tagged sections to the end of the bytes. `read` says whether it knows a section. One that
+/// it does not is skipped if the tag begins with a small letter, and is otherwise refused.
+fn read_sections(
+    mut sections: Reader,
+    mut read: impl FnMut([u8; 4], &mut Reader) -> Result<bool>,
+) -> Result<()> {
+    while !sections.rest().is_empty() {
+        let (tag, length): ([u8; 4], u64) = (sections.get()?, sections.get()?);
+        let mut content = Reader::new(sections.take(in_memory(length))?, "a section");
+        if read(tag, &mut content)? {
+            content.finish()?;
+        } else if !tag[0].is_ascii_lowercase() {
+            let tag = tag.escape_ascii();
+            return Err(malformed(format!("section {tag} is repeated or needs a later release")));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn read_block(entry: &Entry, bytes: &[u8]) -> Result<(Tile, Vec<PolygonChange>)> {
     if crc32fast::hash(bytes) != entry.checksum {
         return Err(malformed(format!("tile {} is damaged: its checksum is wrong", entry.key)));
     }
     let mut reader = Reader::new(bytes, "a tile");
     let tile = tile::read(entry.key, &mut reader)?;
-    let changes = Changes::read(&tile, &mut reader)?;
-    reader.finish()?;
+    let changes = changes::read(&tile, &mut reader)?;
+    read_sections(reader, |_, _| Ok(false))?;
     Ok((tile, changes))
 }

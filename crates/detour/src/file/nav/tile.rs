@@ -43,7 +43,7 @@ impl Tile {
             return Err(malformed("the tile is damaged or cut short: its checksum is wrong"));
         }
         let tile = read(reader.get()?, &mut reader)?;
-        reader.finish()?;
+        super::read_sections(reader, |_, _| Ok(false))?;
         Ok(tile)
     }
 }

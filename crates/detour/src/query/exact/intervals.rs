@@ -97,13 +97,14 @@ impl Intervals {
     pub(in crate::query) fn run(&mut self, atlas: &Atlas, (cell, root): Place) -> Option<u32> {
         self.nodes.clear();
         self.open.clear();
+        let most_nodes = MOST_NODES_PER_EDGE * (atlas.edges.len() + atlas.jumps.len());
         let step = Step::Within { cell, crossed: NONE, jump: NONE };
         self.push(0.0, Node { root, distance: 0.0, parent: NONE, step });
         while let Some((_, index)) = self.open.pop() {
             let node = self.nodes[index as usize];
             match node.step {
                 Step::Arrive => return Some(index),
-                _ if self.nodes.len() > MOST_NODES_PER_EDGE * atlas.edges.len() => break,
+                _ if self.nodes.len() > most_nodes => break,
                 Step::Within { cell, .. } => self.expand_within(atlas, index, cell),
                 Step::Through { edge, cone, limits } if !self.is_beaten(atlas, edge, limits) => {
                     self.reach_targets(atlas, index, atlas.beyond(edge), Some(cone));

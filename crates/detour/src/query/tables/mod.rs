@@ -17,7 +17,7 @@ use self::doors::Doors;
 pub(super) use self::guided::Guided;
 use self::landmarks::Landmarks;
 use super::atlas::{Atlas, NONE};
-use crate::{AreaFilter, Filter, NavMesh, Polygon, PolygonId};
+use crate::{AreaFilter, Filter, NavMesh, Polygon, PolygonId, Revision};
 
 /// The most that all tables together may take for each polygon.
 const BYTES_PER_POLYGON: usize = 512;
@@ -35,7 +35,7 @@ pub(crate) struct Guide {
     /// The distinct areas and flags when it was built.
     kinds: Vec<(u8, u32)>,
     /// The revision that it was built from.
-    revision: u64,
+    revision: Revision,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -43,6 +43,15 @@ fn split_header(bytes: &[u8]) -> Option<([u32; 2], &[u8])> {
     Some(([*first, *second].map(u32::from_le_bytes), rest))
 }
 
+/// The media type and the contents of a data URI.
+pub(super) fn embedded(uri: &str) -> Option<(&str, &str)> {
+    uri.strip_prefix("data:")?.split_once(',')
+}
+
+pub(super) fn file_name(uri: &str) -> String {
+    percent_decode_str(uri).decode_utf8_lossy().into_owned()
+}
+
 type Fetch<'a> = &'a mut dyn FnMut(&str) -> std::io::Result<Vec<u8>>;
 
 pub(super) struct Buffers<'a> {
@@ -88,7 +97,7 @@ impl<'a> Buffers<'a> {
                 .map(Cow::Borrowed)
                 .ok_or_else(|| malformed(format!("buffer {buffer} has no data")));
         };
-        let bytes = match uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+        let bytes = match embedded(uri) {
             Some((kind, data)) if kind.ends_with(";base64") => {
                 STANDARD_PAD_INDIFFERENT.decode(data).map_err(|error| {
                     malformed(format!("buffer {buffer} is not valid base64: {error}"))
@@ -96,7 +105,7 @@ impl<'a> Buffers<'a> {
             }
             Some((_, data)) => percent_decode_str(data).collect(),
             None => {
-                let name = percent_decode_str(uri).decode_utf8_lossy();
+                let name = file_name(uri);
                 self.fetch.borrow_mut()(&name).map_err(|error| {
                     malformed(format!("cannot read its buffer \"{name}\": {error}"))
                 })?

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::buffer::Buffers;
-use super::document::{InstanceAttributes, Node, Whole};
+use super::document::{Document, InstanceAttributes, Node, Whole};
 use super::{malformed, primitive};
 use crate::{Error, Level, Result};
 
@@ -14,19 +14,34 @@ use crate::{Error, Level, Result};
 const MAX_NODES: usize = 4_000_000;
 
 /// An accessor without data is zeros, which cost memory but no space in the file.
-const MAX_ELEMENTS_WITHOUT_DATA: usize = 1 << 24;
+const MAX_ELEMENTS_WITHOUT_DATA: usize = 1 << 22;
+
+/// Each appearance of a node has a copy of its name, and each primitive one of its material's.
+const MAX_NAME_BYTES: usize = 1 << 28;
+
+/// As much as a GLB file can hold uncompressed.
+const MAX_DECODED_BYTES: usize = u32::MAX as usize;
 
 pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
     let document = buffers.document;
     let appearances = appearances(&document.nodes, roots)?;
     Error::check_limit("nodes in a scene", total(appearances.iter().copied()), MAX_NODES)?;
 
-    let mut uses = vec![0usize; document.meshes.len()];
+    check_names(document, &appearances)?;
+    let views = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
+    let decoded = total(views.map(|view| view.count.0.saturating_mul(view.byte_stride.0)));
+    Error::check_limit("bytes in meshopt buffer views", decoded, MAX_DECODED_BYTES)?;
+
+    let (mut uses, mut zeros) = (vec![0usize; document.meshes.len()], 0usize);
     for (node, &times) in document.nodes.iter().zip(&appearances).filter(|&(_, &times)| times > 0) {
         let Some(mesh) = node.mesh else { continue };
         mesh.of(&document.meshes, "mesh")?;
         let instances = match &node.extensions.instancing {
-            Some(instancing) => instance_count(buffers, &instancing.attributes)?.unwrap_or(1),
+            Some(instancing) => {
+                let accessors = instancing.attributes.accessors().map(|accessor| accessor.0);
+                zeros = zeros.saturating_add(times.saturating_mul(zeros_in(document, accessors)));
+                instance_count(buffers, &instancing.attributes)?.unwrap_or(1)
+            }
             None => 1,
         };
         // A mesh is read even for no instances.
@@ -34,11 +49,30 @@ pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
     }
     Error::check_limit("instances in a scene", total(uses.iter().copied()), Level::MAX_PARTS)?;
 
-    check_meshes(buffers, &uses)
+    let zeros = zeros.saturating_add(check_meshes(buffers, &uses)?);
+    Error::check_limit("elements in accessors without data", zeros, MAX_ELEMENTS_WITHOUT_DATA)
 }
 
-/// Checks the sizes that the meshes declare, given how often each is shown.
-fn check_meshes(buffers: &Buffers, uses: &[usize]) -> Result<()> {
+fn check_names(document: &Document, appearances: &[usize]) -> Result<()> {
+    let length = |name: &Option<String>| name.as_deref().map_or(0, str::len);
+    let nodes = document.nodes.iter().zip(appearances);
+    let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let materials =
+        primitives.filter_map(|primitive| document.materials.get(primitive.material?.0));
+    let lengths = nodes
+        .map(|(node, &times)| length(&node.name).saturating_mul(times))
+        .chain(materials.map(|material| length(&material.name)));
+    Error::check_limit("bytes in the names of a scene", total(lengths), MAX_NAME_BYTES)
+}
+
+/// The elements of those of some accessors that have no data.
+fn zeros_in(document: &Document, accessors: impl Iterator<Item = usize>) -> usize {
+    let known = accessors.filter_map(|index| document.accessors.get(index));
+    total(known.filter(|accessor| accessor.buffer_view.is_none()).map(|accessor| accessor.count.0))
+}
+
+/// Checks the sizes that the meshes declare, given how often each is shown, and counts their zeros.
+fn check_meshes(buffers: &Buffers, uses: &[usize]) -> Result<usize> {
     let document = buffers.document;
     let (mut triangles, mut positions, mut indices) = (0usize, BTreeSet::new(), Vec::new());
     for (mesh, &times) in document.meshes.iter().zip(uses).filter(|&(_, &times)| times > 0) {
@@ -55,14 +89,7 @@ fn check_meshes(buffers: &Buffers, uses: &[usize]) -> Result<()> {
     let accessor = |&index: &usize| document.accessors.get(index);
     let vertices = total(positions.iter().filter_map(accessor).map(|accessor| accessor.count.0));
     Level::check_size(vertices, triangles, 0)?;
-    let all = positions.iter().chain(&indices).filter_map(accessor);
-    let zeros =
-        all.filter(|accessor| accessor.buffer_view.is_none()).map(|accessor| accessor.count.0);
-    Error::check_limit(
-        "elements in accessors without data",
-        total(zeros),
-        MAX_ELEMENTS_WITHOUT_DATA,
-    )
+    Ok(zeros_in(document, positions.into_iter().chain(indices)))
 }
 
 /// The common length of the instance attributes, if there are any.
@@ -71,9 +98,7 @@ pub(super) fn instance_count(
     attributes: &InstanceAttributes,
 ) -> Result<Option<usize>> {
     let mut common = None;
-    for accessor in
-        [attributes.translation, attributes.rotation, attributes.scale].into_iter().flatten()
-    {
+    for accessor in attributes.accessors() {
         let count = buffers.accessor(accessor)?.count.0;
         if *common.get_or_insert(count) != count {
             return Err(malformed(format!(

@@ -137,6 +137,12 @@ pub(super) struct InstanceAttributes {
     pub scale: Option<Whole>,
 }
 
+impl InstanceAttributes {
+    pub(super) fn accessors(&self) -> impl Iterator<Item = Whole> {
+        [self.translation, self.rotation, self.scale].into_iter().flatten()
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Mesh {

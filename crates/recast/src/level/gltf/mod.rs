@@ -9,6 +9,7 @@ mod census;
 mod document;
 mod primitive;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
@@ -36,6 +37,13 @@ impl Scene {
         census::check(&buffers, roots)?;
         build(&buffers, roots)
     }
+}
+
+/// The relative paths of a file's external buffers, sorted and each once.
+pub(super) fn external_buffers(bytes: &[u8]) -> Result<BTreeSet<String>> {
+    let document = document::parse(buffer::split_container(bytes)?.0)?;
+    let uris = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    Ok(uris.filter(|uri| buffer::embedded(uri).is_none()).map(buffer::file_name).collect())
 }
 
 fn malformed(problem: impl Into<String>) -> Error {

@@ -62,11 +62,18 @@ pub(super) struct PrimitiveReader<'a, 'b> {
     /// By accessor, since primitives often share one.
     positions: BTreeMap<usize, Vec<Vec3>>,
     renumbering: Renumbering,
+    /// A Draco stream may hold far more triangles than the JSON declares.
+    draco_triangles_left: usize,
 }
 
 impl<'a, 'b> PrimitiveReader<'a, 'b> {
     pub(super) fn new(buffers: &'a Buffers<'b>) -> Self {
-        Self { buffers, positions: BTreeMap::new(), renumbering: Renumbering::default() }
+        Self {
+            buffers,
+            positions: BTreeMap::new(),
+            renumbering: Renumbering::default(),
+            draco_triangles_left: Level::MAX_TRIANGLES,
+        }
     }
 
     pub(super) fn read(&mut self, primitive: &Primitive) -> Result<Level> {
@@ -75,7 +82,10 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
         };
         let (positions, mut triangles) = match &primitive.extensions.draco {
             Some(draco) => {
-                let (positions, triangles) = decode_draco(self.buffers, draco, position)?;
+                let (positions, triangles) =
+                    decode_draco(self.buffers, draco, position, self.draco_triangles_left)?;
+                self.draco_triangles_left =
+                    self.draco_triangles_left.saturating_sub(triangles.len());
                 (Cow::Owned(positions), triangles)
             }
             None => {
@@ -129,9 +139,10 @@ fn decode_draco(
     buffers: &Buffers,
     draco: &Draco,
     position: Whole,
+    most_triangles: usize,
 ) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
     let (bytes, _) = buffers.view(draco.buffer_view)?;
-    let limits = DecodeLimits::default().with_max_faces(Level::MAX_TRIANGLES as u64);
+    let limits = DecodeLimits::default().with_max_faces(most_triangles as u64);
     let mut mesh = draco_core::Mesh::new();
     MeshDecoder::new()
         .decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)

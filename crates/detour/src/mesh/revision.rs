@@ -1,0 +1,77 @@
+//! The state of a mesh, as a count of its edits and a hash of what they were.
+
+use super::fingerprint::Fingerprint;
+use crate::{NavMesh, PolygonId};
+
+/// Names one state of a mesh, from [`NavMesh::revision`].
+///
+/// Meshes that were loaded and edited alike have equal revisions, on any machine. Another bake, a
+/// clone that was edited differently and an earlier snapshot all have other ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Revision {
+    pub(super) count: u64,
+    history: Fingerprint,
+}
+
+impl Revision {
+    /// A number that rises with every edit. Different meshes may have the same.
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
+    /// The revision as plain numbers, to store or to pass through another language.
+    pub fn to_bits(self) -> [u64; 2] {
+        [self.count, self.history.0]
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits).
+    pub const fn from_bits([count, history]: [u64; 2]) -> Self {
+        Self { count, history: Fingerprint(history) }
+    }
+
+    /// Takes a part of the present edit into the hash.
+    pub(super) fn record(&mut self, part: Fingerprint) {
+        self.history = self.history.with(part.0);
+    }
+}
+
+/// Keeps apart edits of different kinds that are about the same thing.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Edit {
+    Tiles,
+    Polygons,
+    AddOverride,
+    RemoveOverride,
+    AddLink,
+    SetLink,
+    RemoveLink,
+}
+
+impl NavMesh {
+    /// Changes with every edit of tiles, links, flags, areas or the mask.
+    #[inline]
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Whether an edit after an earlier `revision` of this mesh may have touched a polygon: it is
+    /// stale, or the portals, links, flags, areas or mask of its tile have changed.
+    ///
+    /// After a rollback, when `revision` is neither this one nor lower in count, every polygon may
+    /// have changed.
+    #[inline]
+    pub fn changed_since(&self, polygon: PolygonId, revision: Revision) -> bool {
+        let is_foreign = revision != self.revision && revision.count >= self.revision.count;
+        is_foreign
+            || self.polygon(polygon).is_none_or(|polygon| polygon.slot.revision > revision.count)
+    }
+
+    /// Every edit begins here, so that nothing derived from the mesh outlives it. It then records
+    /// all that it does in the revision.
+    pub(super) fn begin_edit(&mut self, edit: Edit) {
+        self.revision.count += 1;
+        self.revision.record(Fingerprint(edit as u64));
+        self.islands = Default::default();
+        self.tables.note_edit();
+    }
+}

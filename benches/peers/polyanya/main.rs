@@ -11,7 +11,9 @@ fn main() {
     let job = driver::Job::from_arguments();
     let (corners, fans) = (job.points("corners"), job.polygon_fans());
     let mesh = driver::timed("prepare_ms", || {
-        let vertices = corners.iter().map(|&[x, _, z]| Vec2::new(x, z)).collect();
+        // Its search knows a corner by x and z alone, even across layers. A slight lean keeps the
+        // corners of storeys apart.
+        let vertices = corners.iter().map(|&[x, y, z]| Vec2::new(x + 2e-5 * y, z)).collect();
         let triangles = fans.iter().map(|&[a, b, c]| [c, b, a].map(|i| i as usize)).collect();
         let mut mesh = Mesh::try_from(Trimesh { vertices, triangles }).unwrap();
         mesh.layers[0].set_heights(corners.iter().map(|corner| corner[1]).collect()).unwrap();

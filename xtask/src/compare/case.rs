@@ -27,14 +27,7 @@ impl Case {
         recipe: Recipe,
         drivers: &Drivers,
     ) -> Result<Self> {
-        let mesh = NavMesh::new(Default::default())?;
-        let mut case = Self { name, level, recipe, mesh, folder: TempDir::new()? };
-        case.set_recipe(recipe)?;
-        case.write_points("vertices", case.level.vertices())?;
-        case.write(
-            "triangles",
-            case.level.triangles().iter().flatten().map(|index| index.to_le_bytes()),
-        )?;
+        let mut case = Self::unbaked(name, level, recipe)?;
         drivers
             .run(Library::Cpp, "bake", &case)
             .with_context(|| format!("baking {}", case.name))?;
@@ -43,6 +36,25 @@ impl Case {
         if recipe.tile_size == 0 {
             case.write_polygons()?;
         }
+        Ok(case)
+    }
+
+    /// A case in which no other library takes part.
+    pub(super) fn baked_by_us(level: Level, recipe: Recipe) -> Result<Self> {
+        let mut case = Self::unbaked(String::new(), level, recipe)?;
+        case.mesh = recast::bake(&case.level, &super::ours::settings(recipe))?;
+        // A mesh's format is told by its first bytes.
+        case.mesh.save(case.folder().join("mesh.bin"))?;
+        Ok(case)
+    }
+
+    fn unbaked(name: String, level: Level, recipe: Recipe) -> Result<Self> {
+        let mesh = NavMesh::new(Default::default())?;
+        let case = Self { name, level, recipe, mesh, folder: TempDir::new()? };
+        case.set_recipe(recipe)?;
+        case.write_points("vertices", case.level.vertices())?;
+        let indices = case.level.triangles().iter().flatten();
+        case.write("triangles", indices.map(|index| index.to_le_bytes()))?;
         Ok(case)
     }
 

@@ -6,6 +6,7 @@ mod case;
 mod chart;
 mod crowds;
 mod drivers;
+mod growth;
 mod judge;
 pub(crate) mod ours;
 mod page;
@@ -62,6 +63,7 @@ enum Section {
     Peers,
     Crowds,
     Obstacles,
+    Growth,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -103,6 +105,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             Section::Paths => searching::paths(&drivers, &tiled, &mut page)?,
             Section::Rays => searching::rays(&drivers, &tiled, &mut page)?,
             Section::Peers => searching::peers(&drivers, &untiled, &mut page)?,
+            Section::Growth if standard => growth::table(&drivers, recipe, &mut page)?,
+            Section::Growth => {}
             Section::Crowds if standard => {
                 crowds::standard(&drivers, &tiled[1], &untiled[1], &mut page)?
             }

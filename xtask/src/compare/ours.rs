@@ -3,14 +3,15 @@
 use std::fs;
 
 use anyhow::{Result, bail};
-use benches::driver::{self, Job, memory, repeated, report, report_points, timed};
+use benches::driver::{self, Job, Recipe, memory, repeated, report, report_points, timed};
 use crowd::{AgentSettings, Crowd};
-use detour::{NavMesh, Path, Position, Query, Vec3};
+use detour::{Link, NavMesh, Path, Position, Query, Vec3};
 use recast::{Baker, Level, Settings, VolumeShape, World};
 
 const REACH: Vec3 = Vec3::new(2.0, 4.0, 2.0);
 
 pub(crate) fn run(job: &Job) -> Result<()> {
+    report("idle_bytes", memory("VmRSS"));
     match job.task.as_str() {
         "bake" => bake(job, 1),
         "parallel-bake" => bake(job, std::thread::available_parallelism()?.get()),
@@ -18,6 +19,8 @@ pub(crate) fn run(job: &Job) -> Result<()> {
         "rays" => rays(job),
         "crowd" => crowd(job),
         "obstacles" => obstacles(job),
+        "many-obstacles" => many_obstacles(job),
+        "links" => links(job),
         task if task.ends_with("paths") => {
             paths(job, task.contains("shortest"), !task.contains("plain"))
         }
@@ -25,12 +28,16 @@ pub(crate) fn run(job: &Job) -> Result<()> {
     }
 }
 
-fn level_and_settings(job: &Job) -> Result<(Level, Settings)> {
-    let (recipe, mut settings) = (job.recipe(), Settings::default());
+pub(super) fn settings(recipe: Recipe) -> Settings {
+    let mut settings = Settings::default();
     (settings.agent_height, settings.agent_radius) = (recipe.agent_height, recipe.agent_radius);
     (settings.cell_size, settings.cell_height) = (Some(recipe.cell_size), Some(recipe.cell_height));
     (settings.max_climb, settings.tile_size) = (recipe.max_climb, recipe.tile_size as u32);
-    Ok((Level::new(job.points("vertices"), job.triangles())?, settings))
+    settings
+}
+
+fn level_and_settings(job: &Job) -> Result<(Level, Settings)> {
+    Ok((Level::new(job.points("vertices"), job.triangles())?, settings(job.recipe())))
 }
 
 fn their_mesh(job: &Job) -> Result<NavMesh> {
@@ -131,6 +138,7 @@ fn crowd(job: &Job) -> Result<()> {
             report_points("agents", known.map(|agent| agent.point().into()));
         }
     }
+    report("peak_bytes", memory("VmHWM"));
     Ok(())
 }
 
@@ -148,4 +156,40 @@ fn obstacles(job: &Job) -> Result<()> {
     };
     timed("first_edits_ms", &mut edits)?;
     repeated("edits_ms", edits)
+}
+
+fn many_obstacles(job: &Job) -> Result<()> {
+    let (level, settings) = level_and_settings(job)?;
+    let (mut world, pairs) = (World::new(level, &settings)?, job.pairs());
+    let barrel = |[x, y, z]: [f32; 3]| VolumeShape::cylinder([x, y - 0.5, z], 0.5, 2.0);
+    let ids = timed("add_ms", || -> Result<Vec<_>> {
+        let ids = pairs.iter().map(|&[from, _]| world.add_obstacle(barrel(from)));
+        let ids = ids.collect::<Result<_, _>>()?;
+        world.update_some(usize::MAX)?;
+        Ok(ids)
+    })?;
+    timed("move_ms", || {
+        ids.iter().zip(&pairs).take(100).try_for_each(|(&id, &[_, to])| {
+            world.move_volume(id, barrel(to))?;
+            world.update().map(drop)
+        })
+    })?;
+    report("peak_bytes", memory("VmHWM"));
+    Ok(())
+}
+
+/// The paths run between the starts of the first links, which are the same for any number of links.
+fn links(job: &Job) -> Result<()> {
+    let (mut mesh, pairs) = (their_mesh(job)?, job.pairs());
+    timed("add_ms", || {
+        pairs.iter().try_for_each(|&[from, to]| mesh.add_link(Link::new(from, to)).map(drop))
+    })?;
+    let (mut query, mut path) = (Query::default(), Path::default());
+    repeated("search_ms", || {
+        for &[[from, _], [to, _]] in pairs.as_chunks().0.iter().take(200) {
+            query.find_path_between(&mesh, from, to, mesh.filter(), &mut path);
+        }
+    });
+    report("peak_bytes", memory("VmHWM"));
+    Ok(())
 }

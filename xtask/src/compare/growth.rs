@@ -50,6 +50,13 @@ const LINKS: Row = Row {
     ..BAKE
 };
 
+const LINKED_PATHS: Row = Row {
+    what: "Links: 200 paths among them",
+    usual: 1000,
+    milliseconds: |answers| answers.least("search_ms"),
+    ..LINKS
+};
+
 const OBSTACLES: Row = Row {
     what: "Obstacles on terrain 500: adding all",
     usual: 1000,
@@ -57,16 +64,13 @@ const OBSTACLES: Row = Row {
     ..LINKS
 };
 
-const ROWS: [Row; 9] = [
+const ROWS: [Row; 10] = [
     Row { what: "Triangles on one area: a bake", usual: 320_000, level: hills, ..BAKE },
     Row { what: "Square metres: a bake", usual: 250_000, level: |area| Ok(terrain(area)), ..BAKE },
     Row { what: "Storeys: a bake", usual: 20, level: tower, ..BAKE },
     LINKS,
-    Row {
-        what: "Links: 200 paths among them",
-        milliseconds: |answers| answers.least("search_ms"),
-        ..LINKS
-    },
+    LINKED_PATHS,
+    Row { usual: 10_000, ..LINKED_PATHS },
     OBSTACLES,
     Row {
         what: "Obstacles: moving 100, one by one",

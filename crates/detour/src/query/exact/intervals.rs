@@ -8,6 +8,7 @@
 use glam::DVec2;
 
 use super::cone::{Cone, Sight};
+use super::stretch::Stretch;
 use crate::query::atlas::{Atlas, Bend, NONE};
 use crate::query::open::OpenList;
 use crate::{NavMesh, Path};
@@ -301,49 +302,6 @@ impl Intervals {
                 atlas.write_jump(mesh, jump, path);
             }
             pivot = if let Step::Turn { edge, .. } = step { Some(edge) } else { None };
-        }
-    }
-}
-
-/// The part of a portal within a cone, relative to the cone's root.
-struct Stretch {
-    /// Its right and left ends.
-    ends: [DVec2; 2],
-    /// Their distances.
-    reach: [f64; 2],
-    /// A way to the portal's right or left end that is shorter than this beats all of the stretch.
-    limits: [f64; 2],
-}
-
-impl Stretch {
-    #[inline]
-    fn new([start, end]: [DVec2; 2], cone: Cone) -> Self {
-        let along = end - start;
-        let shares = [cone.right, cone.left]
-            .map(|ray| (start.perp_dot(ray) / ray.perp_dot(along)).clamp(0.0, 1.0));
-        let ends = shares.map(|share| start + along * share);
-        let (reach, length) = (ends.map(DVec2::length), along.length());
-        Self {
-            ends,
-            reach,
-            limits: [reach[1] - length * shares[1], reach[0] - length * (1.0 - shares[0])],
-        }
-    }
-
-    /// The shortest way from the root to a goal by way of the stretch, with no walls.
-    #[inline]
-    fn way_to(&self, goal: DVec2) -> f64 {
-        let ([right, left], along) = (self.ends, self.ends[1] - self.ends[0]);
-        let before = along.perp_dot(goal - right);
-        let goal = if before > 0.0 {
-            goal - along.perp() * (2.0 * before / along.length_squared())
-        } else {
-            goal
-        };
-        if (Cone { right, left }).contains(goal) {
-            goal.length()
-        } else {
-            (self.reach[0] + right.distance(goal)).min(self.reach[1] + left.distance(goal))
         }
     }
 }

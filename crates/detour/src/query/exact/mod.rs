@@ -1,8 +1,9 @@
-//! The exact search. With tables it runs on the graph of corners. Without, the ordinary search
+//! The exact search. Where the graph of corners applies, it runs on that. Otherwise the ordinary search
 //! first bounds the length, and an interval search then runs on the ground within that bound.
 
 pub(super) mod cone;
 pub(super) mod intervals;
+pub(super) mod stretch;
 
 use glam::Vec3;
 
@@ -11,9 +12,11 @@ use super::atlas::{Atlas, flatten};
 use super::estimate::sound_cost;
 use super::marks::Marks;
 use super::planner::Task;
-use super::tables::CornerSearch;
+use super::tables::{CornerSearch, Lens};
 use crate::mesh::Attached;
-use crate::{Error, Filter, Link, NavMesh, Path, PathStatus, Polygon, Position, Query, plan};
+use crate::{
+    Error, Filter, Link, NavMesh, Path, PathStatus, Polygon, PolygonId, Position, Query, plan,
+};
 
 /// A filter that keeps another's refusals and drops its costs.
 struct ByLength<'a, F: ?Sized>(&'a F);
@@ -98,7 +101,8 @@ impl Exact {
         }
     }
 
-    /// Flattens the ground that can be reached within the ellipse that a known path allows.
+    /// Flattens the ground that can be reached within the ellipse, or with tables the lens, that a
+    /// known path allows.
     fn open_window(
         &mut self,
         mesh: &NavMesh,
@@ -115,11 +119,11 @@ impl Exact {
                     - plan::distance(entry, exit),
             )
         });
-        let bound = if has_shortcuts {
-            f32::INFINITY
-        } else {
-            (known.plan_length() + tolls.sum::<f32>()) * 1.001
-        };
+        let rounding = 4.0 * plan::rounding(start.abs().max(goal.abs()));
+        let length = (known.plan_length() + tolls.sum::<f32>()) * 1.001 + rounding;
+        let guide = mesh.tables.guide.as_deref();
+        let lens = guide.and_then(|guide| Lens::new(guide, ends, length, has_shortcuts));
+        let bound = if has_shortcuts { f32::INFINITY } else { length };
         let is_within = |a: Vec3, b: Vec3| {
             let distance_to = |end| plan::distance(plan::closest_on_segment(a, b, end), end);
             distance_to(start) + distance_to(goal) <= bound + 4.0 * plan::rounding(a)
@@ -137,15 +141,26 @@ impl Exact {
         known.polygons().iter().for_each(|&id| add(&mut window.polygons, mesh.known(id)));
         let mut next = 0;
         while let Some(polygon) = window.polygons.get(next).map(|&id| mesh.known(id)) {
-            polygon.for_each_portal(|_, portal| {
-                let neighbour = mesh.beside(polygon, portal.neighbour);
-                if neighbour.passes(filter) && is_within(portal.start, portal.end) {
+            let mut enter = |neighbour: PolygonId| {
+                let neighbour = mesh.beside(polygon, neighbour);
+                if neighbour.passes(filter) {
                     add(&mut window.polygons, neighbour);
                 }
-            });
+            };
+            match &lens {
+                Some(lens) => lens.for_each_neighbour(polygon.id(), &mut enter),
+                None => polygon.for_each_portal(|_, portal| {
+                    if is_within(portal.start, portal.end) {
+                        enter(portal.neighbour);
+                    }
+                }),
+            }
             for (_, [_, exit]) in mesh.links_from(polygon) {
-                if mesh.known(exit.polygon).passes(filter) && is_within(exit.point, exit.point) {
-                    add(&mut window.polygons, mesh.known(exit.polygon));
+                if lens
+                    .as_ref()
+                    .map_or_else(|| is_within(exit.point, exit.point), |lens| lens.may_hold(exit))
+                {
+                    enter(exit.polygon);
                 }
             }
             next += 1;

@@ -7,10 +7,11 @@
 use glam::Vec2;
 
 use super::Guide;
-use super::corner_graph::{CornerGraph, Pass};
+use super::corner_graph::{Corner, CornerGraph, Pass};
 use super::landmarks::Bounds;
-use super::sight::{Sighting, Survey};
-use crate::query::atlas::{Atlas, HalfEdge, NONE, flatten};
+use super::sight::{Glimpse, Sighting, Survey};
+use crate::query::atlas::{Atlas, NONE, flatten};
+use crate::query::exact::stretch::Stretch;
 use crate::query::open::OpenList;
 use crate::query::planner::Task;
 use crate::query::straight::StraightWalk;
@@ -45,6 +46,15 @@ struct Node {
     sightings: [u32; 2],
 }
 
+/// A way to a corner, before it is held against the corner's node.
+#[derive(Clone, Copy, Debug, Default)]
+struct Lead {
+    pass: Pass,
+    vertex: u32,
+    distance: f32,
+    estimate: f32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(in crate::query) struct CornerSearch {
     nodes: Vec<Node>,
@@ -59,6 +69,7 @@ pub(in crate::query) struct CornerSearch {
     sightings: Vec<(Sighting, Pass)>,
     /// The length of the best path so far, and the node of its last corner.
     best: (f32, u32),
+    leads: Vec<Lead>,
     trail: Vec<u32>,
     crossed: Vec<u32>,
 }
@@ -146,6 +157,8 @@ impl CornerSearch {
             |_| true,
             #[inline(always)]
             |edge, offset| {
+                let seen = guide.landmarks.of(atlas.edge(edge).vertex);
+                self.bounds[end].narrow(seen, offset.as_vec2().length());
                 // An end may be a rounding error inside a wall, so the corners beside it always count.
                 let corner = || {
                     Some(graph.corner_of[atlas.edge(edge).vertex as usize])
@@ -164,12 +177,8 @@ impl CornerSearch {
         }
         for glimpse in first_glimpse..self.surveys[end].glimpses.len() {
             let other = (self.ends[1 - end], &self.bounds[1 - end]);
-            let least = least_by_portal(
-                guide,
-                self.surveys[end].glimpses[glimpse].crossed,
-                self.ends[end],
-                other,
-            );
+            let least =
+                least_through(guide, &self.surveys[end].glimpses[glimpse], self.ends[end], other);
             self.push(least.max(0.0), glimpse, end);
         }
         Some(())
@@ -198,12 +207,15 @@ impl CornerSearch {
         let pass = self.sightings[sighting].1;
         let corner = &graph.corners[(pass / 2) as usize];
         let distance = corner.point.distance(self.ends[end]);
+        let landmarks = guide.landmarks.of(corner.vertex);
+        let estimate =
+            self.bounds[GOAL].estimate(landmarks).max(corner.point.distance(self.ends[GOAL]));
+        let lead = Lead { pass, vertex: corner.vertex, distance, estimate };
         if end == GOAL {
-            self.bounds[GOAL].narrow(guide.landmarks.of(corner.vertex), distance);
-            let index = self.node(guide, graph, pass / 2);
+            let index = self.node(lead);
             self.nodes[index].sightings[GOAL] = sighting as u32;
             self.arrive(index as u32, distance);
-        } else if let Some(index) = self.offer(guide, graph, pass, distance, NONE) {
+        } else if let Some(index) = self.offer(lead, NONE) {
             self.nodes[index].sightings[START] = sighting as u32;
             if is_home {
                 self.nodes[index].side = EITHER;
@@ -220,16 +232,14 @@ impl CornerSearch {
         }
     }
 
+    /// The node of the corner that a lead goes to.
     #[inline(always)]
-    fn node(&mut self, guide: &Guide, graph: &CornerGraph, corner: u32) -> usize {
+    fn node(&mut self, Lead { pass, estimate, .. }: Lead) -> usize {
+        let corner = pass / 2;
         let index = self.node_of[corner as usize] as usize;
         if self.nodes.get(index).is_some_and(|node| node.corner == corner) {
             return index;
         }
-        let place = &graph.corners[corner as usize];
-        let estimate = self.bounds[GOAL]
-            .estimate(guide.landmarks.of(place.vertex))
-            .max(place.point.distance(self.ends[GOAL]));
         self.node_of[corner as usize] = self.nodes.len() as u32;
         let (distance, sightings) = (f32::INFINITY, [NONE; 2]);
         self.nodes.push(Node {
@@ -246,15 +256,8 @@ impl CornerSearch {
 
     /// Records a way to a corner, and returns its node if the way is the shortest yet.
     #[inline(always)]
-    fn offer(
-        &mut self,
-        guide: &Guide,
-        graph: &CornerGraph,
-        pass: Pass,
-        distance: f32,
-        parent: u32,
-    ) -> Option<usize> {
-        let index = self.node(guide, graph, pass / 2);
+    fn offer(&mut self, lead: Lead, parent: u32) -> Option<usize> {
+        let (index, Lead { pass, distance, .. }) = (self.node(lead), lead);
         let node = self.nodes[index];
         (distance < node.distance).then(|| {
             self.nodes[index] = Node { distance, parent, side: (pass % 2) as u8, due: 0.0, ..node };
@@ -296,19 +299,35 @@ impl CornerSearch {
             1 => ((from - corner.point).perp(), corner.lines[1]..corner.lines[2]),
             _ => (Vec2::ZERO, corner.lines[0]..corner.lines[2]),
         };
-        let (inward, mut is_done) = (inward.normalize_or_zero(), true);
-        for &pass in &graph.lines[lines.start as usize..lines.end as usize] {
-            let point = graph.corners[(pass / 2) as usize].point;
+        let inward = inward.normalize_or_zero();
+        let lines = &graph.lines[lines.start as usize..lines.end as usize];
+        // Which lines pass each sieve cannot be predicted, so both are written without a branch.
+        let mut leads = std::mem::take(&mut self.leads);
+        leads.resize(leads.len().max(lines.len()), Lead::default());
+        let (mut taut, mut near, mut kept) = (0, 0, 0);
+        for &pass in lines {
+            let Corner { point, vertex, .. } = graph.corners[(pass / 2) as usize];
             let length = point.distance(corner.point);
             if inward.dot(point - corner.point) < -SLACK * length {
                 break;
-            } else if node.distance + length + point.distance(self.ends[GOAL]) > horizon {
-                is_done = false;
-            } else {
-                self.offer(guide, graph, pass, node.distance + length, index);
             }
+            let (distance, estimate) = (node.distance + length, point.distance(self.ends[GOAL]));
+            leads[near] = Lead { pass, vertex, distance, estimate };
+            near += usize::from(distance + estimate <= horizon);
+            taut += 1;
         }
-        is_done
+        for index in 0..near {
+            let lead = leads[index];
+            let by_landmarks = self.bounds[GOAL].estimate(guide.landmarks.of(lead.vertex));
+            let estimate = if by_landmarks > lead.estimate { by_landmarks } else { lead.estimate };
+            leads[kept] = Lead { estimate, ..lead };
+            kept += usize::from(lead.distance + estimate <= horizon);
+        }
+        for &lead in &leads[..kept] {
+            self.offer(lead, index);
+        }
+        self.leads = leads;
+        kept == taut
     }
 
     /// Lists the edges that the best path crosses, if there is one.
@@ -345,14 +364,22 @@ impl CornerSearch {
     }
 }
 
-/// A lower bound on the length of a path from `eye` through a portal to the other end.
+/// A lower bound on the length of a path from `eye` through a glimpse to the other end.
+///
+/// From a point of the portal, the rest is at least that from either of the portal's ends, less the
+/// way to that end.
 #[inline]
-fn least_by_portal(guide: &Guide, edge: u32, eye: Vec2, (other, bounds): (Vec2, &Bounds)) -> f32 {
-    let [start, end] = [edge, guide.atlas.edge(edge).next].map(|edge| guide.atlas.edge(edge));
-    let rest = |edge: &HalfEdge| {
-        bounds.estimate(guide.landmarks.of(edge.vertex)).max(edge.point.distance(other))
-    };
-    let along = end.point - start.point;
-    let share = (along.dot(eye - start.point) / along.length_squared()).clamp(0.0, 1.0);
-    eye.distance(start.point + along * share) + (rest(start) + rest(end) - along.length()) / 2.0
+fn least_through(
+    guide: &Guide,
+    glimpse: &Glimpse,
+    eye: Vec2,
+    (other, bounds): (Vec2, &Bounds),
+) -> f32 {
+    let Some(cone) = glimpse.cone else { return 0.0 };
+    let edge = guide.atlas.edge(glimpse.crossed);
+    let ends = [edge, guide.atlas.edge(edge.next)];
+    let rest = ends
+        .map(|end| bounds.estimate(guide.landmarks.of(end.vertex)).max(end.point.distance(other)));
+    let stretch = Stretch::new(ends.map(|end| end.point.as_dvec2() - eye.as_dvec2()), cone);
+    (rest[0] + stretch.limits[0] as f32).max(rest[1] + stretch.limits[1] as f32)
 }

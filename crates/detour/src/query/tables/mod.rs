@@ -6,6 +6,7 @@ mod corner_search;
 mod doors;
 mod guided;
 mod landmarks;
+mod lens;
 mod sight;
 mod straighten;
 
@@ -16,6 +17,7 @@ pub(super) use self::corner_search::CornerSearch;
 use self::doors::Doors;
 pub(super) use self::guided::Guided;
 use self::landmarks::Landmarks;
+pub(super) use self::lens::Lens;
 use super::atlas::{Atlas, NONE};
 use crate::{AreaFilter, Filter, NavMesh, Polygon, PolygonId, Revision};
 
@@ -114,7 +116,8 @@ impl Guide {
 
 impl NavMesh {
     /// Builds tables that make [`Query::find_path`](crate::Query::find_path) and
-    /// [`Search`](crate::Search) several times faster, with any filter. Clones share them.
+    /// [`Search`](crate::Search) several times faster, with any filter. They also help
+    /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). Clones share them.
     ///
     /// They outlive changes of flags and areas, hiding polygons and removing links. Changing tiles,
     /// attaching a link or showing hidden polygons drops them, and searches go on without.

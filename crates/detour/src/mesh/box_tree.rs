@@ -12,6 +12,9 @@ const STEPS: f32 = 32_000.0;
 /// The low corner and the negated high corner, so that all six comparisons run the same way.
 type Packed = [i16; 6];
 
+/// The box that is looked for, the other way round, in every lane.
+type Limits = [[i16; WIDTH]; 6];
+
 #[derive(Clone, Copy, Debug)]
 struct Block([[i16; WIDTH]; 6]);
 
@@ -28,16 +31,18 @@ impl Block {
         self.0.map(|row| row.into_iter().fold(i16::MAX, i16::min))
     }
 
-    /// One bit in each byte whose box meets the limits.
+    /// A bit for each box that meets the limits.
     #[inline]
-    fn hits(&self, limits: &[[i16; WIDTH]; 6]) -> u64 {
+    fn hits(&self, limits: &Limits) -> u64 {
         let mut excess = [i16::MIN; WIDTH];
         for (row, limit) in self.0.iter().zip(limits) {
             for lane in 0..WIDTH {
                 excess[lane] = excess[lane].max(row[lane].saturating_sub(limit[lane]));
             }
         }
-        u64::from_le_bytes(excess.map(|excess| u8::from(excess <= 0)))
+        // The product gathers the lowest bit of each byte in the highest byte.
+        let bytes = u64::from_le_bytes(excess.map(|excess| u8::from(excess <= 0)));
+        bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56
     }
 }
 
@@ -123,28 +128,35 @@ impl BoxTree {
         let (low, high) = (self.round(low), self.round(high));
         let limits =
             [high[0], high[1], high[2], -low[0], -low[1], -low[2]].map(|limit| [limit; WIDTH]);
+        // One mask for the whole top level makes one loop, and so one mispredicted exit.
         let top = self.levels.len();
-        self.descend(top, 0..self.blocks.len() - self.first_block(top), &limits, &mut visit);
-    }
-
-    fn descend(
-        &self,
-        level: usize,
-        blocks: std::ops::Range<usize>,
-        limits: &[[i16; WIDTH]; 6],
-        visit: &mut impl FnMut(u32),
-    ) {
-        let first = self.first_block(level);
-        for block in blocks {
-            let mut hits = self.blocks[first + block].hits(limits);
-            while hits != 0 {
-                let place = block * WIDTH + hits.trailing_zeros() as usize / 8;
-                hits &= hits - 1;
-                match level {
-                    0 => visit(self.item(place)),
-                    _ => self.descend(level - 1, place..place + 1, limits, visit),
-                }
+        let blocks = self.blocks[self.first_block(top)..].iter();
+        let hits = blocks.rfold(0, |hits, block| hits << WIDTH | block.hits(&limits));
+        for place in places(0, hits) {
+            match top {
+                0 => visit(place as u32),
+                _ => self.descend(top - 1, place, &limits, &mut visit),
             }
         }
     }
+
+    fn descend(&self, level: usize, block: usize, limits: &Limits, visit: &mut impl FnMut(u32)) {
+        let hits = self.blocks[self.first_block(level) + block].hits(limits);
+        for place in places(block * WIDTH, hits) {
+            match level {
+                0 => visit(self.item(place)),
+                _ => self.descend(level - 1, place, limits, visit),
+            }
+        }
+    }
+}
+
+/// The numbers of the set bits, counted from `first`.
+#[inline]
+fn places(first: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| first + bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }

@@ -41,5 +41,6 @@ pub use revision::Revision;
 pub use saved::SavedChanges;
 pub use settings::{AreaKind, Conversion, MeshSettings, Up};
 pub use shape::TilePolygon;
+pub(crate) use shape::USUAL_CORNERS;
 pub use tile::{Edge, Side, Tile};
 pub use validate::{Fault, FaultKind};

@@ -5,6 +5,9 @@ use glam::Vec3;
 use super::tile::{Corner, TileData};
 use crate::{Edge, plan};
 
+/// The most corners that a baked polygon has.
+pub(crate) const USUAL_CORNERS: usize = 6;
+
 /// A view of a polygon in a [`Tile`](crate::Tile), untouched by run-time changes.
 #[derive(Clone, Copy)]
 pub struct TilePolygon<'a> {
@@ -131,14 +134,28 @@ impl<'a> TilePolygon<'a> {
     /// Whether a point is inside or on the outline, seen from above.
     #[inline]
     pub(crate) fn contains(self, point: Vec3) -> bool {
-        let (mut inside, mut has_area) = (true, false);
-        for [a, b] in self.outline() {
+        // A point so far out that a side is NaN is outside.
+        let judge = |(inside, has_area): (bool, bool), [a, b]: [Vec3; 2]| {
             let side = plan::side(a, b, point);
-            // A point so far out that the side is NaN is outside.
-            inside &= side >= 0.0;
-            has_area |= side > 0.0;
-        }
-        has_area && inside
+            (inside & (side >= 0.0), has_area | (side > 0.0))
+        };
+        let (inside, has_area) = match self.padded_corners() {
+            Some(corners) => (0..USUAL_CORNERS)
+                .map(|edge| [corners[edge], corners[(edge + 1) % USUAL_CORNERS]])
+                .fold((true, false), judge),
+            None => self.outline().fold((true, false), judge),
+        };
+        inside & has_area
+    }
+
+    /// The corners of a polygon that has few, with the last repeated. A loop over these always
+    /// takes as many turns, so its end is never mispredicted.
+    #[inline(always)]
+    fn padded_corners(self) -> Option<[Vec3; USUAL_CORNERS]> {
+        let ring = self.ring();
+        (1..=USUAL_CORNERS)
+            .contains(&ring.len())
+            .then(|| std::array::from_fn(|index| ring[index.min(ring.len() - 1)].point))
     }
 
     /// The point of the outline that is closest seen from above, at the outline's own height.
@@ -164,9 +181,13 @@ impl<'a> TilePolygon<'a> {
     #[inline]
     pub(crate) fn on_ground(self, point: Vec3) -> Vec3 {
         let height = self.ring()[0].point.y;
-        if self.detail_vertices().is_empty()
-            && self.corners().fold(true, |is_level, corner| is_level & (corner.y == height))
-        {
+        let judge = |is_level: bool, corner: Vec3| is_level & (corner.y == height);
+        let is_plain = self.detail_vertices().is_empty();
+        let is_level = match self.padded_corners() {
+            Some(corners) => corners.into_iter().fold(is_plain, judge),
+            None => self.corners().fold(is_plain, judge),
+        };
+        if is_level {
             return point.with_y(height);
         }
         for [a, b, c] in self.triangles() {

@@ -10,6 +10,7 @@ use glam::Vec3;
 
 use super::fan::{self, Fan};
 use super::{Wall, check_point, start_of};
+use crate::mesh::USUAL_CORNERS;
 use crate::{Error, Filter, NavMesh, Polygon, Position, plan};
 
 /// How far a straight walk got, from [`NavMesh::cast_ray`].
@@ -313,7 +314,6 @@ impl<'a> Ray<'a> {
 /// many corners as a baked polygon can have, whether or not they are this one's.
 #[inline(always)]
 fn exit_edge(polygon: Polygon<'_>, leftness: impl Fn(Vec3) -> f32) -> Option<usize> {
-    const USUAL_CORNERS: usize = 6;
     let (ring, shape) = (polygon.ring(), polygon.shape());
     let own = 1_u64.checked_shl(ring.len() as u32)? - 1;
     let add = |bits: u64, point| bits << 1 | u64::from(leftness(point) > 0.0);

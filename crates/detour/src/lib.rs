@@ -20,7 +20,7 @@ pub use corridor::Corridor;
 pub use error::{Error, Result};
 pub use file::{
     DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize, StreamSettings,
-    StreamUpdate, Streamer,
+    StreamUpdate, Streamer, replace_file,
 };
 pub use glam::{self, Vec3};
 pub use handmade::MeshBuilder;

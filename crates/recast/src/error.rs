@@ -6,10 +6,10 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The operating system could not read a file.
-    #[error("cannot read it: {0}")]
+    /// The operating system could not read or write a file.
+    #[error(transparent)]
     Io(std::io::Error),
-    /// A file could not be read, or its contents were refused.
+    /// A file could not be read or written, or its contents were refused.
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     File {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use detour::{AreaKind, Link, Vec3};
 
+use crate::disk::{in_file, read};
 use crate::level::text::{self, quoted};
-use crate::level::{in_file, read};
 use crate::{Error, Partition, Result, Settings, Volume, VolumeEffect, VolumeShape};
 
 /// RecastDemo's areas in the order of their numbers, with the costs and flags that it gives them.

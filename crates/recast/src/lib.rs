@@ -22,6 +22,7 @@
 mod bake;
 mod container;
 pub mod debug;
+mod disk;
 mod error;
 #[cfg(feature = "obj")]
 mod gset;

@@ -26,7 +26,7 @@ impl NavMesh {
     /// [`Error::File`], which names the file and holds the cause.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        replace(path, &self.to_bytes()).map_err(|cause| in_file(path, cause.into()))
+        replace_file(path, &self.to_bytes()).map_err(|cause| in_file(path, cause.into()))
     }
 }
 
@@ -35,7 +35,10 @@ fn in_file(path: &Path, cause: Error) -> Error {
 }
 
 /// Writes beside the file, then renames. A crate for this would double our dependencies.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+///
+/// It is public only so that `recast` can save its files in the same way.
+#[doc(hidden)]
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static SAVES: AtomicU32 = AtomicU32::new(0);
     let serial = SAVES.fetch_add(1, Ordering::Relaxed);
     // Under wasm32 there is no process id, and asking for it panics.

@@ -7,6 +7,7 @@ mod nav;
 mod stream;
 
 pub use self::detour::{DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize};
+pub use self::disk::replace_file;
 pub use self::stream::{StreamSettings, StreamUpdate, Streamer};
 use crate::{NavMesh, Result};
 

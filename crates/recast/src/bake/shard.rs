@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::report::Tally;
 use super::{BAKER_VERSION, Baker, Bin, bin_triangles};
 use crate::container::{Container, Opened};
-use crate::level::{in_file, read};
+use crate::disk::{in_file, read, write};
 use crate::link::keys_of;
 use crate::{Error, Level, Removal, Result, Settings};
 
@@ -165,6 +165,16 @@ impl Shard {
         }
         let mesh = NavMesh::from_bytes(FILE.next_section(&mut sections)?)?;
         Ok(Self { manifest, baker_version, mesh, path: None })
+    }
+
+    /// Writes what [`to_bytes`](Self::to_bytes) gives. If that fails, an earlier file at the path
+    /// stays as it was.
+    ///
+    /// # Errors
+    ///
+    /// The file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write(path.as_ref(), &self.to_bytes())
     }
 
     /// Reads a shard's file. If a merge refuses the shard, its error names the file.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Level, LevelSettings, Scene};
+use crate::disk::{in_file, read};
 use crate::{Error, Result};
 
 impl Level {
@@ -76,11 +77,6 @@ fn beside(level: &Path, name: &str) -> PathBuf {
     level.with_file_name("").join(name.replace('\\', "/"))
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path)
-        .map_err(|cause| Error::File { path: path.into(), cause: Box::new(Error::Io(cause)) })
-}
-
 /// Reads a file that a level names, unless it is a device or a pipe, which might never end.
 #[cfg(feature = "gltf")]
 fn read_beside(level: &Path, name: &str) -> std::io::Result<Vec<u8>> {
@@ -89,8 +85,4 @@ fn read_beside(level: &Path, name: &str) -> std::io::Result<Vec<u8>> {
         return Err(std::io::Error::other("not a regular file"));
     }
     std::fs::read(path)
-}
-
-pub(crate) fn in_file(path: &Path) -> impl Fn(Error) -> Error {
-    move |cause| Error::File { path: path.into(), cause: Box::new(cause) }
 }

@@ -23,7 +23,6 @@ pub use chunk_tree::ChunkTree;
 pub(crate) use chunk_tree::bounds_of;
 pub use flatten::LevelSettings;
 pub use geometry::Level;
-pub(crate) use load::{in_file, read};
 #[cfg(feature = "obj")]
 pub use obj::ObjFaces;
 pub use part::{Part, Selector};

@@ -12,7 +12,7 @@ use super::leaps::Leaps;
 use super::{Column, World};
 use crate::bake::BAKER_VERSION;
 use crate::container::{Container, Opened};
-use crate::level::{in_file, read};
+use crate::disk::{in_file, read, write};
 use crate::{Level, Result, Settings, Volume};
 
 const FILE: Container = Container { name: "saved world", mark: b"\x89WORLD\r\n", version: 1 };
@@ -96,6 +96,16 @@ impl World {
         }
         world.refresh_mask()?;
         Ok(world)
+    }
+
+    /// Writes what [`to_bytes`](Self::to_bytes) gives. If that fails, an earlier file at the path
+    /// stays as it was.
+    ///
+    /// # Errors
+    ///
+    /// The file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write(path.as_ref(), &self.to_bytes())
     }
 
     /// Reads a file that holds what [`to_bytes`](Self::to_bytes) gave.

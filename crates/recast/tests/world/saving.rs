@@ -117,3 +117,14 @@ fn a_field_from_a_later_release_is_refused_and_not_dropped() {
     mend_checksum(&mut bytes);
     assert!(World::from_bytes(&bytes).unwrap_err().to_string().contains("later release"));
 }
+
+#[test]
+fn a_world_is_saved_to_a_file_and_a_failure_names_it() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let world = furnished();
+    world.save(folder.join("furnished.world")).unwrap();
+    assert_editable(World::load(folder.join("furnished.world")).unwrap());
+
+    let error = world.save(folder.join("no such folder/lost.world")).unwrap_err();
+    assert!(error.to_string().contains("lost.world"), "{error}");
+}

@@ -287,6 +287,9 @@ fn cycles_and_explosions_are_refused() {
         json!({"buffer": 0, "byteLength": 1, "extensions": {"EXT_meshopt_compression": stream}});
     file.json["bufferViews"] = json!(vec![view; 5]);
     assert_refused(file.read(), "bytes in meshopt");
+    file.json["bufferViews"].as_array_mut().unwrap().truncate(1);
+    file.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = json!(5e6);
+    assert_refused(file.read(), "bytes in one meshopt");
 }
 
 #[test]

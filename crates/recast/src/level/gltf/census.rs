@@ -21,6 +21,8 @@ const MAX_NAME_BYTES: usize = 1 << 28;
 
 /// As much as a GLB file can hold uncompressed.
 const MAX_DECODED_BYTES: usize = u32::MAX as usize;
+/// The decoder's own limit, which its error does not state.
+const MAX_VIEW_BYTES: usize = 1 << 30;
 
 pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
     let document = buffers.document;
@@ -29,8 +31,10 @@ pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
 
     check_names(document, &appearances)?;
     let views = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
-    let decoded = total(views.map(|view| view.count.0.saturating_mul(view.byte_stride.0)));
-    Error::check_limit("bytes in meshopt buffer views", decoded, MAX_DECODED_BYTES)?;
+    let decoded = views.map(|view| view.count.0.saturating_mul(view.byte_stride.0));
+    let largest = decoded.clone().max().unwrap_or(0);
+    Error::check_limit("bytes in meshopt buffer views", total(decoded), MAX_DECODED_BYTES)?;
+    Error::check_limit("bytes in one meshopt buffer view", largest, MAX_VIEW_BYTES)?;
 
     let (mut uses, mut zeros) = (vec![0usize; document.meshes.len()], 0usize);
     for (node, &times) in document.nodes.iter().zip(&appearances).filter(|&(_, &times)| times > 0) {

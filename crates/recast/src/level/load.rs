@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Level, LevelSettings, Scene};
-use crate::disk::{in_file, read};
+use crate::disk::in_file;
+#[cfg(any(feature = "obj", feature = "gltf"))]
+use crate::disk::read;
 use crate::{Error, Result};
 
 impl Level {

@@ -17,15 +17,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-/// Gives the world's settings small bounds. Loading may rebake, and one changed bit of a vertex
-/// makes a sound level of 100,000 tiles, which would pass for a hang.
+/// Gives the world's settings small bounds, because loading may rebake.
 fn near_origin(bytes: &[u8]) -> Option<Vec<u8>> {
     let (header, rest) = bytes.split_at_checked(HEADER)?;
     let (length, rest) = rest.split_first_chunk()?;
     let (manifest, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
     let mut manifest: Value = serde_json::from_slice(manifest).ok()?;
     let settings = manifest.get_mut("settings")?.as_object_mut()?;
-    settings.insert("bounds".into(), json!([[-4.5, -4.5, -4.5], [4.5, 4.5, 4.5]]));
+    settings
+        .insert("bounds".into(), json!(navmesh_fuzz::NEAR_ORIGIN.map(|corner| corner.to_array())));
     let manifest = manifest.to_string().into_bytes();
     Some([header, &(manifest.len() as u64).to_le_bytes(), &manifest, rest].concat())
 }

@@ -9,6 +9,10 @@ use recast::{Level, Settings};
 pub const OBJ: &str = "o floor\nv -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nusemtl grass\nf 1 2 3 4\n\
                        g ramp\nv 0 0 0\nv 0 0 3\nv 3 2.5 3\nv 3 2.5 0\nf -4/1 -3//2 \\\n -2 -1\n";
 
+/// The bounds of every fuzzed bake. One changed bit of a vertex makes a sound level of 100,000
+/// tiles, which would pass for a hang.
+pub const NEAR_ORIGIN: [Vec3; 2] = [Vec3::splat(-4.5), Vec3::splat(4.5)];
+
 pub fn level() -> Level {
     recast::Scene::from_obj(OBJ.as_bytes()).unwrap().flatten(&Default::default()).unwrap()
 }

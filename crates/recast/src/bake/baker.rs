@@ -7,10 +7,10 @@ use detour::{Conversion, Link, NavMesh, Tile};
 use fearless_simd::Level as InstructionSet;
 
 use super::binning::{Bin, bin_triangles};
-use super::cautions::cautions;
 use super::prune::prune;
 use super::report::{Report, Stage, Tally};
 use super::tile::TileBaker;
+use super::warnings::setting_warnings;
 use crate::link::keys_of;
 use crate::settings::{Rules, Settings, TileGrid};
 use crate::{ChunkTree, Error, Level, Removal, Result};
@@ -285,7 +285,11 @@ impl<'a> Baker<'a> {
             report.tally.remove(Removal::Pruned, (before - mesh.plan_area()) / cell_area);
         }
         report.tally.lap(Stage::Finish);
-        report.warnings.extend(cautions(self.settings, &self.rules, report.tally.coarse_polygons));
+        report.warnings.extend(setting_warnings(
+            self.settings,
+            &self.rules,
+            report.tally.coarse_polygons,
+        ));
         Ok(Baked { mesh, report })
     }
 }

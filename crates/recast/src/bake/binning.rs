@@ -7,12 +7,12 @@ use detour::Vec3;
 use glam::{IVec4, Vec3A, Vec4};
 use smallvec::SmallVec;
 
-use super::census::{self, MAX_TILES};
+use super::tile_limits::{self, MAX_TILES};
 use crate::settings::{Rules, TileGrid, Volume};
 use crate::{ChunkTree, Error, Level, Result};
 
 /// Once large triangles ask for this many places, the level is checked against the limits.
-const PLACEMENTS_BEFORE_CENSUS: usize = 1 << 17;
+const PLACEMENTS_BEFORE_CHECK: usize = 1 << 17;
 
 /// What one tile is baked from, as ascending indices.
 #[derive(Clone, Debug, Default)]
@@ -106,12 +106,12 @@ impl Bins {
             if tiles != previous {
                 let (columns, rows) = ([tiles.x, tiles.z], [tiles.y, tiles.w]);
                 if columns[1] - columns[0] > 1 || rows[1] - rows[0] > 1 {
-                    let stretches = census::stretches(rules, corners, [columns, rows]);
-                    if placements < PLACEMENTS_BEFORE_CENSUS {
+                    let stretches = tile_limits::stretches(rules, corners, [columns, rows]);
+                    if placements < PLACEMENTS_BEFORE_CHECK {
                         let lengths = stretches.clone().map(|(_, stretch)| stretch.len());
                         placements = lengths.fold(placements, usize::saturating_add);
-                        if placements >= PLACEMENTS_BEFORE_CENSUS {
-                            census::check(level, rules)?;
+                        if placements >= PLACEMENTS_BEFORE_CHECK {
+                            tile_limits::check(level, rules)?;
                         }
                     }
                     self.place_large(triangle as u32, stretches)?;

@@ -2,8 +2,6 @@
 
 mod baker;
 mod binning;
-mod cautions;
-mod census;
 #[cfg(test)]
 mod instruction_sets;
 mod merge;
@@ -11,6 +9,8 @@ mod prune;
 mod report;
 mod shard;
 mod tile;
+mod tile_limits;
+mod warnings;
 mod why;
 
 pub use baker::{Baked, Baker, Progress, bake};

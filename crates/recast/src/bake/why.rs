@@ -98,9 +98,9 @@ pub fn why(level: &Level, settings: &Settings, point: impl Into<Vec3>) -> Result
     let cell = grid.cell_at(point).map(|along| along as usize);
 
     // Without the low-ceiling filter every surface of the column stays apart, buried ones too.
-    let mut apart = grid;
-    (apart.rules.headroom, apart.rules.step_over) = (1, 0);
-    tile.voxelise(apart, [(level, &bin.triangles[..])])?;
+    let mut unmerged = grid;
+    (unmerged.rules.headroom, unmerged.rules.step_over) = (1, 0);
+    tile.voxelise(unmerged, [(level, &bin.triangles[..])])?;
     let surfaces = tile.rasteriser.finish()?.column(cell[0], cell[1]).flat_map(|span| {
         let steep = span
             .ground
@@ -120,7 +120,7 @@ pub fn why(level: &Level, settings: &Settings, point: impl Into<Vec3>) -> Result
 
     baker.bake_bin(&mut tile, level, bin)?;
     let ground = point.with_y(height);
-    match fate(&tile, cell, height).unwrap_or(Err(fallback)) {
+    match outcome(&tile, cell, height).unwrap_or(Err(fallback)) {
         Err(reason) => Ok(Explanation::Removed { ground, reason }),
         Ok(_) if is_pruned(&baker, level, ground)? => {
             Ok(Explanation::Removed { ground, reason: Removal::Pruned })
@@ -130,7 +130,7 @@ pub fn why(level: &Level, settings: &Settings, point: impl Into<Vec3>) -> Result
 }
 
 /// The area or the removal of the floor within a climb of `height`, if it was walkable at first.
-fn fate(tile: &TileBaker, cell: [usize; 2], height: f32) -> Option<Result<u8, Removal>> {
+fn outcome(tile: &TileBaker, cell: [usize; 2], height: f32) -> Option<Result<u8, Removal>> {
     let rules = &tile.surface.grid.rules;
     let is_here =
         |other: f32| (other - height).abs() <= (rules.climb + 1) as f32 * rules.cell_height;

@@ -3,33 +3,37 @@
 use crate::Settings;
 use crate::settings::Rules;
 
-pub(super) fn cautions(settings: &Settings, rules: &Rules, coarse_polygons: usize) -> Vec<String> {
+pub(super) fn setting_warnings(
+    settings: &Settings,
+    rules: &Rules,
+    coarse_polygons: usize,
+) -> Vec<String> {
     let Settings { agent_radius, agent_height, max_climb, .. } = *settings;
     let Rules { cell_size, cell_height, climb, .. } = *rules;
-    let mut cautions = Vec::new();
+    let mut warnings = Vec::new();
     if agent_radius > 0.0 && cell_size > agent_radius * 1.001 {
-        cautions.push(format!(
+        warnings.push(format!(
             "cell_size {cell_size} is coarse for agent_radius {agent_radius}, \
              so narrow ways will close: use half the radius"
         ));
     }
     if cell_height > agent_height * 0.251 {
-        cautions.push(format!(
+        warnings.push(format!(
             "cell_height {cell_height} is coarse for agent_height {agent_height}, \
              so low ways will close: use a tenth of the height"
         ));
     }
     if max_climb > 0.0 && climb < 2 {
-        cautions.push(format!(
+        warnings.push(format!(
             "cell_height {cell_height} is coarse for max_climb {max_climb}, \
              so slopes and steps will break up: use a quarter of the climb"
         ));
     }
     if coarse_polygons > 0 {
-        cautions.push(format!(
+        warnings.push(format!(
             "{coarse_polygons} polygons are too large to follow the ground within detail_error: \
              lower tile_size"
         ));
     }
-    cautions
+    warnings
 }

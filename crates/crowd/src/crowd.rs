@@ -3,9 +3,9 @@
 use detour::{AreaFilter, NavMesh, Position, Vec3};
 
 use crate::error::{Error, Result, checked};
+use crate::ids::IdTable;
 use crate::passes::Passes;
 use crate::planner::Planner;
-use crate::roster::Roster;
 use crate::{Agent, AgentId, AgentSettings, Control, CrowdSettings, Event, FilterId};
 
 /// Agents that walk on navigation meshes and keep clear of each other.
@@ -17,7 +17,7 @@ use crate::{Agent, AgentId, AgentSettings, Control, CrowdSettings, Event, Filter
 pub struct Crowd {
     pub(crate) settings: CrowdSettings,
     pub(crate) filters: Vec<AreaFilter>,
-    pub(crate) roster: Roster,
+    pub(crate) id_table: IdTable,
     /// Roughly in order of place, so that neighbours in the world are neighbours in memory.
     pub(crate) agents: Vec<Agent>,
     pub(crate) planner: Planner,
@@ -55,6 +55,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If a setting is out of range, the agent is too large for the mesh, or there is no ground near the point.
+    #[doc(alias = "addAgent")]
     pub fn add(
         &mut self,
         mesh: &NavMesh,
@@ -64,19 +65,20 @@ impl Crowd {
         settings.validate(self.filters.len())?;
         settings.check_fit(mesh)?;
         let (point, ground) = self.place_for(mesh, point.into(), &settings)?;
-        let id = self.roster.insert(self.agents.len());
+        let id = self.id_table.insert(self.agents.len());
         self.agents.push(Agent::new(id, settings, point, ground));
         self.highest_mesh = self.highest_mesh.max(settings.mesh);
         Ok(id)
     }
 
     /// Removes an agent, and gives it as it last was, unless it is not in the crowd.
+    #[doc(alias = "removeAgent")]
     pub fn remove(&mut self, id: AgentId) -> Option<Agent> {
-        let place = self.roster.place(id)?;
+        let place = self.id_table.place(id)?;
         let agent = self.agents.swap_remove(place);
-        self.roster.remove(id);
+        self.id_table.remove(id);
         if let Some(moved) = self.agents.get(place) {
-            self.roster.set_place(moved.id, place);
+            self.id_table.set_place(moved.id, place);
         }
         Some(agent)
     }
@@ -85,6 +87,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If it is not in the crowd, a setting is out of range, or it would be too large for the mesh.
+    #[doc(alias = "updateAgentParameters")]
     pub fn retune(&mut self, mesh: &NavMesh, id: AgentId, settings: AgentSettings) -> Result {
         let place = self.place(id)?;
         settings.validate(self.filters.len())?;
@@ -101,6 +104,7 @@ impl Crowd {
     }
 
     /// Adds a filter that agents can name in [`AgentSettings::filter`].
+    #[doc(alias = "getFilter", alias = "queryFilterType")]
     pub fn add_filter(&mut self, filter: AreaFilter) -> FilterId {
         self.filters.push(filter);
         FilterId(self.filters.len() as u32 - 1)
@@ -110,6 +114,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If it is not this crowd's.
+    #[doc(alias = "getEditableFilter")]
     pub fn set_filter(&mut self, id: FilterId, filter: AreaFilter) -> Result {
         *self.filters.get_mut(id.0 as usize).ok_or(Error::UnknownFilter(id))? = filter;
         self.agents
@@ -128,16 +133,19 @@ impl Crowd {
     }
 
     /// One agent, if it is in the crowd.
+    #[doc(alias = "getAgent")]
     pub fn agent(&self, id: AgentId) -> Option<&Agent> {
-        Some(&self.agents[self.roster.place(id)?])
+        Some(&self.agents[self.id_table.place(id)?])
     }
 
     /// Every agent, in order of [`AgentId::index`].
+    #[doc(alias = "getActiveAgents")]
     pub fn agents(&self) -> impl Iterator<Item = &Agent> {
-        self.roster.places().map(|place| &self.agents[place])
+        self.id_table.places().map(|place| &self.agents[place])
     }
 
     /// How many agents there are.
+    #[doc(alias = "getAgentCount")]
     pub fn len(&self) -> usize {
         self.agents.len()
     }
@@ -161,13 +169,14 @@ impl Crowd {
     ///
     /// # Errors
     /// If it is not in the crowd.
+    #[doc(alias = "dtCrowdNeighbour", alias = "neighbors")]
     pub fn neighbours(&self, id: AgentId) -> Result<impl Iterator<Item = &Agent>> {
         let own = self.agents[self.place(id)?].body();
         Ok(self.agents().filter(move |other| other.id != id && own.sees(&other.body())))
     }
 
     pub(crate) fn place(&self, id: AgentId) -> Result<usize> {
-        self.roster.place(id).ok_or(Error::StaleAgent(id))
+        self.id_table.place(id).ok_or(Error::StaleAgent(id))
     }
 
     /// Where an agent that is put at `point` stands, and on what.

@@ -40,10 +40,11 @@ pub fn agents(crowd: &Crowd) -> Drawing {
     drawing
 }
 
-/// What one agent has in mind: its corridor, its next corners, its wanted velocity and the neighbours that it sees.
+/// One agent's corridor, its next corners, its wanted velocity and the neighbours that it sees.
 ///
 /// # Errors
 /// If it is not in the crowd.
+#[doc(alias = "dtCrowdAgentDebugInfo")]
 pub fn intentions(crowd: &Crowd, mesh: &detour::NavMesh, id: AgentId) -> Result<Drawing, Error> {
     let (agent, mut drawing) = (crowd.agent(id).ok_or(Error::StaleAgent(id))?, Drawing::default());
     for polygon in agent.corridor().filter_map(|id| mesh.polygon(id)) {

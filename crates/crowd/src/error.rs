@@ -46,13 +46,30 @@ pub enum Error {
     /// The crowd moves this agent, so the game may only teleport it.
     #[error("agent {0} is moved by the crowd; teleport it, or change its control")]
     MovedByCrowd(AgentId),
-    /// A saved crowd is of a later version, or at odds with itself.
+    /// A saved crowd is at odds with itself.
     #[error("the saved crowd cannot be restored: {problem}")]
     #[non_exhaustive]
     Malformed {
         /// What is wrong with it.
         problem: String,
     },
+}
+
+impl Error {
+    /// A name for the kind of error that never changes, for logs and for other languages.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::InvalidValue { .. } => "invalid_value",
+            Self::StaleAgent(_) => "stale_agent",
+            Self::UnknownFilter(_) => "unknown_filter",
+            Self::NoGround(_) => "no_ground",
+            Self::TooLarge { .. } => "too_large",
+            Self::MissingMesh(_) => "missing_mesh",
+            Self::NotOnLink(_) => "not_on_link",
+            Self::MovedByCrowd(_) => "moved_by_crowd",
+            Self::Malformed { .. } => "malformed",
+        }
+    }
 }
 
 /// A result whose error is this crate's [`Error`].

@@ -34,9 +34,9 @@ pub enum EventKind {
 
 /// What an agent has to tell the crowd. Agents work on many threads, so they raise bits that one thread gathers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Signals(u8);
+pub(crate) struct PendingEvents(u8);
 
-impl Signals {
+impl PendingEvents {
     const KINDS: [EventKind; 7] = {
         use EventKind::*;
         [OffMesh, TargetLost, Unreachable, LinkStarted, LinkFinished, Blocked, Arrived]

@@ -43,6 +43,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If it is not in the crowd.
+    #[doc(alias = "resetMoveTarget")]
     pub fn stop(&mut self, id: AgentId) -> Result {
         self.order(id, None)
     }
@@ -60,6 +61,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If it is not in the crowd, or there is no ground near the point.
+    #[doc(alias = "warp")]
     pub fn teleport(&mut self, mesh: &NavMesh, id: AgentId, point: impl Into<Vec3>) -> Result {
         let (point, ground) =
             self.place_for(mesh, point.into(), &self.agents[self.place(id)?].settings)?;

@@ -6,10 +6,10 @@ use glam::Vec2;
 use crate::Agent;
 use crate::agent::Neighbourhood;
 use crate::avoid::{Body, Contacts, Grid};
-use crate::event::Signals;
+use crate::event::PendingEvents;
 use crate::planner::Planner;
 use crate::route::Ground;
-use crate::step::World;
+use crate::step::StepInputs;
 use crate::threads::{self, CHUNK, Queries};
 
 /// How many bodies a push passes through in one slice.
@@ -31,7 +31,7 @@ struct Chunk {
     start: usize,
     /// By index, in order.
     contacts: Vec<(usize, Contacts)>,
-    signals: Vec<(usize, Signals)>,
+    signals: Vec<(usize, PendingEvents)>,
 }
 
 impl Chunk {
@@ -78,13 +78,13 @@ impl Passes {
     }
 
     /// Hands over what agents have raised since the last call, with their indices.
-    pub(crate) fn signals(&mut self) -> impl Iterator<Item = (usize, Signals)> {
+    pub(crate) fn signals(&mut self) -> impl Iterator<Item = (usize, PendingEvents)> {
         self.chunks.iter_mut().flat_map(|chunk| chunk.signals.drain(..))
     }
 
     pub(crate) fn notice_edits(
         &mut self,
-        world: World<'_>,
+        world: StepInputs<'_>,
         agents: &mut [Agent],
         revisions: &[detour::Revision],
     ) {
@@ -106,7 +106,7 @@ impl Passes {
     /// Has each agent decide what it wants, and shows it to the others.
     pub(crate) fn look_ahead(
         &mut self,
-        world: World<'_>,
+        world: StepInputs<'_>,
         agents: &mut [Agent],
         planner: &Planner,
         slice: Slice,
@@ -125,7 +125,7 @@ impl Passes {
         self.grid.rebuild(&self.bodies);
     }
 
-    pub(crate) fn steer(&mut self, world: World<'_>, agents: &mut [Agent], seconds: f32) {
+    pub(crate) fn steer(&mut self, world: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
         let around = Neighbourhood { grid: &self.grid, bodies: &self.bodies, seconds };
         threads::for_chunks(
             &mut self.chunks,
@@ -167,7 +167,7 @@ impl Passes {
         }
     }
 
-    pub(crate) fn walk(&mut self, world: World<'_>, agents: &mut [Agent], seconds: f32) {
+    pub(crate) fn walk(&mut self, world: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
         threads::for_chunks(
             &mut self.chunks,
             (agents, &mut self.velocities),

@@ -1,20 +1,20 @@
 //! Finds paths for the agents that ask, in order, within a budget of work.
 //!
-//! The queue is dealt out to a fixed number of lanes, each with a search of its own and an equal part of the budget.
-//! Lanes run on any threads to the same effect, and a long search holds up only its own. A search that outlasts a step
+//! The queue is dealt out to a fixed number of workers, each with a search of its own and an equal part of the budget.
+//! Workers run on any threads to the same effect, and a long search holds up only its own. A search that outlasts a step
 //! is remembered as its question and the work done, from which it can be brought to the same point again.
 
 use detour::{AreaFilter, Filter, Link, Path, Polygon, PolygonId, Position, Search, Vec3};
 
 use crate::agent::Request;
-use crate::roster::Roster;
-use crate::step::World;
+use crate::ids::IdTable;
+use crate::step::StepInputs;
 use crate::{Agent, AgentId, CrowdSettings, threads};
 
 /// What snapping the goal and writing the path count for, in steps of a search.
 const OVERHEAD: usize = 30;
-/// What shunned ground costs, as a multiple of its usual cost.
-const SHUNNED_COST: f32 = 200.0;
+/// What penalised ground costs, as a multiple of its usual cost.
+const PENALTY_FACTOR: f32 = 200.0;
 
 /// A search that has begun.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl Answer {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Lane {
+struct Worker {
     job: Option<Job>,
     search: Search,
     /// Whether `search` holds the job's progress.
@@ -59,7 +59,7 @@ pub(crate) struct Planner {
     queue: Vec<AgentId>,
     /// How many in the queue were there at the last step.
     waited: usize,
-    lanes: Vec<Lane>,
+    workers: Vec<Worker>,
     pub paths_found: u64,
 }
 
@@ -71,7 +71,7 @@ impl Planner {
         Self {
             waited: older.len(),
             queue: [older, newer].concat(),
-            lanes: jobs.map(|job| Lane { job, ..Lane::default() }).collect(),
+            workers: jobs.map(|job| Worker { job, ..Worker::default() }).collect(),
             paths_found: 0,
         }
     }
@@ -82,11 +82,11 @@ impl Planner {
     }
 
     pub(crate) fn jobs(&self) -> impl Iterator<Item = Option<Job>> {
-        self.lanes.iter().map(|lane| lane.job)
+        self.workers.iter().map(|worker| worker.job)
     }
 
     pub(crate) fn prepare(&mut self, settings: &CrowdSettings, agents: usize) {
-        self.lanes.resize_with(settings.searches.into(), Lane::default);
+        self.workers.resize_with(settings.searches.into(), Worker::default);
         self.queue.reserve(agents.saturating_sub(self.queue.len()));
     }
 
@@ -99,73 +99,79 @@ impl Planner {
 
     /// Makes unfinished searches redo their work, as those of a restored crowd must, after a change of mesh or filter.
     pub(crate) fn forget_progress(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.is_live = false);
+        self.workers.iter_mut().for_each(|worker| worker.is_live = false);
     }
 
-    pub(crate) fn answer(&self, lane: u8, index: u32) -> &Answer {
-        &self.lanes[usize::from(lane)].answers[index as usize]
+    pub(crate) fn answer(&self, worker: u8, index: u32) -> &Answer {
+        &self.workers[usize::from(worker)].answers[index as usize]
     }
 
     /// Spends the budget, and marks the agents that it has answered.
     pub(crate) fn run(
         &mut self,
-        world: World<'_>,
+        world: StepInputs<'_>,
         agents: &mut [Agent],
-        roster: &Roster,
+        id_table: &IdTable,
         budget: u32,
     ) {
-        let Self { queue, waited, lanes, paths_found } = self;
+        let Self { queue, waited, workers, paths_found } = self;
         // Those who asked since the last step are equals. Taking them by place keeps the tiles in the cache.
-        queue[*waited..].sort_unstable_by_key(|&id| (roster.place(id), id));
-        // Lanes that are free are dealt to first.
+        queue[*waited..].sort_unstable_by_key(|&id| (id_table.place(id), id));
+        // Workers that are free are dealt to first.
         let mut free = 0;
-        for index in 0..lanes.len() {
-            if lanes[index].job.is_none() {
-                lanes.swap(free, index);
+        for index in 0..workers.len() {
+            if workers[index].job.is_none() {
+                workers.swap(free, index);
                 free += 1;
             }
         }
-        let (count, resumed) = (lanes.len(), lanes.len() - free);
+        let (count, resumed) = (workers.len(), workers.len() - free);
         let busy = count.min(queue.len() + resumed);
         if busy == 0 {
             return;
         }
-        let desk = Desk { world, agents, roster };
-        threads::for_each(lanes, busy > 1 && queue.len() + 8 * resumed >= 8, |(number, lane)| {
-            lane.run(
-                desk,
-                queue.iter().copied().skip(number).step_by(count),
-                (budget as usize).div_ceil(busy),
-            );
-        });
+        let inputs = PlanInputs { world, agents, id_table };
+        threads::for_each(
+            workers,
+            busy > 1 && queue.len() + 8 * resumed >= 8,
+            |(number, worker)| {
+                worker.run(
+                    inputs,
+                    queue.iter().copied().skip(number).step_by(count),
+                    (budget as usize).div_ceil(busy),
+                );
+            },
+        );
 
         let mut place = 0;
         queue.retain(|_| {
             place += 1;
-            (place - 1) / count >= lanes[(place - 1) % count].taken
+            (place - 1) / count >= workers[(place - 1) % count].taken
         });
         *waited = queue.len();
-        for (lane, answers) in (0..).zip(lanes.iter().map(|lane| &lane.answers[..lane.answered])) {
+        for (worker, answers) in
+            (0..).zip(workers.iter().map(|worker| &worker.answers[..worker.answered]))
+        {
             *paths_found = paths_found.wrapping_add(answers.len() as u64);
             for (index, answer) in (0..).zip(answers) {
-                agents[answer.place].course.request = Request::Answered { lane, index };
+                agents[answer.place].course.request = Request::Answered { lane: worker, index };
             }
         }
     }
 }
 
-/// What the lanes read.
+/// What the workers read.
 #[derive(Clone, Copy)]
-struct Desk<'a> {
-    world: World<'a>,
+struct PlanInputs<'a> {
+    world: StepInputs<'a>,
     agents: &'a [Agent],
-    roster: &'a Roster,
+    id_table: &'a IdTable,
 }
 
-impl Lane {
+impl Worker {
     fn run(
         &mut self,
-        desk: Desk<'_>,
+        inputs: PlanInputs<'_>,
         mut requests: impl Iterator<Item = AgentId>,
         mut budget: usize,
     ) {
@@ -178,8 +184,8 @@ impl Lane {
             else {
                 break;
             };
-            match desk.roster.place(id) {
-                Some(place) => self.serve(desk, place, &mut budget),
+            match inputs.id_table.place(id) {
+                Some(place) => self.serve(inputs, place, &mut budget),
                 None => self.job = None,
             }
             if self.job.is_some() {
@@ -189,9 +195,9 @@ impl Lane {
     }
 
     /// Works on one agent's path. If the budget runs out first, `job` is left set.
-    fn serve(&mut self, desk: Desk<'_>, place: usize, budget: &mut usize) {
-        let agent = &desk.agents[place];
-        let (mesh, filter) = desk.world.of(agent);
+    fn serve(&mut self, inputs: PlanInputs<'_>, place: usize, budget: &mut usize) {
+        let agent = &inputs.agents[place];
+        let (mesh, filter) = inputs.world.of(agent);
         if self.answered == self.answers.len() {
             self.answers.push(Answer::default());
         }
@@ -204,9 +210,9 @@ impl Lane {
         (answer.place, answer.goal, answer.is_found) = (place, agent.course.goal, false);
 
         if let Some(mut job) = resumed.or_else(fresh) {
-            let shunned =
+            let penalised =
                 if agent.patience.is_shunning() { &agent.patience.shunned[..] } else { &[] };
-            let filter = Shunning { filter, shunned };
+            let filter = PenalisingFilter { filter, penalised };
             let is_live = self.is_live && resumed.is_some();
             let mut begin = || {
                 self.search
@@ -238,12 +244,12 @@ impl Lane {
 }
 
 /// An agent's filter, with the ground where it was held up made very costly.
-struct Shunning<'a> {
+struct PenalisingFilter<'a> {
     filter: &'a AreaFilter,
-    shunned: &'a [Option<PolygonId>],
+    penalised: &'a [Option<PolygonId>],
 }
 
-impl Filter for Shunning<'_> {
+impl Filter for PenalisingFilter<'_> {
     #[inline]
     fn allows(&self, polygon: Polygon<'_>) -> bool {
         self.filter.allows(polygon)
@@ -251,8 +257,9 @@ impl Filter for Shunning<'_> {
 
     #[inline]
     fn cost(&self, polygon: Polygon<'_>) -> f32 {
-        let is_shunned = !self.shunned.is_empty() && self.shunned.contains(&Some(polygon.id()));
-        self.filter.cost(polygon) * if is_shunned { SHUNNED_COST } else { 1.0 }
+        let is_penalised =
+            !self.penalised.is_empty() && self.penalised.contains(&Some(polygon.id()));
+        self.filter.cost(polygon) * if is_penalised { PENALTY_FACTOR } else { 1.0 }
     }
 
     fn least_cost(&self) -> f32 {
@@ -264,6 +271,6 @@ impl Filter for Shunning<'_> {
     }
 
     fn fixed_cost(&self, area: u8, flags: u32) -> Option<f32> {
-        self.filter.fixed_cost(area, flags).filter(|_| self.shunned.is_empty())
+        self.filter.fixed_cost(area, flags).filter(|_| self.penalised.is_empty())
     }
 }

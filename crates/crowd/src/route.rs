@@ -1,6 +1,6 @@
-//! An agent's hold on the mesh: its corridor, with the next corners and the triangle underfoot kept at hand.
+//! An agent's path corridor, with the next corners and the triangle underfoot kept at hand.
 //!
-//! Most strides stay inside one triangle and aim at the same corner, and so touch neither mesh nor corridor. The
+//! Most moves stay inside one triangle and aim at the same corner, and so touch neither mesh nor corridor. The
 //! corridor's own position lags within the right polygon, and catches up when it is needed.
 
 use detour::{
@@ -34,7 +34,7 @@ impl<'a> Ground<'a> {
 
 /// What the next two corners are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Sight {
+pub(crate) enum CornerKinds {
     #[default]
     Unknown,
     /// The first is the route's end.
@@ -48,17 +48,17 @@ pub(crate) enum Sight {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Ahead {
+pub(crate) struct NextCorners {
     pub corners: [Vec3; 2],
     /// The direction from the first to the second, or zero if there is no second.
     pub leg: Vec2,
-    pub sight: Sight,
+    pub sight: CornerKinds,
     /// Whether the turn at the first corner was to the right when it was found.
     pub turns_right: bool,
 }
 
-impl Ahead {
-    pub(crate) fn new(corners: [Vec3; 2], sight: Sight, turns_right: bool) -> Self {
+impl NextCorners {
+    pub(crate) fn new(corners: [Vec3; 2], sight: CornerKinds, turns_right: bool) -> Self {
         Self {
             corners,
             leg: (corners[1] - corners[0]).xz().normalize_or_zero(),
@@ -68,7 +68,7 @@ impl Ahead {
     }
 
     fn is_turn(&self) -> bool {
-        matches!(self.sight, Sight::TurnAndEnd | Sight::Turns)
+        matches!(self.sight, CornerKinds::TurnAndEnd | CornerKinds::Turns)
     }
 
     /// Positive for a turn to the right.
@@ -91,7 +91,7 @@ impl Ahead {
 pub(crate) struct Route {
     /// Whether the corridor means anything. If not, it is kept for its memory.
     pub is_grounded: bool,
-    pub ahead: Ahead,
+    pub ahead: NextCorners,
     /// The triangle underfoot, or one with no area.
     pub triangle: [Vec3; 3],
     pub corridor: Corridor,
@@ -102,7 +102,7 @@ impl Default for Route {
         let nowhere = Position { point: Vec3::ZERO, polygon: PolygonId::from_bits([u32::MAX; 3]) };
         Self {
             is_grounded: false,
-            ahead: Ahead::default(),
+            ahead: NextCorners::default(),
             triangle: NO_TRIANGLE,
             corridor: Corridor::new(nowhere),
         }
@@ -116,7 +116,7 @@ impl Route {
     pub(crate) fn reset(&mut self, position: Option<Position>) {
         self.corridor.reset(position.unwrap_or(self.corridor.position()));
         (self.is_grounded, self.ahead, self.triangle) =
-            (position.is_some(), Ahead::default(), NO_TRIANGLE);
+            (position.is_some(), NextCorners::default(), NO_TRIANGLE);
     }
 
     #[inline]
@@ -133,29 +133,34 @@ impl Route {
     }
 
     pub(crate) fn corners(&self) -> &[Vec3] {
-        let count =
-            usize::from(self.ahead.sight != Sight::Unknown) + usize::from(self.ahead.is_turn());
+        let count = usize::from(self.ahead.sight != CornerKinds::Unknown)
+            + usize::from(self.ahead.is_turn());
         &self.ahead.corners[..count]
     }
 
-    pub(crate) fn look_again(&mut self) {
-        self.ahead.sight = Sight::Unknown;
+    pub(crate) fn invalidate_corners(&mut self) {
+        self.ahead.sight = CornerKinds::Unknown;
     }
 
-    /// Brings the corners up to date, if they are unknown or passed, or if `straighten` asks for a look round.
+    /// Brings the corners up to date, if they are unknown or passed, or if `straighten` asks for a shortcut.
     #[inline]
-    pub(crate) fn look(&mut self, ground: &mut Ground<'_>, point: Vec3, straighten: bool) {
-        if self.ahead.sight == Sight::Unknown
+    pub(crate) fn update_corners(
+        &mut self,
+        ground: &mut Ground<'_>,
+        point: Vec3,
+        straighten: bool,
+    ) {
+        if self.ahead.sight == CornerKinds::Unknown
             || self.ahead.is_passed_by(point)
             || (straighten && self.ahead.is_turn())
         {
-            self.look_round(ground, point, straighten);
+            self.recompute_corners(ground, point, straighten);
         }
     }
 
-    fn look_round(&mut self, ground: &mut Ground<'_>, point: Vec3, straighten: bool) {
+    fn recompute_corners(&mut self, ground: &mut Ground<'_>, point: Vec3, straighten: bool) {
         let before = self.ahead.corners[0];
-        self.catch_up(ground, point);
+        self.sync_corridor(ground, point);
         self.find_corners(point);
         // A new corner may be a mere vertex in the open, which the corridor bends round because the agent has strayed.
         if self.ahead.is_turn() && (straighten || self.ahead.corners[0] != before) {
@@ -167,7 +172,7 @@ impl Route {
             };
             // A ray to a vertex may end beside the corridor. One towards the end gives a second chance.
             if cut_towards(self.ahead.corners[1])
-                || (straighten && self.ahead.sight == Sight::Turns && cut_towards(end))
+                || (straighten && self.ahead.sight == CornerKinds::Turns && cut_towards(end))
             {
                 self.find_corners(point);
             }
@@ -179,16 +184,16 @@ impl Route {
         let Some(first) = corners.next() else { return };
         let second = corners.next().unwrap_or(first);
         let sight = match (first.kind, second.kind) {
-            (WaypointKind::Corner, WaypointKind::End) => Sight::TurnAndEnd,
-            (WaypointKind::Corner, _) => Sight::Turns,
-            (WaypointKind::LinkEntry(_), _) => Sight::Link,
-            _ => Sight::End,
+            (WaypointKind::Corner, WaypointKind::End) => CornerKinds::TurnAndEnd,
+            (WaypointKind::Corner, _) => CornerKinds::Turns,
+            (WaypointKind::LinkEntry(_), _) => CornerKinds::Link,
+            _ => CornerKinds::End,
         };
-        self.ahead = Ahead::new([first.position.point, second.position.point], sight, false);
+        self.ahead = NextCorners::new([first.position.point, second.position.point], sight, false);
         self.ahead.turns_right = self.ahead.turn_from(point) > 0.0;
     }
 
-    fn catch_up(&mut self, ground: &Ground<'_>, point: Vec3) -> Option<Position> {
+    fn sync_corridor(&mut self, ground: &Ground<'_>, point: Vec3) -> Option<Position> {
         let behind = self.corridor.position();
         if behind.point.xz() == point.xz() {
             return Some(behind);
@@ -202,7 +207,7 @@ impl Route {
 
     /// The point on the ground under `to`, if that is in the triangle underfoot.
     #[inline]
-    pub(crate) fn glide(&self, to: Vec3) -> Option<Vec3> {
+    pub(crate) fn move_in_triangle(&self, to: Vec3) -> Option<Vec3> {
         on_triangle(self.triangle, to.xz())
     }
 
@@ -213,13 +218,13 @@ impl Route {
         {
             return Some(point);
         }
-        self.catch_up(ground, from)?;
+        self.sync_corridor(ground, from)?;
         let count = self.corridor.polygon_count();
         let reached = self
             .corridor
             .move_to(ground.mesh, Vec3::new(to.x, from.y, to.y), ground.filter)
             .ok()?;
-        self.look_again();
+        self.invalidate_corners();
         let polygon = ground.mesh.polygon(reached.polygon)?;
         self.find_triangle(polygon, reached.point.xz());
         if self.corridor.polygon_count() > count {
@@ -232,10 +237,10 @@ impl Route {
     /// polygon further on is next door.
     fn rejoin(&mut self, ground: &mut Ground<'_>, polygon: Polygon<'_>, point: Vec3) {
         let further = || self.corridor.polygons().skip(2).take(REJOIN_WITHIN);
-        let doors = polygon
+        let portals = polygon
             .portals()
             .filter_map(|portal| Some((further().position(|id| id == portal.neighbour)?, portal)));
-        if let Some((_, portal)) = doors.max_by_key(|&(ahead, _)| ahead) {
+        if let Some((_, portal)) = portals.max_by_key(|&(ahead, _)| ahead) {
             let beyond = point.lerp(portal.start.midpoint(portal.end), 1.05);
             let _ =
                 self.corridor.shortcut_towards(ground.mesh, beyond, ground.filter, ground.query);
@@ -253,7 +258,7 @@ impl Route {
     }
 
     /// Stops the corridor of an agent with no goal from growing behind it.
-    pub(crate) fn forget_way_back(&mut self) {
+    pub(crate) fn trim_behind(&mut self) {
         self.corridor.reset(self.corridor.position());
     }
 
@@ -270,7 +275,7 @@ impl Route {
         else {
             return;
         };
-        // A stale polygon has no walls to mind; the move that follows finds it out.
+        // A stale polygon has no walls to avoid; the move that follows finds it out.
         let _ = ground.query.walls_near(ground.mesh, position, reach, ground.filter, |wall| {
             let (along, offset, inward) =
                 ((wall.end - wall.start).xz(), (point - wall.start).xz(), wall.normal().xz());
@@ -292,7 +297,7 @@ impl Route {
                 || reached.point.distance(point) < 0.01 * ground.mesh.snap_reach().x
         };
         let adopted = self.corridor.set_path(ground.mesh, path).is_ok()
-            && self.catch_up(ground, point).is_some_and(is_here);
+            && self.sync_corridor(ground, point).is_some_and(is_here);
         if !adopted {
             self.reset(here);
         }
@@ -301,10 +306,10 @@ impl Route {
     }
 
     /// Drags the end towards `end`, and says whether it got there. If not, the end is put back.
-    pub(crate) fn bend_to(&mut self, ground: &Ground<'_>, end: Position) -> bool {
+    pub(crate) fn move_end_to(&mut self, ground: &Ground<'_>, end: Position) -> bool {
         let before = self.corridor.goal();
         let reached = self.corridor.move_goal_to(ground.mesh, end.point, ground.filter);
-        self.look_again();
+        self.invalidate_corners();
         let is_there = reached.is_ok_and(|reached| {
             reached.point.distance(end.point) < 0.01 * ground.mesh.snap_reach().x
         });
@@ -317,12 +322,12 @@ impl Route {
     /// Skips to the far end of the next link, and returns the link and that end.
     pub(crate) fn take_link(&mut self, ground: &Ground<'_>) -> Option<(LinkId, Vec3)> {
         let link = self.corridor.cross_link(ground.mesh).ok()??;
-        (self.ahead, self.triangle) = (Ahead::default(), NO_TRIANGLE);
+        (self.ahead, self.triangle) = (NextCorners::default(), NO_TRIANGLE);
         Some((link.link, link.exit.point))
     }
 
     /// Whether its polygon is open, and is where the route takes it to be. An id from another mesh may name any polygon.
-    pub(crate) fn has_footing(&self, ground: &Ground<'_>) -> bool {
+    pub(crate) fn is_on_open_ground(&self, ground: &Ground<'_>) -> bool {
         let Position { point, polygon } = self.corridor.position();
         let polygon =
             ground.mesh.polygon(polygon).filter(|polygon| self.is_grounded && polygon.is_open());
@@ -336,7 +341,7 @@ impl Route {
     pub(crate) fn trim(&mut self, ground: &Ground<'_>) -> bool {
         let was_cut = self.corridor.trim(ground.mesh, ground.filter).unwrap_or(true);
         if was_cut {
-            self.look_again();
+            self.invalidate_corners();
         }
         was_cut
     }

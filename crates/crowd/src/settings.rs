@@ -9,6 +9,18 @@ use crate::error::{Error, Result, require};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FilterId(pub(crate) u32);
 
+impl FilterId {
+    /// The id as a plain number, to store or to pass through another language.
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). A number that names no filter is refused where it is used.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+}
+
 /// Who moves an agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -23,7 +35,7 @@ pub enum Control {
     Game,
 }
 
-/// One agent's body and manners, in world units and seconds.
+/// One agent's body and behaviour, in world units and seconds.
 ///
 /// ```
 /// let mut ogre = crowd::AgentSettings::default().with_size(1.2, 3.5).with_speed(2.0);
@@ -39,8 +51,10 @@ pub struct AgentSettings {
     /// Agents that are wholly above or below each other pass freely. Default 2.
     pub height: f32,
     /// Its top speed seen from above, which not even a push exceeds. Default 3.5.
+    #[doc(alias = "maxSpeed")]
     pub speed: f32,
     /// How fast it changes its velocity by itself. Walls and other bodies stop it faster. Default 8.
+    #[doc(alias = "maxAcceleration")]
     pub acceleration: f32,
     /// It has arrived when it stops within this distance of its target. Default 0.1.
     pub arrival_distance: f32,
@@ -65,6 +79,7 @@ pub struct AgentSettings {
     /// Lets it be larger than the agent that the mesh was baked for, and so poke through walls. Default false.
     pub oversized: bool,
     /// Yours to use, such as for the id of the game's entity. Default 0.
+    #[doc(alias = "userData")]
     pub user_id: u64,
 }
 
@@ -162,6 +177,7 @@ impl AgentSettings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[doc(alias = "dtPathQueue")]
 pub struct CrowdSettings {
     /// The work for each step, in the units of [`detour::Search::work`]. Agents are served in the order in which they
     /// asked. Default 100,000.

@@ -16,12 +16,12 @@ const SORTING_PERIOD: u32 = 256;
 
 /// The meshes and filters of a step.
 #[derive(Clone, Copy)]
-pub(crate) struct World<'a> {
+pub(crate) struct StepInputs<'a> {
     meshes: &'a [&'a NavMesh],
     filters: &'a [AreaFilter],
 }
 
-impl<'a> World<'a> {
+impl<'a> StepInputs<'a> {
     #[inline]
     pub(crate) fn of(self, agent: &Agent) -> (&'a NavMesh, &'a AreaFilter) {
         let mesh = self.meshes[usize::from(agent.settings.mesh)];
@@ -39,6 +39,7 @@ impl Crowd {
     ///
     /// # Errors
     /// If `seconds` is negative or not finite, or an agent walks on a second mesh.
+    #[doc(alias = "update")]
     pub fn step(&mut self, mesh: &NavMesh, seconds: f32) -> Result {
         self.step_on(&[mesh], seconds)
     }
@@ -60,14 +61,14 @@ impl Crowd {
         self.events.clear();
         if seconds >= SHORTEST_STEP {
             let filters = std::mem::take(&mut self.filters);
-            let world = World { meshes, filters: &filters };
+            let world = StepInputs { meshes, filters: &filters };
             threads::enter(self.len(), || self.advance(world, seconds.min(Self::LONGEST_STEP)));
             self.filters = filters;
         }
         Ok(())
     }
 
-    fn advance(&mut self, world: World<'_>, seconds: f32) {
+    fn advance(&mut self, world: StepInputs<'_>, seconds: f32) {
         self.passes.prepare(self.agents.len());
         self.events.reserve(self.agents.len());
         self.planner.prepare(&self.settings, self.agents.len());
@@ -83,7 +84,7 @@ impl Crowd {
                 self.planner.run(
                     world,
                     &mut self.agents,
-                    &self.roster,
+                    &self.id_table,
                     self.settings.planning_budget,
                 );
             }
@@ -101,7 +102,7 @@ impl Crowd {
     }
 
     /// Has every agent check its ground and its path, if a mesh has changed.
-    fn notice_edits(&mut self, world: World<'_>) {
+    fn notice_edits(&mut self, world: StepInputs<'_>) {
         let now = || world.meshes.iter().map(|mesh| mesh.revision());
         if self.checked && now().eq(self.revisions.iter().copied()) {
             return;
@@ -162,7 +163,7 @@ impl Crowd {
                 self.agents.swap(place, source);
                 place = source;
             }
-            self.roster.set_place(self.agents[first].id, first);
+            self.id_table.set_place(self.agents[first].id, first);
         }
     }
 }

@@ -167,7 +167,7 @@ impl Agent {
         if self.settings.control == Control::Game || (self.route.polygon().is_none() && !edited) {
             return;
         }
-        if !self.route.has_footing(ground) {
+        if !self.route.is_on_open_ground(ground) {
             if self.crossing.is_some() {
                 self.detach();
             } else if self.find_ground(ground) {
@@ -224,7 +224,8 @@ impl Agent {
         if self.state == State::Unreachable || self.course.is_cut || shift > 8.0 * radius {
             return false;
         }
-        let Some(end) = ground.nearest(goal).filter(|&end| self.route.bend_to(ground, end)) else {
+        let Some(end) = ground.nearest(goal).filter(|&end| self.route.move_end_to(ground, end))
+        else {
             return false;
         };
         (self.course.serves, self.course.end, self.course.drift) =

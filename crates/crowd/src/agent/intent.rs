@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::{Agent, State, Target};
 use crate::planner::Planner;
-use crate::route::{Ahead, Ground, Sight};
+use crate::route::{CornerKinds, Ground, NextCorners};
 use crate::{Control, EventKind};
 
 /// An agent looks for a straighter way once in this many slices.
@@ -41,7 +41,7 @@ impl Agent {
             Some(Target::Velocity(velocity)) => velocity.xz().clamp_length_max(self.settings.speed),
             _ if self.is_under_way() => {
                 let is_due = tick.wrapping_add(self.id.index).is_multiple_of(SHORTCUT_PERIOD);
-                self.route.look(ground, self.point, is_due);
+                self.route.update_corners(ground, self.point, is_due);
                 self.follow_route(ground, seconds)
             }
             // Until its first path comes, the straight line is the best guess.
@@ -59,21 +59,24 @@ impl Agent {
         let (distance, radius) = (offset.length(), self.settings.radius);
         let direction = if distance > 0.0 { offset / distance } else { Vec2::ZERO };
         match self.route.ahead.sight {
-            Sight::Unknown => Vec2::ZERO,
-            Sight::End => direction * self.approach_end(distance, seconds),
-            Sight::Link if distance < 0.5 * radius => {
+            CornerKinds::Unknown => Vec2::ZERO,
+            CornerKinds::End => direction * self.approach_end(distance, seconds),
+            CornerKinds::Link if distance < 0.5 * radius => {
                 self.enter_link(ground);
                 Vec2::ZERO
             }
-            Sight::Link => {
+            CornerKinds::Link => {
                 direction * self.speed_to_reach(self.turning_speed_squared(0.0), distance)
             }
-            sight @ (Sight::TurnAndEnd | Sight::Turns) => {
+            sight @ (CornerKinds::TurnAndEnd | CornerKinds::Turns) => {
                 let leg = self.route.ahead.leg;
                 let length = (next - corner).dot(leg);
                 // What lies beyond the second corner is unknown, so the agent is ready to turn right round there.
-                let beyond =
-                    if sight == Sight::Turns { self.turning_speed_squared(-1.0) } else { 0.0 };
+                let beyond = if sight == CornerKinds::Turns {
+                    self.turning_speed_squared(-1.0)
+                } else {
+                    0.0
+                };
                 let speed = self.speed_to_reach(beyond, distance + length);
                 let speed = speed.min(
                     self.speed_to_reach(self.turning_speed_squared(direction.dot(leg)), distance),
@@ -86,7 +89,7 @@ impl Agent {
     /// The direction of a point on its way, beyond the next corner.
     #[inline]
     pub(super) fn trend(&self, heading: Vec2) -> Vec2 {
-        let Ahead { corners: [corner, _], leg, .. } = self.route.ahead;
+        let NextCorners { corners: [corner, _], leg, .. } = self.route.ahead;
         if heading == Vec2::ZERO || !self.is_under_way() {
             return heading;
         }

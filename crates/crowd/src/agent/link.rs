@@ -12,6 +12,7 @@ use crate::{Control, EventKind};
 /// An agent's way across an off-mesh link.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "dtCrowdAgentAnimation")]
 pub struct AgentLink {
     /// The link.
     pub link: LinkId,

@@ -17,7 +17,7 @@ pub(crate) use patience::{Patience, SHUNNED};
 pub(crate) use steer::{Manner, Neighbourhood};
 
 use crate::avoid::{Body, Role};
-use crate::event::Signals;
+use crate::event::PendingEvents;
 use crate::route::Route;
 use crate::{AgentId, AgentSettings, Control};
 
@@ -27,6 +27,7 @@ const SIGHT_SECONDS: f32 = 0.9;
 /// What an agent is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(alias = "CrowdAgentState", alias = "MoveRequestState")]
 pub enum State {
     /// It has no target.
     Idle,
@@ -63,6 +64,7 @@ pub enum Target {
 
 /// A member of a [`Crowd`](crate::Crowd), to read. Changes go through the crowd.
 #[derive(Clone, Debug)]
+#[doc(alias = "dtCrowdAgent")]
 pub struct Agent {
     pub(crate) id: AgentId,
     pub(crate) settings: AgentSettings,
@@ -82,7 +84,7 @@ pub struct Agent {
     pub(crate) patience: Patience,
     pub(crate) manner: Manner,
     /// Gathered at the end of each slice.
-    pub(crate) signals: Signals,
+    pub(crate) signals: PendingEvents,
 }
 
 impl Agent {
@@ -97,6 +99,7 @@ impl Agent {
     }
 
     /// Where its feet are.
+    #[doc(alias = "npos")]
     pub fn point(&self) -> Vec3 {
         self.point
     }
@@ -113,6 +116,7 @@ impl Agent {
     }
 
     /// The velocity that it would steer for if nobody were in its way.
+    #[doc(alias = "dvel", alias = "desired_velocity")]
     pub fn wanted_velocity(&self) -> Vec3 {
         level(self.wanted)
     }
@@ -127,6 +131,7 @@ impl Agent {
     }
 
     /// What it was last told to do.
+    #[doc(alias = "targetPos")]
     pub fn target(&self) -> Option<Target> {
         self.target
     }
@@ -137,6 +142,7 @@ impl Agent {
     }
 
     /// The next one or two corners of its path, or none if it is not following one.
+    #[doc(alias = "cornerVerts")]
     pub fn corners(&self) -> &[Vec3] {
         if self.is_under_way() { self.route.corners() } else { &[] }
     }
@@ -171,7 +177,7 @@ impl Agent {
             course: Course::default(),
             patience: Patience::default(),
             manner: Manner::default(),
-            signals: Signals::default(),
+            signals: PendingEvents::default(),
         }
     }
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::Agent;
 use crate::avoid::{Body, Claim, Contacts, Grid, Hearing, Role, Sidestep, Skirt, Traffic};
-use crate::route::{Ground, Sight};
+use crate::route::{CornerKinds, Ground};
 
 /// Claims are heard within this multiple of both radii.
 const EARSHOT: f32 = 1.6;
@@ -83,7 +83,7 @@ impl Agent {
     fn survey(&self, around: Neighbourhood<'_>, index: usize, contacts: &mut Contacts) -> Survey {
         let seconds = around.seconds;
         let own = &around.bodies[index];
-        let remaining = self.distance_in_sight(Sight::End);
+        let remaining = self.distance_in_sight(CornerKinds::End);
         let lean = self.manner.lean * self.room_to_lean(own);
         let leaning = if lean > 0.0 {
             Vec2::new(1.0, lean).normalize().rotate(self.wanted)
@@ -136,13 +136,13 @@ impl Agent {
         };
         let sights = own.position.distance(corner.xz()) / own.sight;
         match self.route.ahead.sight {
-            Sight::Turns | Sight::TurnAndEnd if !self.route.ahead.turns_right => 0.9,
+            CornerKinds::Turns | CornerKinds::TurnAndEnd if !self.route.ahead.turns_right => 0.9,
             _ => ((sights - 1.2) / 2.0).clamp(0.0, 1.0),
         }
     }
 
     /// The distance to the next corner if that is of the given kind, or else a very long one.
-    fn distance_in_sight(&self, sight: Sight) -> f32 {
+    fn distance_in_sight(&self, sight: CornerKinds) -> f32 {
         let ahead = &self.route.ahead;
         if ahead.sight == sight && self.is_under_way() {
             self.point.xz().distance(ahead.corners[0].xz())
@@ -195,7 +195,7 @@ impl Agent {
         match self.course.rest {
             None if delay > 0.2 => {
                 let is_all_but_there =
-                    delay > 1.0 && self.distance_in_sight(Sight::End) < 1.8 * radius;
+                    delay > 1.0 && self.distance_in_sight(CornerKinds::End) < 1.8 * radius;
                 if self.is_under_way() && (survey.has_joined || is_all_but_there) {
                     self.settle();
                 }
@@ -205,7 +205,7 @@ impl Agent {
                     && self.point.xz().distance(self.course.end.xz()) > rest + 3.0 * radius =>
             {
                 self.course.rest = None;
-                self.route.look_again();
+                self.route.invalidate_corners();
             }
             _ => {}
         }

@@ -54,7 +54,7 @@ impl Agent {
             return;
         }
         let to = self.point + level(self.velocity * seconds);
-        match self.route.glide(to) {
+        match self.route.move_in_triangle(to) {
             Some(point) => self.point = point,
             None => self.stride_over_mesh(ground, to.xz(), contacts, seconds),
         }
@@ -79,9 +79,9 @@ impl Agent {
             }
         }
         if self.course.serves.is_none() {
-            self.route.forget_way_back();
+            self.route.trim_behind();
         } else if self.is_under_way() {
-            self.route.look(ground, self.point, false);
+            self.route.update_corners(ground, self.point, false);
         }
     }
 

@@ -8,7 +8,7 @@ use super::expect;
 use crate::agent::{Course, Manner, Patience, Request, SHUNNED};
 use crate::avoid::Claim;
 use crate::error::{Result, is_bounded};
-use crate::route::{Ahead, Route, Sight};
+use crate::route::{CornerKinds, NextCorners, Route};
 use crate::{Agent, AgentId, AgentLink, AgentSettings, Control, State, Target};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,8 +46,13 @@ struct SavedRoute {
     triangle: [Vec3; 3],
 }
 
-const SIGHTS: [Sight; 5] =
-    [Sight::Unknown, Sight::End, Sight::Link, Sight::TurnAndEnd, Sight::Turns];
+const SIGHTS: [CornerKinds; 5] = [
+    CornerKinds::Unknown,
+    CornerKinds::End,
+    CornerKinds::Link,
+    CornerKinds::TurnAndEnd,
+    CornerKinds::Turns,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedCourse {
@@ -120,9 +125,9 @@ impl SavedAgent {
             "an agent's state is not one that is saved",
         )?;
         expect(self.target != Some(Target::Agent(self.id)), "an agent follows itself")?;
-        let has_footing = self.route.is_some() || self.link.is_some();
+        let is_on_open_ground = self.route.is_some() || self.link.is_some();
         expect(
-            self.settings.control != Control::Game || !has_footing,
+            self.settings.control != Control::Game || !is_on_open_ground,
             "a body that the game moves has a route",
         )?;
 
@@ -182,7 +187,7 @@ fn are_sizes<const N: usize>(values: [f32; N]) -> bool {
 
 impl SavedRoute {
     fn of(route: &Route) -> Option<Self> {
-        let Ahead { corners, sight, turns_right, leg: _ } = route.ahead;
+        let NextCorners { corners, sight, turns_right, leg: _ } = route.ahead;
         let sight = SIGHTS.iter().position(|&known| known == sight)? as u8;
         route.is_grounded.then(|| Self {
             corridor: route.corridor.clone(),
@@ -198,7 +203,7 @@ impl SavedRoute {
         let is_sound = usize::from(sight) < SIGHTS.len()
             && corners.into_iter().chain(triangle).all(is_bounded);
         expect(is_sound, "a route has a value out of range")?;
-        let ahead = Ahead::new(corners, SIGHTS[usize::from(sight)], turns_right);
+        let ahead = NextCorners::new(corners, SIGHTS[usize::from(sight)], turns_right);
         Ok(Route { is_grounded: true, ahead, triangle, corridor })
     }
 }

@@ -1,7 +1,11 @@
-//! A crowd as plain data. These types are the saved format: a change to them needs a new version.
+//! A crowd as plain data. These types are the saved format.
+//!
+//! A save is a list of sections. A released section never changes: new state gets a new one, which older saves lack.
 
 mod agent;
 mod settings;
+mod version_1;
+mod versions;
 
 use detour::{AreaFilter, Position, Revision, Vec3};
 use serde::{Deserialize, Serialize};
@@ -9,11 +13,9 @@ use serde::{Deserialize, Serialize};
 use self::agent::SavedAgent;
 use crate::agent::Request;
 use crate::error::{Error, Result, is_bounded};
+use crate::ids::IdTable;
 use crate::planner::{Job, Planner};
-use crate::roster::Roster;
 use crate::{AgentId, Crowd, CrowdSettings};
-
-const VERSION: u32 = 1;
 
 /// Everything that decides how a crowd goes on, for any serde format that keeps floats exactly.
 ///
@@ -23,20 +25,32 @@ const VERSION: u32 = 1;
 /// let restored = crowd::Crowd::from_saved(serde_json::from_str(&text)?)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// Saves of every earlier release load. One of a later version fails to deserialise, with an error that says so.
+#[derive(Clone, Debug, PartialEq)]
 pub struct SavedCrowd {
-    version: u32,
-    #[serde(with = "settings::SavedCrowdSettings")]
-    settings: CrowdSettings,
-    filters: Vec<AreaFilter>,
+    sections: Vec<Section>,
+}
+
+/// One part of a save. Formats without names store the variant's number, so new variants go last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Section {
+    Settings(#[serde(with = "settings::SavedCrowdSettings")] CrowdSettings),
+    Filters(Vec<AreaFilter>),
     /// By index, of present and removed agents alike.
-    generations: Vec<u32>,
-    agents: Vec<SavedAgent>,
+    Generations(Vec<u32>),
+    Agents(Vec<SavedAgent>),
+    Planner(SavedPlanner),
+    MeshRevisions(Vec<[u64; 2]>),
+    Ticks(u32),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct SavedPlanner {
     queue: [Vec<AgentId>; 2],
     searches: Vec<Option<SavedSearch>>,
     paths_found: u64,
-    mesh_revisions: Vec<[u64; 2]>,
-    ticks: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,18 +69,20 @@ impl Crowd {
     /// The crowd's state, without its mesh and without the last step's events.
     pub fn to_saved(&self) -> SavedCrowd {
         let search = |Job { agent, start, goal, work }| SavedSearch { agent, start, goal, work };
-        SavedCrowd {
-            version: VERSION,
-            settings: self.settings,
-            filters: self.filters.clone(),
-            generations: self.roster.generations(),
-            agents: self.agents.iter().map(SavedAgent::of).collect(),
-            queue: self.planner.queue(),
-            searches: self.planner.jobs().map(|job| job.map(search)).collect(),
-            paths_found: self.planner.paths_found,
-            mesh_revisions: self.revisions.iter().map(|revision| revision.to_bits()).collect(),
-            ticks: self.ticks,
-        }
+        let sections = vec![
+            Section::Settings(self.settings),
+            Section::Filters(self.filters.clone()),
+            Section::Generations(self.id_table.generations()),
+            Section::Agents(self.agents.iter().map(SavedAgent::of).collect()),
+            Section::Planner(SavedPlanner {
+                queue: self.planner.queue(),
+                searches: self.planner.jobs().map(|job| job.map(search)).collect(),
+                paths_found: self.planner.paths_found,
+            }),
+            Section::MeshRevisions(self.revisions.iter().map(|it| it.to_bits()).collect()),
+            Section::Ticks(self.ticks),
+        ];
+        SavedCrowd { sections }
     }
 
     /// Brings a saved crowd back.
@@ -75,18 +91,33 @@ impl Crowd {
     /// On any other, agents whose polygons are not as they were find their ground and their paths again.
     ///
     /// # Errors
-    /// If it is of a later version, holds a value out of range, or is at odds with itself.
+    /// If it holds a value out of range, or is at odds with itself.
     pub fn from_saved(saved: SavedCrowd) -> Result<Self> {
-        expect(saved.version == VERSION, "its version is not 1")?;
-        saved.settings.validate()?;
+        let mut crowd = Self { has_followers: true, ..Self::default() };
+        let (mut generations, mut agents, mut saved_planner) = Default::default();
+        for section in saved.sections {
+            match section {
+                Section::Settings(settings) => crowd.settings = settings,
+                Section::Filters(filters) => crowd.filters = filters,
+                Section::Generations(saved) => generations = saved,
+                Section::Agents(saved) => agents = saved,
+                Section::Planner(saved) => saved_planner = saved,
+                Section::MeshRevisions(saved) => {
+                    crowd.revisions = saved.into_iter().map(Revision::from_bits).collect()
+                }
+                Section::Ticks(ticks) => crowd.ticks = ticks,
+            }
+        }
+        let saved: SavedPlanner = saved_planner;
+        crowd.settings.validate()?;
         expect(
-            saved.searches.len() <= saved.settings.searches.into(),
+            saved.searches.len() <= crowd.settings.searches.into(),
             "it has more searches than its settings allow",
         )?;
-        let agents = saved.agents.into_iter().map(|agent| agent.restore(saved.filters.len()));
+        let agents = agents.into_iter().map(|agent| agent.restore(crowd.filters.len()));
         let mut agents = agents.collect::<Result<Vec<_>>>()?;
-        let roster = Roster::restore(&saved.generations, agents.iter().map(|agent| agent.id));
-        let roster = roster.ok_or_else(|| Error::Malformed {
+        let id_table = IdTable::restore(&generations, agents.iter().map(|agent| agent.id));
+        let id_table = id_table.ok_or_else(|| Error::Malformed {
             problem: "an agent's id is repeated or stale".into(),
         })?;
 
@@ -96,7 +127,7 @@ impl Crowd {
         expect(searches.clone().all(is_sound), "a search's end is out of range")?;
         let waiting =
             searches.map(|search| search.agent).chain(saved.queue.iter().flatten().copied());
-        for place in waiting.filter_map(|id| roster.place(id)) {
+        for place in waiting.filter_map(|id| id_table.place(id)) {
             let before = std::mem::replace(&mut agents[place].course.request, Request::Queued);
             expect(before == Request::None, "an agent waits for two paths")?;
         }
@@ -106,16 +137,11 @@ impl Crowd {
         planner.paths_found = saved.paths_found;
 
         Ok(Self {
-            settings: saved.settings,
-            filters: saved.filters,
             highest_mesh: agents.iter().map(|agent| agent.settings.mesh).max().unwrap_or(0),
-            roster,
+            id_table,
             agents,
             planner,
-            revisions: saved.mesh_revisions.into_iter().map(Revision::from_bits).collect(),
-            has_followers: true,
-            ticks: saved.ticks,
-            ..Self::default()
+            ..crowd
         })
     }
 }

@@ -3,6 +3,7 @@
 mod control;
 mod determinism;
 mod edits;
+mod formats;
 mod goals;
 mod links;
 mod meetings;

@@ -1,10 +1,9 @@
 //! Saved crowds.
 
-use crowd::{AgentId, AgentSettings, Control, Crowd, State};
+use crowd::{AgentId, AgentSettings, Control, Crowd};
 use detour::{Link, NavMesh, TileKey};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde_json::{Value, json};
 
 use crate::planning::with_budget;
 use crate::scene::{STEP, Scene, at, counterflow, rooms};
@@ -14,7 +13,7 @@ fn through_json(crowd: &Crowd) -> Crowd {
     Crowd::from_saved(serde_json::from_str(&text).unwrap()).unwrap()
 }
 
-fn linked_rooms() -> NavMesh {
+pub(crate) fn linked_rooms() -> NavMesh {
     let mut mesh = rooms(&[14]);
     mesh.add_link(Link::new(at(27.0, 3.0), at(33.0, 3.0))).unwrap();
     mesh
@@ -98,90 +97,4 @@ fn a_crowd_restored_on_another_mesh_finds_its_way_again() {
     (scene.crowd, scene.mesh) = (through_json(&scene.crowd), rooms(&[2]));
     scene.crowd.step(&scene.mesh, STEP).unwrap();
     scene.arrive_within(30.0);
-}
-
-/// Four agents on [`linked_rooms`]: on the link, following, walking under a filter, and waiting for a search.
-const VERSION_1: &str = include_str!("crowd-version-1.json");
-
-#[test]
-fn a_crowd_saved_in_version_1_loads_and_arrives() {
-    let crowd = Crowd::from_saved(serde_json::from_str(VERSION_1).unwrap()).unwrap();
-    let mut scene = Scene { crowd, ..Scene::on(linked_rooms()) };
-    let states: Vec<_> = scene.crowd.agents().map(|agent| agent.state()).collect();
-    assert_eq!(states, [State::OnLink, State::Walking, State::Walking, State::Planning]);
-    scene.arrive_within(30.0);
-    let goals =
-        [(at(40.0, 3.0), 0.1), (at(40.0, 3.0), 2.5), (at(36.0, 15.0), 0.1), (at(50.0, 28.0), 0.1)];
-    for (position, (goal, within)) in scene.positions().into_iter().zip(goals) {
-        assert!(position.distance(goal) <= within, "{position}");
-    }
-}
-
-fn leaves(value: &Value, pointer: String, found: &mut Vec<String>) {
-    match value {
-        Value::Array(items) => (0..)
-            .zip(items)
-            .for_each(|(index, item)| leaves(item, format!("{pointer}/{index}"), found)),
-        Value::Object(fields) => {
-            fields.iter().for_each(|(name, item)| leaves(item, format!("{pointer}/{name}"), found))
-        }
-        _ => found.push(pointer),
-    }
-}
-
-#[test]
-fn any_one_value_of_a_save_can_be_damaged_without_harm() {
-    let (sound, mesh): (Value, _) = (serde_json::from_str(VERSION_1).unwrap(), linked_rooms());
-    let mut pointers = Vec::new();
-    leaves(&sound, String::new(), &mut pointers);
-    let (mut refused, mut accepted) = (0, 0);
-    for pointer in pointers {
-        for value in [
-            json!(0),
-            json!(3),
-            json!(u32::MAX),
-            json!(-9e8),
-            json!(1e39),
-            json!(true),
-            json!(null),
-        ] {
-            let mut damaged = sound.clone();
-            *damaged.pointer_mut(&pointer).unwrap() = value;
-            let Some(mut crowd) = serde_json::from_value(damaged)
-                .ok()
-                .and_then(|saved| Crowd::from_saved(saved).ok())
-            else {
-                refused += 1;
-                continue;
-            };
-            accepted += 1;
-            match crowd.step(&mesh, 0.2) {
-                Ok(()) => assert!(
-                    crowd.agents().all(|agent| (agent.point() + agent.velocity()).is_finite()),
-                    "{pointer}"
-                ),
-                Err(error) => assert!(matches!(error, crowd::Error::MissingMesh(3)), "{error}"),
-            }
-        }
-    }
-    assert!(refused > 500 && accepted > 500, "{refused} {accepted}");
-}
-
-#[test]
-fn a_save_at_odds_with_itself_is_refused_with_the_reason() {
-    for (pointer, value, reason) in [
-        ("/version", json!(2), "its version is not 1"),
-        ("/agents/1/id/index", json!(0), "an agent follows itself"),
-        ("/agents/2/id/index", json!(0), "an agent's id is repeated or stale"),
-        ("/agents/0/point/0", json!(1e30), "an agent has a value out of range"),
-        ("/agents/0/settings/radius", json!(-1), "radius must be"),
-        ("/filters", json!([]), "FilterId(0) is not in the crowd"),
-        ("/queue/0", json!([{ "index": 3, "generation": 0 }]), "an agent waits for two paths"),
-    ] {
-        let mut damaged: Value = serde_json::from_str(VERSION_1).unwrap();
-        *damaged.pointer_mut(pointer).unwrap() = value;
-        let error =
-            Crowd::from_saved(serde_json::from_value(damaged).unwrap()).unwrap_err().to_string();
-        assert!(error.contains(reason), "{pointer}: {error}");
-    }
 }

@@ -28,8 +28,9 @@ fn the_first_serialised_changes_filter_and_corridor_still_load() {
     use detour::{AreaFilter, Corridor, SavedChanges};
 
     let kept = include_str!("kept/version-1.json");
-    let (changes, filter, corridor): (SavedChanges, AreaFilter, Corridor) =
-        serde_json::from_str(kept).unwrap();
+    let kept: (SavedChanges, AreaFilter, Corridor) = serde_json::from_str(kept).unwrap();
+    assert_eq!(kept, bincode::deserialize(include_bytes!("kept/version-1.bincode")).unwrap());
+    let (changes, filter, corridor) = kept;
     let mut mesh = sample::plain();
     assert!(corridor.is_valid(&mesh, mesh.filter()));
     assert_eq!(corridor.corners().last().unwrap().position.point.to_array(), [8.0, 0.0, 2.0]);

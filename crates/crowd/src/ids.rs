@@ -22,6 +22,16 @@ impl AgentId {
     pub fn index(self) -> usize {
         self.index as usize
     }
+
+    /// The id as plain numbers, to store or to pass through another language.
+    pub fn to_bits(self) -> [u32; 2] {
+        [self.index, self.generation]
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Numbers that name no agent count as stale.
+    pub const fn from_bits([index, generation]: [u32; 2]) -> Self {
+        Self { index, generation }
+    }
 }
 
 impl fmt::Display for AgentId {
@@ -38,13 +48,13 @@ struct Slot {
 
 /// Maps ids to places in the array of agents.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Roster {
+pub(crate) struct IdTable {
     slots: Vec<Slot>,
     free: BinaryHeap<Reverse<u32>>,
 }
 
-impl Roster {
-    /// The roster in which `ids` hold the places from 0 on. `None` if an id repeats or is at odds with `generations`.
+impl IdTable {
+    /// The table in which `ids` hold the places from 0 on. `None` if an id repeats or is at odds with `generations`.
     pub(crate) fn restore(generations: &[u32], ids: impl Iterator<Item = AgentId>) -> Option<Self> {
         let mut slots: Vec<Slot> =
             generations.iter().map(|&generation| Slot { generation, place: None }).collect();

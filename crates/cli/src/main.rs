@@ -2,7 +2,6 @@
 
 #![forbid(unsafe_code)]
 
-mod areas;
 mod arguments;
 mod baking;
 mod commands;
@@ -21,6 +20,9 @@ use clap::Parser;
 use arguments::UsageError;
 use commands::Command;
 use output::Output;
+
+/// The length of a crowd's step, in `navmesh crowd` and in the viewer.
+const STEP_SECONDS: f32 = 1.0 / 30.0;
 
 const EXAMPLES: &str = "\
 Examples:

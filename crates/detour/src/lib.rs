@@ -9,17 +9,20 @@
 mod corridor;
 pub mod debug;
 mod error;
+mod export;
 mod file;
 mod handmade;
 mod mesh;
 mod plan;
 mod query;
+mod summary;
 mod surface;
 
 pub use corridor::Corridor;
 pub use error::{Error, Result};
+pub use export::TriangleMesh;
 pub use file::{
-    DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize, StreamSettings,
+    DetourExport, DetourTile, DraftFile, ExportLoss, ExportWarning, ReferenceSize, StreamSettings,
     StreamUpdate, Streamer, replace_file,
 };
 pub use glam::{self, Vec3};
@@ -33,4 +36,5 @@ pub use query::{
     AreaFilter, CrossingKind, Exploration, Filter, Path, PathLink, PathStatus, Query, Reached,
     Search, Waypoint, WaypointKind,
 };
+pub use summary::{AreaSummary, MeshSummary};
 pub use surface::{NearestWall, PointSampler, Ray, Wall};

@@ -11,6 +11,7 @@
 //! | --- | --- |
 //! | Read or build geometry | [`Level`], [`Scene`], [`Shape`] |
 //! | Describe the agent, areas and links | [`Settings`], [`Volume`] |
+//! | Read a settings file | `SettingsFile`, with the feature `toml` |
 //! | Bake with progress, a report, or in shards | [`Baker`] |
 //! | Learn why ground is missing | [`why`], [`debug`], [`stages`] |
 //! | Edit the world as the game runs | [`World`] |
@@ -31,6 +32,8 @@ mod link;
 mod polygon;
 mod region;
 mod settings;
+#[cfg(feature = "toml")]
+mod settings_file;
 pub mod stages;
 mod voxel;
 mod world;
@@ -48,5 +51,7 @@ pub use level::{
 };
 pub use link::{GeneratedLinkSettings, generate_links};
 pub use settings::{Partition, Settings, Volume, VolumeEffect, VolumeShape};
+#[cfg(feature = "toml")]
+pub use settings_file::{Profile, SettingsFile};
 pub use voxel::Removal;
 pub use world::{FinishedJob, GeometryId, TileJob, VolumeId, World, WorldUpdate};

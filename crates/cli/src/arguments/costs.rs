@@ -3,7 +3,7 @@
 use anyhow::Result;
 use detour::{AreaFilter, NavMesh};
 
-use crate::areas;
+use super::usage;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct CostArguments {
@@ -22,8 +22,18 @@ impl CostArguments {
     pub(crate) fn filter(&self, mesh: &NavMesh) -> Result<AreaFilter> {
         let mut filter = mesh.filter().clone();
         for (area, cost) in &self.costs {
-            filter.set_cost(areas::find(mesh, area)?, *cost)?;
+            filter.set_cost(find_area(mesh, area)?, *cost)?;
         }
         Ok(filter)
     }
+}
+
+/// The area that a name or a number stands for.
+fn find_area(mesh: &NavMesh, text: &str) -> Result<u8> {
+    let settings = mesh.settings();
+    settings.area_id(text).or(text.parse().ok()).ok_or_else(|| {
+        let others = settings.areas.iter().filter(|kind| kind.id != 0);
+        let known: String = others.map(|kind| format!(", {}", kind.name)).collect();
+        usage(format!("the mesh has no area `{text}`; it has {}{known}", settings.area_name(0)))
+    })
 }

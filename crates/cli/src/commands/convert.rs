@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use crate::files::{self, SaveArguments};
 use crate::output::Output;
-use crate::summary::MeshSummary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,5 +29,5 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let format = arguments.save.format(&arguments.output)?;
     let mesh = files::load_mesh(&arguments.input)?;
     format.save(&mesh, &arguments.output)?;
-    output.print(&MeshSummary::of(&mesh))
+    output.print(&mesh.summary())
 }

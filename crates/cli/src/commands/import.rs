@@ -11,7 +11,6 @@ use crate::arguments::{self, LevelArguments};
 use crate::files::{self, SaveArguments};
 use crate::output::Output;
 use crate::project::Project;
-use crate::summary::MeshSummary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,7 +78,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let mesh = mesh.with_context(|| path.display().to_string())?;
     ensure!(mesh.polygon_count() > 0, "{} has no faces with any area", path.display());
     format.save(&mesh, &arguments.output)?;
-    output.print(&MeshSummary::of(&mesh))
+    output.print(&mesh.summary())
 }
 
 fn obj_faces(path: &Path, conversion: Conversion) -> Result<Faces> {

@@ -8,7 +8,7 @@ use crate::arguments::LevelArguments;
 use crate::files::{self, Kind};
 use crate::output::Output;
 use crate::project::Project;
-use crate::summary::{LevelSummary, MeshSummary};
+use crate::summary::LevelSummary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +28,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     if Kind::of(&arguments.file) == Kind::Mesh {
         arguments.level.refuse_for(&arguments.file)?;
-        return output.print(&MeshSummary::of(&files::load_mesh(&arguments.file)?));
+        return output.print(&files::load_mesh(&arguments.file)?.summary());
     }
     let project = Project::open(&[&arguments.file], &arguments.level, &Default::default())?;
     output.print(&LevelSummary::of(&project.load_level()?))

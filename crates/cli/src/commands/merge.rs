@@ -7,7 +7,6 @@ use recast::Shard;
 
 use crate::files::{self, SaveArguments};
 use crate::output::{self, Output};
-use crate::summary::MeshSummary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,5 +34,5 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let merged = Shard::merge(shards)?;
     merged.report.warnings().for_each(output::warn);
     format.save(&merged.mesh, &arguments.output)?;
-    output.print(&MeshSummary::of(&merged.mesh))
+    output.print(&merged.mesh.summary())
 }

@@ -18,8 +18,6 @@ use anyhow::Result;
 
 use crate::output::Output;
 
-pub(crate) use self::crowd::STEP_SECONDS;
-
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Bake(bake::Arguments),

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use detour::{NavMesh, ReferenceSize};
 
-use super::{extension, surface};
+use super::extension;
 use crate::arguments::usage;
 use crate::output;
 
@@ -74,9 +74,9 @@ impl MeshFormat {
                 losses.extend(export.warnings.iter().map(ToString::to_string));
                 export.bytes
             }
-            Self::Obj => surface::obj(mesh)?,
-            Self::Gltf => surface::gltf(mesh)?,
-            Self::Glb => surface::glb(mesh)?,
+            Self::Obj => mesh.to_obj().into_bytes(),
+            Self::Gltf => mesh.to_gltf().into_bytes(),
+            Self::Glb => mesh.to_glb()?,
         };
         Ok((bytes, losses))
     }

@@ -3,7 +3,6 @@
 mod mesh;
 pub(crate) mod queries;
 mod stamps;
-mod surface;
 mod write;
 
 use std::fs;
@@ -43,7 +42,7 @@ impl Kind {
     }
 }
 
-/// Loads a mesh, and explains the mistake if the file is a level.
+/// Loads a mesh, and says what to do if the file is a level.
 pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
     if Kind::of(path) != Kind::Mesh {
         let advice = "`navmesh bake` makes one from a level, and `navmesh import` from polygons";

@@ -1,14 +1,11 @@
-//! Writes files whole or not at all.
-//!
-//! On Linux a new file has no name until it is complete, so even a killed process leaves nothing
-//! behind.
+//! Writes outputs: files whole or not at all, and devices and pipes as they are.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
+use detour::DraftFile;
 
 /// Replaces a file with what `produce` writes.
 pub(crate) fn write(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -31,7 +28,7 @@ pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])
 fn stage(
     path: &Path,
     produce: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<Option<AtomicWriteFile>> {
+) -> Result<Option<DraftFile>> {
     let attempt = || {
         // Renaming would put a plain file in the place of a device, a pipe or a shell's redirection.
         if path == Path::new("/dev/stdout") {
@@ -40,16 +37,16 @@ fn stage(
             return stream(fs::File::create(path)?, produce).map(|()| None);
         }
         // A symbolic link keeps pointing at the file that it names.
-        let mut file = AtomicWriteFile::open(fs::canonicalize(path).unwrap_or(path.to_owned()))?;
-        buffered(&mut file, produce)?;
-        file.sync_all()?;
-        Ok(Some(file))
+        let draft = DraftFile::create(&fs::canonicalize(path).unwrap_or(path.to_owned()))?;
+        buffered(draft.file(), produce)?;
+        draft.file().sync_all()?;
+        Ok(Some(draft))
     };
     attempt().with_context(|| failure(path))
 }
 
-fn commit(path: &Path, file: Option<AtomicWriteFile>) -> Result<()> {
-    file.map_or(Ok(()), AtomicWriteFile::commit).with_context(|| failure(path))
+fn commit(path: &Path, file: Option<DraftFile>) -> Result<()> {
+    file.map_or(Ok(()), DraftFile::commit).with_context(|| failure(path))
 }
 
 fn failure(path: &Path) -> String {

@@ -68,7 +68,7 @@ impl Inputs {
         if let Some((_, edited)) = recipes.filter(|(earlier, _)| **earlier == recipe) {
             project.set_conversion(edited.conversion);
         }
-        let (level, warnings) = project.load_level_quietly()?;
+        let (level, warnings) = project.file.load_level()?;
         let geometry = Geometry::new(level);
         Ok(Opened { geometry, content: Content::Project(project.into(), recipe.into()), warnings })
     }

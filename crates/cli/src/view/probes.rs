@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::parcel::Parcel;
 use super::session::State;
-use crate::areas;
 
 // The page's legends repeat these.
 const DEFAULT_PATH: Colour = [213, 94, 0, 255];
@@ -95,7 +94,7 @@ fn describe(mesh: &NavMesh, polygon: Polygon<'_>) -> Value {
     json!({
         "index": polygon.id().index(),
         "tile": (tile.x, tile.z, tile.layer),
-        "area": areas::name(mesh, polygon.area()),
+        "area": mesh.settings().area_name(polygon.area()),
         "flags": polygon.flags(),
         "island": mesh.islands().of(polygon).map(|island| island.index()),
         "corners": polygon.corners().len(),

@@ -1,12 +1,10 @@
 //! All that the page can set about a bake, and the form in which it travels.
 
 use anyhow::{Context, Result, ensure};
-use detour::{Conversion, MeshSettings, NavMesh};
-use recast::Settings;
+use detour::{AreaKind, Conversion, MeshSettings, NavMesh};
+use recast::{Settings, VolumeEffect};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::project;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,7 +15,7 @@ pub(super) struct Recipe {
 
 impl Recipe {
     pub(super) fn new(mut settings: Settings, conversion: Conversion) -> Self {
-        project::name_areas(&mut settings);
+        name_areas(&mut settings);
         Self { settings, conversion }
     }
 
@@ -45,6 +43,20 @@ impl Recipe {
         let mut trial = NavMesh::new(blank)?;
         settings.links.iter().try_for_each(|&link| trial.add_link(link).map(drop))?;
         Ok(Self::new(settings, conversion))
+    }
+}
+
+/// Gives a name to each area that a volume or a link has, as a settings file needs.
+fn name_areas(settings: &mut Settings) {
+    let of_volumes = settings.volumes.iter().filter_map(|volume| match volume.effect {
+        VolumeEffect::Area(area) => Some(area),
+        _ => None,
+    });
+    for area in of_volumes.chain(settings.links.iter().map(|link| link.area)) {
+        let is_plain = area == 0 && settings.areas.iter().all(|kind| kind.name != "ground");
+        if !is_plain && settings.areas.iter().all(|kind| kind.id != area) {
+            settings.areas.push(AreaKind::new(area, format!("area_{area}")));
+        }
     }
 }
 

@@ -3,13 +3,12 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use detour::NavMesh;
+use detour::{MeshSummary, NavMesh};
 use recast::{Baked, Level, Removal, Settings, Stage};
 use serde::Serialize;
 
 use super::opened::{Geometry, Opened};
 use crate::output::milliseconds;
-use crate::summary::MeshSummary;
 
 pub(super) struct Shown {
     pub mesh: NavMesh,
@@ -35,7 +34,7 @@ pub(super) struct Facts {
 impl Shown {
     pub(super) fn loaded(mesh: NavMesh) -> Self {
         let facts = Facts {
-            mesh: MeshSummary::of(&mesh),
+            mesh: mesh.summary(),
             agent_radius: mesh.settings().agent_radius,
             agent_height: mesh.settings().agent_height,
             cell_height: mesh.settings().cell_height,
@@ -59,10 +58,8 @@ impl Shown {
     /// The mesh's own triangles, unless they are more than a level holds.
     pub(super) fn surface(&self) -> Option<&Geometry> {
         let gather = || {
-            let triangles = self.mesh.polygons().flat_map(|polygon| polygon.triangles());
-            let vertices: Vec<_> = triangles.flatten().collect();
-            let indices = (0..vertices.len() as u32).step_by(3).map(|at| [at, at + 1, at + 2]);
-            Level::new(vertices, indices).ok().map(Geometry::new)
+            let surface = self.mesh.to_triangles();
+            Level::new(surface.vertices, surface.triangles).ok().map(Geometry::new)
         };
         self.surface.get_or_init(gather).as_ref()
     }

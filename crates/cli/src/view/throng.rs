@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::parcel::Parcel;
 use super::probes::{draw_path, snap};
 use super::shown::Shown;
-use crate::commands::STEP_SECONDS;
+use crate::STEP_SECONDS;
 use crate::output::milliseconds;
 
 /// The most agents in the viewer's crowd.

@@ -1,11 +1,9 @@
-//! The only code in this crate that touches the file system.
+//! Loads and saves a mesh by its path.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::Result;
+use super::{Result, replace_file};
 use crate::{Error, NavMesh};
 
 impl NavMesh {
@@ -32,25 +30,4 @@ impl NavMesh {
 
 fn in_file(path: &Path, cause: Error) -> Error {
     Error::File { path: path.to_owned(), cause: Box::new(cause) }
-}
-
-/// Writes beside the file, then renames. A crate for this would double our dependencies.
-///
-/// It is public only so that `recast` can save its files in the same way.
-#[doc(hidden)]
-pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static SAVES: AtomicU32 = AtomicU32::new(0);
-    let serial = SAVES.fetch_add(1, Ordering::Relaxed);
-    // Under wasm32 there is no process id, and asking for it panics.
-    let process = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(format!(".{process}-{serial}.tmp"));
-    let written = File::create(&draft)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
-        .and_then(|()| fs::rename(&draft, path));
-    if written.is_err() {
-        // The first failure is the one worth reporting.
-        let _ = fs::remove_file(&draft);
-    }
-    written
 }

@@ -3,11 +3,12 @@
 mod bytes;
 mod detour;
 mod disk;
+mod draft;
 mod nav;
 mod stream;
 
 pub use self::detour::{DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize};
-pub use self::disk::replace_file;
+pub use self::draft::{DraftFile, replace_file};
 pub use self::stream::{StreamSettings, StreamUpdate, Streamer};
 use crate::{NavMesh, Result};
 

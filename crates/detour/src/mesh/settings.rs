@@ -178,6 +178,28 @@ impl MeshSettings {
         self.areas.iter().find(|kind| kind.name == name)
     }
 
+    /// What an area is called: its name among the [`areas`](Self::areas), or else `ground` for 0
+    /// and a name such as `area_5` for the others.
+    pub fn area_name(&self, area: u8) -> String {
+        match self.areas.iter().find(|kind| kind.id == area) {
+            Some(kind) => kind.name.clone(),
+            None if area == 0 => "ground".into(),
+            None => format!("area_{area}"),
+        }
+    }
+
+    /// The lowest area that [`area_name`](Self::area_name) calls by this name.
+    ///
+    /// ```
+    /// let mut settings = detour::MeshSettings::default();
+    /// settings.areas.push(detour::AreaKind::new(4, "water"));
+    /// let ids = ["water", "ground", "area_9", "lava"].map(|name| settings.area_id(name));
+    /// assert_eq!(ids, [Some(4), Some(0), Some(9), None]);
+    /// ```
+    pub fn area_id(&self, name: &str) -> Option<u8> {
+        (0..=u8::MAX).find(|&area| self.area_name(area) == name)
+    }
+
     /// Checks the settings as [`NavMesh::new`](crate::NavMesh::new) does.
     ///
     /// # Errors

@@ -9,3 +9,4 @@ mod sample;
 #[path = "../surface/scenes.rs"]
 mod scenes;
 mod streaming;
+mod surface_export;

@@ -1,13 +1,11 @@
 //! A finished mesh, coloured by area, island or tile.
 
-use detour::debug::{Colour, Drawing, palette};
-use detour::{Link, NavMesh, Polygon, Vec3, Wall};
-use glam::Vec3Swizzles;
+use detour::debug::{self, CLOSED, LINK, LOOSE_LINK, PORTAL, WALL, palette};
+use detour::{NavMesh, Polygon};
 
-use super::colours::{INNER_LINE, OUTLINE, VERMILION, YELLOW, tile_number};
+use super::colours::tile_number;
 use super::{Diagram, Key};
 
-const CLOSED: Colour = [120, 120, 120, 255];
 /// How many islands the legend names: as many as the palette has hues.
 const NAMED_ISLANDS: usize = 7;
 
@@ -37,25 +35,17 @@ pub fn mesh(mesh: &NavMesh, colouring: Colouring) -> Diagram {
         Colouring::Tile => Some(tile_number(polygon.tile_key())),
     };
     let mut diagram = Diagram::new(legend);
-    for polygon in mesh.polygons() {
-        let colour = number(polygon).filter(|_| polygon.is_open()).map_or(CLOSED, palette);
-        polygon.triangles().for_each(|points| diagram.drawing.triangle(points, colour));
-        draw_edges(mesh, polygon, &mut diagram.drawing);
-    }
-    for (id, link) in mesh.links() {
-        let is_attached = matches!(mesh.link_ends(id), Some([Some(_), Some(_)]));
-        draw_link(link, if is_attached { YELLOW } else { VERMILION }, &mut diagram.drawing);
-    }
+    diagram.drawing = debug::mesh_coloured(mesh, |polygon| number(polygon).map_or(CLOSED, palette));
 
     let Diagram { drawing, legend, .. } = &mut diagram;
     if drawing.triangles.iter().any(|triangle| triangle.colour == CLOSED) {
         legend.push(Key::fill("Closed", CLOSED));
     }
     let lines = [
-        ("Wall", OUTLINE),
-        ("Portal", INNER_LINE),
-        ("Link", YELLOW),
-        ("Link with a loose end", VERMILION),
+        ("Wall", WALL),
+        ("Portal", PORTAL),
+        ("Link", LINK),
+        ("Link with a loose end", LOOSE_LINK),
     ];
     let is_used = |colour| drawing.lines.iter().any(|line| line.colour == colour);
     let used = lines.into_iter().filter(|&(_, colour)| is_used(colour));
@@ -99,49 +89,4 @@ fn rank_islands(mesh: &NavMesh) -> (Vec<u32>, Vec<Key>) {
         legend.push(Key::assorted(format!("{rest} smaller")));
     }
     (ranks, legend)
-}
-
-fn draw_edges(mesh: &NavMesh, polygon: Polygon<'_>, drawing: &mut Drawing) {
-    let draw_wall = |wall: Wall| drape(polygon, [wall.start, wall.end], OUTLINE, drawing);
-    // This fails only for a stale polygon.
-    mesh.walls_of(polygon.id(), mesh.filter(), draw_wall).ok();
-    for portal in polygon.portals().filter(|portal| portal.neighbour > polygon.id()) {
-        drape(polygon, [portal.start, portal.end], INNER_LINE, drawing);
-    }
-}
-
-/// Draws a stretch of a polygon's outline through the detail vertices that lie on it.
-fn drape(polygon: Polygon<'_>, [start, end]: [Vec3; 2], colour: Colour, drawing: &mut Drawing) {
-    let along = (end - start).xz();
-    let rounding = 1e-3 * along.length() + 4.0 * f32::EPSILON * start.abs().max_element();
-    let share_of = |point: Vec3| {
-        let offset = (point - start).xz();
-        let share = offset.dot(along) / along.length_squared();
-        let is_on = share > 1e-3 && share < 1.0 - 1e-3 && offset.distance(along * share) < rounding;
-        is_on.then_some((share, point))
-    };
-    let mut stops: Vec<_> = polygon.triangles().flatten().filter_map(share_of).collect();
-    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-    stops.dedup();
-    let mut from = start;
-    for to in stops.into_iter().map(|(_, point)| point).chain([end]) {
-        drawing.line(std::mem::replace(&mut from, to), to, colour);
-    }
-}
-
-/// An arc, with an arrowhead wherever the link can be left.
-fn draw_link(link: &Link, colour: Colour, drawing: &mut Drawing) {
-    const PIECES: u8 = 12;
-    let length = link.start.distance(link.end);
-    let at = |piece: u8| {
-        let share = f32::from(piece) / f32::from(PIECES);
-        link.start.lerp(link.end, share) + Vec3::Y * (0.8 * length * share * (1.0 - share))
-    };
-    (0..PIECES).for_each(|piece| drawing.line(at(piece), at(piece + 1), colour));
-    let across = (link.end - link.start).cross(Vec3::Y).normalize_or(Vec3::X) * 0.04 * length;
-    let heads = [Some([PIECES, PIECES - 1]), link.two_way.then_some([0, 1])];
-    for [tip, base] in heads.into_iter().flatten() {
-        drawing.line(at(tip), at(base) + across, colour);
-        drawing.line(at(tip), at(base) - across, colour);
-    }
 }

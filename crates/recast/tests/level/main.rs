@@ -8,6 +8,8 @@ mod gset;
 #[cfg(feature = "obj")]
 mod obj;
 mod scene;
+#[cfg(feature = "toml")]
+mod settings_file;
 mod shape;
 mod warning;
 

@@ -6,13 +6,13 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use recast::Level;
+use recast::{Level, Profile};
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
 use crate::baking;
 use crate::files::{self, MeshFormat, SaveArguments};
 use crate::output::Output;
-use crate::project::{DEFAULT_FILE, Profile, Project};
+use crate::project::{DEFAULT_FILE, Project, in_profile};
 use outcome::{Outcome, Outcomes};
 
 const EXAMPLES: &str = "\
@@ -72,7 +72,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let jobs = arguments.jobs(&project)?;
     let level = project.load_level()?;
     // Every profile is baked before any is written, so that a failure leaves the old set whole.
-    let bakes = jobs.iter().map(|job| job.profile.named_in(job.bake(&level, arguments)));
+    let bakes = jobs.iter().map(|job| in_profile(job.profile, job.bake(&level, arguments)));
     let (files, outcomes): (Vec<_>, Vec<_>) = bakes.collect::<Result<_>>()?;
     files::write_all(jobs.iter().zip(&files).map(|(job, bytes)| (&*job.path, &bytes[..])))?;
     match &outcomes[..] {
@@ -126,7 +126,7 @@ impl Arguments {
             };
             Ok(Job { profile, path, format })
         };
-        project.profiles.iter().map(job).collect()
+        project.file.profiles.iter().map(job).collect()
     }
 
     /// Where a profile's mesh goes. Its name replaces `{profile}`, or else goes before the
@@ -134,7 +134,7 @@ impl Arguments {
     fn destination(&self, project: &Project, profile: &Profile) -> Result<PathBuf> {
         // All shards would write to the settings file's one output.
         let path =
-            self.output.as_ref().or(project.output.as_ref().filter(|_| self.shard.is_none()));
+            self.output.as_ref().or(project.file.output.as_ref().filter(|_| self.shard.is_none()));
         let path =
             path.ok_or_else(|| usage("name the mesh to write with -o, such as -o level.nav"))?;
         let is_exact = self.output.is_some() && self.bake.profile.is_some();

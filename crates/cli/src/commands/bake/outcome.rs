@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-
 use std::time::Duration;
 
-use detour::NavMesh;
+use detour::{MeshSummary, NavMesh};
 use recast::{Level, Removal, Report, Stage};
 use serde::Serialize;
 
 use super::Job;
 use crate::output::{counted, json_name, milliseconds};
-use crate::summary::MeshSummary;
 
 /// One finished mesh.
 #[derive(Serialize)]
@@ -36,7 +34,7 @@ impl Outcome {
             output: job.path.display().to_string(),
             bake_ms: milliseconds(time),
             triangles: level.triangles().len(),
-            mesh: MeshSummary::of(mesh),
+            mesh: mesh.summary(),
             stages_ms: BTreeMap::new(),
             removed: BTreeMap::new(),
             report: None,

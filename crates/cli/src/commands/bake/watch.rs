@@ -16,6 +16,7 @@ use super::Arguments;
 use crate::arguments::{self, UsageError};
 use crate::files::Stamps;
 use crate::output::{self, Output, counted};
+use crate::project::in_profile;
 
 struct Watcher<'a> {
     arguments: &'a Arguments,
@@ -71,7 +72,7 @@ impl Watcher<'_> {
             let start = Instant::now();
             let world = self.worlds.entry(job.profile.name.clone());
             let (mesh, changed_tiles) =
-                job.profile.named_in(reload(world, level.clone(), &job.profile.settings))?;
+                in_profile(job.profile, reload(world, level.clone(), &job.profile.settings))?;
             let bake_ms = output::milliseconds(start.elapsed());
             output::warn_of_loose_links(&mesh);
             job.format.save(&mesh, &job.path)?;

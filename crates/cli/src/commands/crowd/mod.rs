@@ -17,10 +17,8 @@ use serde::Serialize;
 pub(crate) use trace::read_trails;
 
 use crate::output::{self, Output, counted};
-use crate::{arguments, files};
+use crate::{STEP_SECONDS, arguments, files};
 
-/// The length of a step, here and in the viewer.
-pub(crate) const STEP_SECONDS: f32 = 1.0 / 30.0;
 const COLUMNS: [&str; 8] = ["x", "y", "z", "target_x", "target_y", "target_z", "radius", "speed"];
 
 const EXAMPLES: &str = "\

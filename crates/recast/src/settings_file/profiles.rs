@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
 use detour::AreaKind;
-use recast::Settings;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::Profile;
-use super::file::find_area;
+use super::area_names::find_area;
+use super::diagnostics::{explain, refuse, within};
+use crate::{Error, Result, Settings};
 
-/// Fields of the library's settings that the file gives as tables of their own.
+/// Fields of `Settings` that the file gives as tables of their own.
 const GIVEN_ELSEWHERE: [(&str, &str); 3] =
     [("areas", "area"), ("volumes", "volume"), ("links", "link")];
 
@@ -26,20 +26,20 @@ struct GivenKeys {
 
 /// Each profile laid over `[bake]`, or `[bake]` alone.
 pub(super) fn read(text: &str, areas: &[AreaKind]) -> Result<Vec<Profile>> {
-    let given: GivenKeys = toml::from_str(text)?;
-    let common = settings(given.bake.clone(), areas).context("[bake]")?;
+    let given: GivenKeys = toml::from_str(text).map_err(|error| explain(&error, text))?;
+    let common = settings(given.bake.clone(), areas).map_err(within("[bake]"))?;
     if given.profile.is_empty() {
         return Ok(vec![Profile { name: None, settings: common }]);
     }
     let laid_over = |(name, own): (String, Table)| {
         let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
-        ensure!(
-            !name.is_empty() && name.chars().all(is_plain),
-            "the profile `{name}` becomes part of a file name: use letters, digits, - and _"
-        );
+        if name.is_empty() || !name.chars().all(is_plain) {
+            let advice = "use letters, digits, - and _";
+            return refuse(format!("the profile `{name}` becomes part of a file name: {advice}"));
+        }
         let mut keys = given.bake.clone();
         keys.extend(own);
-        let settings = settings(keys, areas).with_context(|| format!("[profile.{name}]"))?;
+        let settings = settings(keys, areas).map_err(within(format!("[profile.{name}]")))?;
         Ok(Profile { name: Some(name), settings })
     };
     given.profile.into_iter().map(laid_over).collect()
@@ -47,19 +47,19 @@ pub(super) fn read(text: &str, areas: &[AreaKind]) -> Result<Vec<Profile>> {
 
 fn settings(mut keys: Table, areas: &[AreaKind]) -> Result<Settings> {
     if let Some((key, table)) = GIVEN_ELSEWHERE.iter().find(|(key, _)| keys.contains_key(*key)) {
-        bail!("`{key}` does not belong here: write each as a [[{table}]]");
+        return refuse(format!("`{key}` does not belong here: write each as a [[{table}]]"));
     }
-    if let Some(Value::Table(leaps)) = keys.get_mut("generated_links")
-        && let Some(Value::String(name)) = leaps.get("area")
+    if let Some(Value::Table(links)) = keys.get_mut("generated_links")
+        && let Some(Value::String(name)) = links.get("area")
     {
-        let area = find_area(areas, name).context("generated_links.area")?;
-        leaps.insert("area".into(), area.id.into());
-        leaps.entry("flags").or_insert(area.flags.into());
+        let area = find_area(areas, name).map_err(within("generated_links.area"))?;
+        links.insert("area".into(), area.id.into());
+        links.entry("flags").or_insert(area.flags.into());
     }
-    Ok(Value::Table(keys).try_into()?)
+    Settings::deserialize(Value::Table(keys)).map_err(|error| Error::malformed(error.to_string()))
 }
 
-/// Removes each `generated_links.area` that is a name, where the library's settings want a number.
+/// Removes each `generated_links.area` that is a name, where `Settings` wants a number.
 pub(super) fn take_out_area_names(table: &mut DeTable<'_>) {
     for (key, value) in table.iter_mut() {
         let DeValue::Table(inner) = value.get_mut() else { continue };

@@ -1,23 +1,24 @@
-//! The settings file: TOML that names things where the library counts them.
+//! Reads the tables of a settings file, and turns the names of areas into their numbers.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
 use detour::{AreaKind, Link, Up, Vec3};
-use recast::{LevelSettings, Settings, Volume, VolumeShape};
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
-use super::{Marking, Profile, Project, Role, mistakes, profiles};
-use crate::files;
+use super::area_names::find_area;
+use super::diagnostics::{explain, refuse, within};
+use super::markings::{Marking, Role};
+use super::{Profile, SettingsFile, profiles};
+use crate::{LevelSettings, Result, Settings, Volume, VolumeShape};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
     output: Option<PathBuf>,
     level: LevelTable,
-    /// Read here only so that a mistake in it has a line; likewise the profiles.
+    /// Read here only so that an error in it has a line; likewise the profiles.
     #[serde(rename = "bake")]
     _bake: Settings,
     #[serde(rename = "profile")]
@@ -105,12 +106,8 @@ struct LinkTable {
     user_id: u64,
 }
 
-pub(super) fn read(path: &Path) -> Result<Project> {
-    parse(&files::read_text(path)?, path).with_context(|| path.display().to_string())
-}
-
-fn parse(text: &str, path: &Path) -> Result<Project> {
-    let explain = |error| mistakes::explain(&error, text);
+pub(super) fn parse(text: &str) -> Result<SettingsFile> {
+    let explain = |error| explain(&error, text);
     let mut tables = DeTable::parse(text).map_err(explain)?;
     profiles::take_out_area_names(tables.get_mut());
     let file = File::deserialize(Deserializer::from(tables)).map_err(explain)?;
@@ -119,7 +116,7 @@ fn parse(text: &str, path: &Path) -> Result<Project> {
     for Profile { name, settings } in &mut profiles {
         file.complete(settings, &areas)?;
         let table = name.as_ref().map_or("[bake]".into(), |name| format!("[profile.{name}]"));
-        settings.validate().context(table)?;
+        settings.validate().map_err(within(table))?;
     }
 
     let by_area = file.area.into_iter().zip(&areas).map(|(table, kind)| {
@@ -127,14 +124,13 @@ fn parse(text: &str, path: &Path) -> Result<Project> {
     });
     let roles = by_area.chain([(Role::Unwalkable, file.unwalkable), (Role::Solid, file.solid)]);
     let marking = |(role, PartsTable { materials, nodes })| Marking { role, materials, nodes };
-    let folder = path.parent().unwrap_or(path);
-    Ok(Project {
-        settings_file: Some(path.to_owned()),
-        levels: file.level.files.iter().map(|level| folder.join(level)).collect(),
-        level_settings: file.level.settings().context("[level]")?,
-        markings: roles.map(marking).collect(),
+    let is_used = |marking: &Marking| !(marking.materials.is_empty() && marking.nodes.is_empty());
+    Ok(SettingsFile {
+        levels: file.level.files.clone(),
+        level_settings: file.level.settings().map_err(within("[level]"))?,
+        markings: roles.map(marking).filter(is_used).collect(),
         profiles,
-        output: file.output.map(|output| folder.join(output)),
+        output: file.output,
     })
 }
 
@@ -143,30 +139,21 @@ fn numbered(tables: &[AreaTable]) -> Result<Vec<AreaKind>> {
     let mut free = (1..=u8::MAX).filter(|&id| tables.iter().all(|table| table.id != Some(id)));
     let mut kinds: Vec<AreaKind> = Vec::new();
     for AreaTable { name, id, cost, flags, .. } in tables {
-        let id = id.or((name == "ground").then_some(0)).or_else(|| free.next());
-        let mut kind = AreaKind::new(id.context("there can be at most 256 areas")?, name);
+        let Some(id) = id.or((name == "ground").then_some(0)).or_else(|| free.next()) else {
+            return refuse("there can be at most 256 areas");
+        };
+        let mut kind = AreaKind::new(id, name);
         kind.cost = cost.unwrap_or(kind.cost);
         kind.flags = flags.unwrap_or(kind.flags);
-        ensure!(
-            kind.cost > 0.0 && kind.cost.is_finite(),
-            "the cost of the area `{name}` must be finite and above 0"
-        );
-        if let Some(twin) = kinds.iter().find(|other| other.id == kind.id || other.name == *name) {
-            bail!("the areas `{}` and `{name}` have the same name or id", twin.name);
+        if !(kind.cost > 0.0 && kind.cost.is_finite()) {
+            return refuse(format!("the cost of the area `{name}` must be finite and above 0"));
+        }
+        if let Some(other) = kinds.iter().find(|other| other.id == id || other.name == *name) {
+            return refuse(format!("the areas `{}` and `{name}` have the same name or id", other.name));
         }
         kinds.push(kind);
     }
     Ok(kinds)
-}
-
-pub(super) fn find_area(areas: &[AreaKind], name: &str) -> Result<AreaKind> {
-    let mut known = areas.to_vec();
-    known.push(AreaKind::default());
-    let found = known.iter().find(|kind| kind.name == name).cloned();
-    found.ok_or_else(|| {
-        let names: Vec<_> = known.iter().map(|kind| kind.name.as_str()).collect();
-        anyhow!("no [[area]] is called `{name}`{}", mistakes::suggestion(name, &names))
-    })
 }
 
 impl File {
@@ -176,10 +163,10 @@ impl File {
         for (number, table) in (1..).zip(&self.volume) {
             settings
                 .volumes
-                .push(table.volume(areas).with_context(|| format!("[[volume]] {number}"))?);
+                .push(table.volume(areas).map_err(within(format!("[[volume]] {number}")))?);
         }
         for (number, table) in (1..).zip(&self.link) {
-            settings.links.push(table.link(areas).with_context(|| format!("[[link]] {number}"))?);
+            settings.links.push(table.link(areas).map_err(within(format!("[[link]] {number}")))?);
         }
         Ok(())
     }
@@ -206,12 +193,12 @@ impl VolumeTable {
             (None, None, Some(PrismTable { outline, low, high })) => {
                 VolumeShape::prism(outline.iter().map(|&[x, z]| [x, *low, z]), *low, *high)
             }
-            _ => bail!("give exactly one of `box`, `cylinder` and `prism`"),
+            _ => return refuse("give exactly one of `box`, `cylinder` and `prism`"),
         };
         let volume = match (&self.area, self.obstacle) {
             (Some(name), false) => Volume::area(shape, find_area(areas, name)?.id),
             (None, true) => Volume::obstacle(shape),
-            _ => bail!("give either an `area` or `obstacle = true`"),
+            _ => return refuse("give either an `area` or `obstacle = true`"),
         };
         let volume = volume.grown(self.margin);
         volume.validate()?;

@@ -1,8 +1,10 @@
 //! Plain coloured lines and triangles, for any renderer to draw.
 
+mod navmesh;
+
 use glam::Vec3;
 
-use crate::NavMesh;
+pub use navmesh::{CLOSED, LINK, LOOSE_LINK, PORTAL, WALL, mesh, mesh_coloured};
 
 /// Red, green, blue and opacity, in sRGB.
 pub type Colour = [u8; 4];
@@ -76,28 +78,4 @@ pub fn palette(number: u32) -> Colour {
     };
     let [red, green, blue] = HUES[number as usize % 7].map(shade);
     [red, green, blue, 255]
-}
-
-const WALL: Colour = [16, 42, 66, 255];
-const PORTAL: Colour = [16, 42, 66, 70];
-const CLOSED: Colour = [120, 120, 120, 255];
-const LINK: Colour = [250, 200, 40, 255];
-const LOOSE_LINK: Colour = [230, 40, 40, 255];
-
-/// The ground coloured by area (grey where closed), with walls, portals and links as lines.
-pub fn mesh(mesh: &NavMesh) -> Drawing {
-    let mut drawing = Drawing::default();
-    for polygon in mesh.polygons() {
-        let colour = if polygon.is_open() { palette(polygon.area().into()) } else { CLOSED };
-        polygon.triangles().for_each(|points| drawing.triangle(points, colour));
-        polygon.for_each_wall(|start, end| drawing.line(start, end, WALL));
-        for portal in polygon.portals().filter(|portal| portal.neighbour > polygon.id()) {
-            drawing.line(portal.start, portal.end, PORTAL);
-        }
-    }
-    for (id, link) in mesh.links() {
-        let attached = matches!(mesh.link_ends(id), Some([Some(_), Some(_)]));
-        drawing.line(link.start, link.end, if attached { LINK } else { LOOSE_LINK });
-    }
-    drawing
 }

@@ -1,10 +1,20 @@
-//! Turns the TOML reader's errors into advice.
+//! Error messages that say where a settings file is wrong, and what was probably meant.
 
-use anyhow::anyhow;
-use recast::Settings;
+use std::fmt::Display;
+
+use crate::{Error, Result, Settings};
+
+pub(super) fn refuse<T>(problem: impl Into<String>) -> Result<T> {
+    Err(Error::malformed(problem.into()))
+}
+
+/// Puts the name of a table or a key before an error.
+pub(super) fn within<E: Display>(place: impl Display) -> impl Fn(E) -> Error {
+    move |error| Error::malformed(format!("{place}: {error}"))
+}
 
 /// Names the line, shows it, and suggests what a misspelt word should have been.
-pub(super) fn explain(error: &toml::de::Error, text: &str) -> anyhow::Error {
+pub(super) fn explain(error: &toml::de::Error, text: &str) -> Error {
     let message = error.message();
     // Serde says: unknown field `given`, expected one of `first`, `second`.
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
@@ -21,12 +31,12 @@ pub(super) fn explain(error: &toml::de::Error, text: &str) -> anyhow::Error {
         _ => message.to_owned(),
     };
     let Some(before) = error.span().and_then(|span| text.get(..span.start)) else {
-        return anyhow!(problem);
+        return Error::malformed(problem);
     };
     let index = before.matches('\n').count();
     let line: String =
         text.lines().nth(index).unwrap_or_default().trim().chars().take(100).collect();
-    anyhow!("line {}: {problem}\n    {line}", index + 1)
+    Error::Syntax { line: index + 1, problem: format!("{problem}\n    {line}") }
 }
 
 fn is_bake_key(key: &str) -> bool {
@@ -38,12 +48,12 @@ fn is_bake_key(key: &str) -> bool {
 /// The end of a sentence that offers the known word most like `given`, or else all of them.
 pub(super) fn suggestion(given: &str, known: &[&str]) -> String {
     let given = given.to_lowercase();
-    let likeness = |word: &str| {
+    let similarity = |word: &str| {
         let part = if word.contains(&given) || given.contains(word) { 0.4 } else { 0.0 };
         strsim::normalized_damerau_levenshtein(&given, word) + part
     };
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(best) if likeness(best) >= 0.5 => format!("; did you mean `{best}`?"),
+    match known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
+        Some(best) if similarity(best) >= 0.5 => format!("; did you mean `{best}`?"),
         _ => format!("; expected one of: {}", known.join(", ")),
     }
 }

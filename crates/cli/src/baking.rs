@@ -9,7 +9,7 @@ use recast::{Baked, Baker, Level, Settings};
 use crate::output;
 
 /// A bake that is over sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(250);
+const PROGRESS_BAR_DELAY: Duration = Duration::from_millis(250);
 
 /// Bakes a whole level, and says how long the baker took.
 pub(crate) fn bake(
@@ -36,7 +36,7 @@ pub(crate) fn run<T>(
     let start = Instant::now();
     let baker =
         Baker::new(settings)?.threads(threads.map_or(0, usize::from)).on_progress(|tiles| {
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > PROGRESS_BAR_DELAY {
                 bar.set_length(tiles.total as u64);
                 bar.set_position(tiles.done as u64);
             }

@@ -77,8 +77,12 @@ impl Project {
     }
 
     fn profile_names(&self) -> String {
-        let names: Vec<_> =
-            self.file.profiles.iter().map(|profile| profile.name.as_deref().unwrap_or("none")).collect();
+        let names: Vec<_> = self
+            .file
+            .profiles
+            .iter()
+            .map(|profile| profile.name.as_deref().unwrap_or("none"))
+            .collect();
         names.join(", ")
     }
 

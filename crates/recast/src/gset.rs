@@ -27,6 +27,7 @@ const DEMO_AREAS: [(&str, f32, u32); 6] = [
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "gset", alias = "loadGeomSet", alias = "BuildSettings")]
 pub struct GeometrySet {
     /// The level's file.
     pub level: PathBuf,
@@ -87,7 +88,7 @@ impl GeometrySet {
                 }
             }
         }
-        adopt_demo_areas(&mut settings);
+        convert_demo_areas(&mut settings);
         settings.validate()?;
         let level = level
             .ok_or_else(|| Error::malformed("no line that starts with f names a level".into()))?;
@@ -106,7 +107,7 @@ fn numbers<const N: usize>(line: usize, text: &str, what: &str) -> Result<[f32; 
     values.try_into().map_err(|_| at(line)(format!("{what} needs {N} numbers, but has {count}")))
 }
 
-fn whole(line: usize, value: f32, what: &str, greatest: u16) -> Result<u16> {
+fn integer(line: usize, value: f32, what: &str, greatest: u16) -> Result<u16> {
     let fits = value.fract() == 0.0 && (0.0..=greatest.into()).contains(&value);
     fits.then_some(value as u16).ok_or_else(|| {
         at(line)(format!("{what} must be a whole number up to {greatest}, not {value}"))
@@ -115,17 +116,8 @@ fn whole(line: usize, value: f32, what: &str, greatest: u16) -> Result<u16> {
 
 fn read_settings(settings: &mut Settings, line: usize, text: &str) -> Result<()> {
     let values: [f32; 21] = numbers(line, text, "the settings record")?;
-    let [
-        cell_size,
-        cell_height,
-        height,
-        radius,
-        climb,
-        slope,
-        least_region,
-        merged_region,
-        rest @ ..,
-    ] = values;
+    let [cell_size, cell_height, height, radius, climb, slope, min_region, merge_region, rest @ ..] =
+        values;
     let [
         edge_length,
         edge_error,
@@ -141,7 +133,7 @@ fn read_settings(settings: &mut Settings, line: usize, text: &str) -> Result<()>
     (settings.max_climb, settings.max_slope) = (climb, slope);
     let square = |side: f32| Some((side * cell_size) * (side * cell_size));
     (settings.min_region_area, settings.merge_region_area) =
-        (square(least_region), square(merged_region));
+        (square(min_region), square(merge_region));
     (settings.max_edge_length, settings.max_edge_error) =
         (edge_length, Some(edge_error * cell_size));
     // RecastDemo's slider goes further than Detour, and than we do.
@@ -149,13 +141,13 @@ fn read_settings(settings: &mut Settings, line: usize, text: &str) -> Result<()>
     settings.detail_spacing = Some(if spacing < 0.9 { 0.0 } else { spacing * cell_size });
     settings.detail_error = Some(detail_error * cell_height);
     let partitions = [Partition::Watershed, Partition::Monotone, Partition::Layers];
-    settings.partition = partitions[usize::from(whole(line, partition, "the partitioning", 2)?)];
+    settings.partition = partitions[usize::from(integer(line, partition, "the partitioning", 2)?)];
     // The bounds are usually the level's own, rounded, and must not shave off its top or bottom.
     let (low, high) = (Vec3::from_slice(&bounds), Vec3::from_slice(&bounds[3..]));
     settings.bounds =
         (low != high).then_some([low - Vec3::Y * cell_height, high + Vec3::Y * cell_height]);
     if tile_size != 0.0 {
-        settings.tile_size = whole(line, tile_size, "the tile size", u16::MAX)?.into();
+        settings.tile_size = integer(line, tile_size, "the tile size", u16::MAX)?.into();
     }
     Ok(())
 }
@@ -164,8 +156,8 @@ fn read_link(line: usize, text: &str) -> Result<Link> {
     let [ends @ .., radius, two_way, area, flags] = numbers::<10>(line, text, "a link")?;
     let mut link = Link::new(Vec3::from_slice(&ends), Vec3::from_slice(&ends[3..]));
     (link.radius, link.two_way) = (radius, two_way != 0.0);
-    link.area = whole(line, area, "an area", 255)? as u8;
-    link.flags = whole(line, flags, "the flags", u16::MAX)?.into();
+    link.area = integer(line, area, "an area", 255)? as u8;
+    link.flags = integer(line, flags, "the flags", u16::MAX)?.into();
     Ok(link)
 }
 
@@ -179,19 +171,19 @@ fn read_volume<'a>(
         Some((line, text)) => numbers::<3>(line, text, "a volume's corner"),
         None => Err(at(line)(format!("the file ends before the volume has its {count} corners"))),
     };
-    let corners: Vec<_> = (0..whole(line, count, "the corner count", u16::MAX)?)
+    let corners: Vec<_> = (0..integer(line, count, "the corner count", u16::MAX)?)
         .map(corner)
         .collect::<Result<_>>()?;
     let volume = Volume::area(
         VolumeShape::prism(corners, low, high),
-        whole(line, area, "an area", 255)? as u8,
+        integer(line, area, "an area", 255)? as u8,
     );
     volume.validate().map_err(|error| at(line)(error.to_string()))?;
     Ok(volume)
 }
 
 /// In Recast, area 0 is no ground at all, and 63 is plain ground.
-fn adopt_demo_areas(settings: &mut Settings) {
+fn convert_demo_areas(settings: &mut Settings) {
     for volume in &mut settings.volumes {
         match (volume.effect, &mut volume.shape) {
             (VolumeEffect::Area(0), VolumeShape::Prism { low, high, .. }) => {

@@ -39,20 +39,20 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         }
         Err(other) => return Err(other),
     };
-    let findings = Findings { faults };
-    output.print(&findings)?;
-    match findings.faults.len() {
+    let list = FaultList { faults };
+    output.print(&list)?;
+    match list.faults.len() {
         0 => Ok(()),
         count => bail!("{} has {}", arguments.mesh.display(), counted(count, "fault")),
     }
 }
 
 #[derive(Serialize)]
-struct Findings {
+struct FaultList {
     faults: Vec<String>,
 }
 
-impl fmt::Display for Findings {
+impl fmt::Display for FaultList {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&if self.faults.is_empty() {
             "no faults".into()

@@ -11,7 +11,7 @@ use super::crowd;
 use crate::arguments::{self, CostArguments, usage};
 use crate::files;
 use crate::output::{self, Output, Written};
-use crate::picture::{Bearing, MAX_SIDE, Picture, Scene, replaces_level};
+use crate::picture::{MAX_SIDE, Picture, Scene, ViewDirection, replaces_level};
 use crate::source::SourceArguments;
 
 const EXAMPLES: &str = "\
@@ -99,8 +99,8 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     if let Some(height) = view.cut {
         scene.cut_at(height);
     }
-    let bearing = Bearing { azimuth: view.azimuth, elevation: view.elevation };
-    let picture = Picture::of(&scene, bearing, view.size);
+    let direction = ViewDirection { azimuth: view.azimuth, elevation: view.elevation };
+    let picture = Picture::of(&scene, direction, view.size);
     files::write(&arguments.output, |out| Ok(picture.write_png(out)?))?;
     output.print(&Written::to(&arguments.output))
 }

@@ -39,7 +39,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let level = project.load_level()?;
     level.warnings(settings.agent_height).iter().for_each(output::warn);
     let explanation = recast::why(&level, settings, arguments.at)?;
-    output.print(&Verdict {
+    output.print(&PointReport {
         walkable: matches!(explanation, Explanation::Walkable { .. }),
         ground: match explanation {
             Explanation::Walkable { ground, .. } | Explanation::Removed { ground, .. } => {
@@ -54,7 +54,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
 }
 
 #[derive(Serialize)]
-struct Verdict {
+struct PointReport {
     walkable: bool,
     ground: Option<Vec3>,
     reason: Option<String>,
@@ -62,7 +62,7 @@ struct Verdict {
     explanation: String,
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for PointReport {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.explanation)
     }

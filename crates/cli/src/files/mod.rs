@@ -2,7 +2,7 @@
 
 mod mesh;
 pub(crate) mod queries;
-mod stamps;
+mod watcher;
 mod write;
 
 use std::fs;
@@ -15,7 +15,7 @@ use detour::NavMesh;
 use crate::arguments::usage;
 
 pub(crate) use mesh::{MeshFormat, SaveArguments};
-pub(crate) use stamps::Stamps;
+pub(crate) use watcher::FileWatcher;
 pub(crate) use write::{write, write_all, write_bytes};
 
 /// What a file holds.

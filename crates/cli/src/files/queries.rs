@@ -9,7 +9,7 @@ use crate::arguments;
 
 /// One line of a query file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Case {
+pub(crate) struct TestCase {
     pub(crate) is_ray: bool,
     pub(crate) from: Vec3,
     pub(crate) to: Vec3,
@@ -17,7 +17,7 @@ pub(crate) struct Case {
     pub(crate) exclude: u32,
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<Case>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<TestCase>> {
     let mut cases = Vec::new();
     for (number, line) in (1..).zip(super::read_text(path)?.lines()) {
         let case = parse(line).map_err(anyhow::Error::msg);
@@ -29,7 +29,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn parse(line: &str) -> Result<Option<Case>, String> {
+fn parse(line: &str) -> Result<Option<TestCase>, String> {
     let content = line.split('#').next().unwrap_or_default();
     let mut words = content
         .split(|c: char| c.is_whitespace() || c == '\u{feff}')
@@ -53,7 +53,7 @@ fn parse(line: &str) -> Result<Option<Case>, String> {
     let coordinates = words[..6].iter().map(|word| arguments::number(word));
     let coordinates = coordinates.collect::<Result<Vec<f32>, _>>()?;
     let (from, to) = (Vec3::from_slice(&coordinates), Vec3::from_slice(&coordinates[3..]));
-    Ok(Some(Case { is_ray, from, to, include, exclude }))
+    Ok(Some(TestCase { is_ray, from, to, include, exclude }))
 }
 
 /// Parses flags in hexadecimal, with or without `0x`.

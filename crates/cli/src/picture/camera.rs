@@ -5,14 +5,14 @@ use detour::glam::{Mat3, Vec2};
 
 /// A direction to look from, in degrees.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Bearing {
+pub(crate) struct ViewDirection {
     /// Round the up axis: 0 looks from +Z, 90 from +X.
     pub(crate) azimuth: f32,
     /// Above the horizon: 90 looks straight down.
     pub(crate) elevation: f32,
 }
 
-impl Bearing {
+impl ViewDirection {
     /// The unit vector from the scene towards the viewer.
     pub(super) fn direction(self) -> Vec3 {
         let (azimuth, elevation) = (self.azimuth.to_radians(), self.elevation.to_radians());
@@ -43,8 +43,8 @@ impl Camera {
     /// The share of the picture that the subject may fill.
     const FILL: f32 = 0.94;
 
-    pub(super) fn framing(points: &[Vec3], bearing: Bearing, size: [usize; 2]) -> Self {
-        let rotation = bearing.rotation();
+    pub(super) fn framing(points: &[Vec3], view: ViewDirection, size: [usize; 2]) -> Self {
+        let rotation = view.rotation();
         let first = points.first().copied().unwrap_or_default();
         let turned = points.iter().map(|&point| rotation * (point - first));
         let (low, high) = turned.fold((Vec3::ZERO, Vec3::ZERO), |(a, b), p| (a.min(p), b.max(p)));

@@ -1,11 +1,11 @@
 //! How bright a point of the level is: a sun with a shadow map (Williams 1978), a sky, and
-//! creases darkened by looking at the depths around each pixel (Mittring 2007).
+//! screen-space ambient occlusion (Mittring 2007).
 
 use detour::Vec3;
 use detour::glam::Vec2;
 
 use super::Face;
-use super::camera::{Bearing, Camera};
+use super::camera::{Camera, ViewDirection};
 use super::raster::{self, Grid};
 
 const SUN_COLOUR: Vec3 = Vec3::new(0.42, 0.38, 0.31);
@@ -21,10 +21,15 @@ pub(super) struct Sun {
 impl Sun {
     /// Places the sun over the viewer's left shoulder, so that the two visible walls of a box
     /// differ in brightness.
-    pub(super) fn over(faces: &[Face], points: &[Vec3], viewer: Bearing, side: usize) -> Self {
-        let bearing = Bearing { azimuth: viewer.azimuth - 62.0, elevation: 52.0 };
-        let (direction, size) = (bearing.direction(), [side, side]);
-        let camera = Camera::framing(points, bearing, size);
+    pub(super) fn over(
+        faces: &[Face],
+        points: &[Vec3],
+        viewer: ViewDirection,
+        side: usize,
+    ) -> Self {
+        let view = ViewDirection { azimuth: viewer.azimuth - 62.0, elevation: 52.0 };
+        let (direction, size) = (view.direction(), [side, side]);
+        let camera = Camera::framing(points, view, size);
         let mut depths = Grid::filled(size, f32::INFINITY);
         // A ceiling that faces down is invisible from above, so it casts no shadow either.
         for face in faces.iter().filter(|face| face.normal().dot(direction) > 0.0) {
@@ -58,7 +63,7 @@ impl Sun {
 ///
 /// Samples come in opposite pairs, whose mean depth on a plane is the pixel's own. They lie on a
 /// spiral that turns from pixel to pixel, which trades bands for a fine grain.
-pub(super) fn openness(depths: &Grid<f32>, pixel: Vec3) -> f32 {
+pub(super) fn ambient_light(depths: &Grid<f32>, pixel: Vec3) -> f32 {
     const PAIRS: usize = 10;
     const GOLDEN_ANGLE: f32 = 2.399_963;
     let reach = depths.size[0].max(depths.size[1]) as f32 / 140.0;

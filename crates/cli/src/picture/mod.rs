@@ -14,8 +14,8 @@ use detour::Vec3;
 use detour::glam::Vec4;
 use recast::debug::View;
 
-pub(crate) use camera::Bearing;
 use camera::Camera;
+pub(crate) use camera::ViewDirection;
 use light::Sun;
 use raster::Grid;
 pub(crate) use scene::Scene;
@@ -60,16 +60,16 @@ struct Stroke {
 pub(crate) struct Picture(Grid<[u8; 3]>);
 
 impl Picture {
-    /// Draws a scene as seen from `bearing`.
-    pub(crate) fn of(scene: &Scene, bearing: Bearing, size: [usize; 2]) -> Self {
+    /// Draws a scene as seen from `view`.
+    pub(crate) fn of(scene: &Scene, view: ViewDirection, size: [usize; 2]) -> Self {
         let points = scene.points();
         let samples = size.map(|side| side * SAMPLES);
-        let camera = Camera::framing(&points, bearing, samples);
-        let sun = Sun::over(&scene.level, &points, bearing, samples[0].max(samples[1]));
+        let camera = Camera::framing(&points, view, samples);
+        let sun = Sun::over(&scene.level, &points, view, samples[0].max(samples[1]));
         // Raising the mesh towards the viewer, and not upwards, leaves it in its true place.
-        let lift = scene.tolerance / bearing.direction().y.max(0.3) * camera.scale + 3.0;
+        let lift = scene.tolerance / view.direction().y.max(0.3) * camera.scale + 3.0;
         let mut canvas = Canvas::new(camera, samples);
-        canvas.draw_level(&scene.level, bearing.direction(), &sun);
+        canvas.draw_level(&scene.level, view.direction(), &sun);
         canvas.draw_surfaces(&scene.surfaces, lift, &sun);
         for stroke in &scene.strokes {
             canvas.draw_stroke(stroke, lift);
@@ -122,7 +122,7 @@ impl Canvas {
         nearest
     }
 
-    /// Faces that look away are left out, which opens rooms that have a ceiling.
+    /// Back faces are culled, which opens rooms that have a ceiling.
     fn draw_level(&mut self, faces: &[Face], viewer: Vec3, sun: &Sun) {
         let visible = faces.iter().filter(|face| face.normal().dot(viewer) > 0.0);
         for (pixel, face) in self.nearest(visible, 0.0).into_iter().enumerate() {
@@ -130,7 +130,7 @@ impl Canvas {
             let centre = raster::pixel_centre(self.depths.size, pixel, self.depths.values[pixel]);
             let light = sun.light(self.camera.unproject(centre), face.normal());
             self.colours.values[pixel] =
-                face.colour.truncate() * light * light::openness(&self.depths, centre);
+                face.colour.truncate() * light * light::ambient_light(&self.depths, centre);
         }
     }
 

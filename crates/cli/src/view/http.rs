@@ -15,10 +15,10 @@ const MAX_BODY: usize = 4 << 20;
 /// Connections past this many are closed at once. A browser opens six.
 const MAX_CONNECTIONS: usize = 64;
 /// A connection that stalls for this long is closed.
-const PATIENCE: Duration = Duration::from_secs(60);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The page may load and ask nothing but this server, and no other page may embed any of it.
-const PROTECTIONS: &str = "\
+const SECURITY_HEADERS: &str = "\
 Content-Security-Policy: default-src 'self'; frame-ancestors 'none'; base-uri 'none'\r\n\
 Cross-Origin-Resource-Policy: same-origin\r\n\
 X-Content-Type-Options: nosniff\r\n\
@@ -43,12 +43,12 @@ impl Response {
         Self { status: "200 OK", content_type, body: body.into() }
     }
 
-    pub(super) fn refusal(status: &'static str, reason: impl Into<String>) -> Self {
+    pub(super) fn error(status: &'static str, reason: impl Into<String>) -> Self {
         Self { status, ..Self::new("text/plain; charset=utf-8", reason.into().into_bytes()) }
     }
 
     pub(super) fn not_found() -> Self {
-        Self::refusal("404 Not Found", "the viewer has nothing at this address")
+        Self::error("404 Not Found", "the viewer has nothing at this address")
     }
 
     fn send(&self, mut stream: &TcpStream, keeps_alive: bool) -> io::Result<()> {
@@ -56,7 +56,7 @@ impl Response {
         let (length, connection) = (body.len(), if keeps_alive { "keep-alive" } else { "close" });
         let head = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {length}\r\n\
-             Connection: {connection}\r\n{PROTECTIONS}\r\n"
+             Connection: {connection}\r\n{SECURITY_HEADERS}\r\n"
         );
         stream.write_all(head.as_bytes())?;
         stream.write_all(body)
@@ -71,8 +71,8 @@ pub(super) fn serve(listener: &TcpListener, answer: impl Fn(&Request) -> Respons
             if Arc::strong_count(&connections) <= MAX_CONNECTIONS {
                 let counted = Arc::clone(&connections);
                 scope.spawn(move || {
-                    // A client that leaves is no news, and cannot be told.
-                    converse(&stream, answer).ok();
+                    // A client that has disconnected cannot be told of the error.
+                    serve_connection(&stream, answer).ok();
                     drop(counted);
                 });
             }
@@ -80,10 +80,10 @@ pub(super) fn serve(listener: &TcpListener, answer: impl Fn(&Request) -> Respons
     });
 }
 
-fn converse(stream: &TcpStream, answer: impl Fn(&Request) -> Response) -> io::Result<()> {
+fn serve_connection(stream: &TcpStream, answer: impl Fn(&Request) -> Response) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(IDLE_TIMEOUT))?;
+    stream.set_write_timeout(Some(IDLE_TIMEOUT))?;
     let mut reader = BufReader::new(stream);
     loop {
         match read_request(&mut reader)? {
@@ -109,7 +109,7 @@ fn read_request(reader: &mut impl BufRead) -> io::Result<Result<Request, Respons
         match capped.read_until(b'\n', &mut head)? {
             0 if capped.limit() == 0 => {
                 let reason = format!("a request's headers may have {MAX_HEAD} bytes at most");
-                return Ok(Err(Response::refusal("431 Request Header Fields Too Large", reason)));
+                return Ok(Err(Response::error("431 Request Header Fields Too Large", reason)));
             }
             0 => return Err(io::ErrorKind::UnexpectedEof.into()),
             _ => {}
@@ -124,7 +124,7 @@ fn read_request(reader: &mut impl BufRead) -> io::Result<Result<Request, Respons
 
 /// The request that `head` begins, with room for its body, unless it is refused.
 fn parse(head: &[u8]) -> Result<Request, Response> {
-    let malformed = || Response::refusal("400 Bad Request", "this is not an HTTP request");
+    let malformed = || Response::error("400 Bad Request", "this is not an HTTP request");
     let mut headers = [httparse::EMPTY_HEADER; 100];
     let mut parsed = httparse::Request::new(&mut headers);
     parsed.parse(head).map_err(|_| malformed())?;
@@ -134,17 +134,17 @@ fn parse(head: &[u8]) -> Result<Request, Response> {
         found.map(|header| String::from_utf8_lossy(header.value).to_ascii_lowercase())
     };
 
-    if !is_own(&header("host").unwrap_or_default(), header("origin").as_deref()) {
-        return Err(Response::refusal("403 Forbidden", "only the viewer's own page may ask"));
+    if !is_same_origin(&header("host").unwrap_or_default(), header("origin").as_deref()) {
+        return Err(Response::error("403 Forbidden", "only the viewer's own page may ask"));
     }
     if header("transfer-encoding").is_some() {
-        return Err(Response::refusal("411 Length Required", "a body must state its length"));
+        return Err(Response::error("411 Length Required", "a body must state its length"));
     }
     let length = header("content-length").map_or(Ok(0), |text| text.parse::<u64>());
     let length = length.map_err(|_| malformed())?;
     if length > MAX_BODY as u64 {
         let reason = format!("a request's body may have {MAX_BODY} bytes at most");
-        return Err(Response::refusal("413 Content Too Large", reason));
+        return Err(Response::error("413 Content Too Large", reason));
     }
     Ok(Request {
         method: method.to_owned(),
@@ -156,7 +156,7 @@ fn parse(head: &[u8]) -> Result<Request, Response> {
 
 /// Another site can point its own name at this computer, or post from its own page. The first
 /// shows in `Host`, and the second in `Origin`. Any port will do, so that tunnels work.
-fn is_own(host: &str, origin: Option<&str>) -> bool {
+fn is_same_origin(host: &str, origin: Option<&str>) -> bool {
     let with_port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
     let name = with_port.map_or(host, |(name, _)| name);
     matches!(name, "127.0.0.1" | "localhost" | "[::1]")

@@ -1,6 +1,6 @@
 //! The state that all requests share, and the two threads that keep it up to date.
 //!
-//! A change, from the page or from a saved file, cancels the bake that is running and leaves a note
+//! A change, from the page or from a saved file, cancels the bake that is running and sets a flag
 //! for the baking thread. Whatever fails, the last good level and mesh stay.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,26 +11,26 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use recast::Baker;
 
-use super::opened::{Content, Inputs, Opened};
-use super::recipe::Recipe;
-use super::shown::Shown;
-use crate::files::Stamps;
+use super::bake_config::BakeConfig;
+use super::displayed_mesh::DisplayedMesh;
+use super::loaded_files::{Content, Inputs, LoadedFiles};
+use crate::files::FileWatcher;
 
 pub(super) struct Session {
     pub inputs: Inputs,
     state: Mutex<State>,
     changed: Condvar,
     /// The files as they were when they were last read.
-    stamps: Mutex<Stamps>,
+    watcher: Mutex<FileWatcher>,
 }
 
 /// A clone is a cheap snapshot.
 #[derive(Clone)]
 pub(super) struct State {
-    pub opened: Arc<Opened>,
-    /// The last valid recipe that was asked for, whether or not it baked.
-    pub recipe: Option<Arc<Recipe>>,
-    pub shown: Option<Arc<Shown>>,
+    pub loaded: Arc<LoadedFiles>,
+    /// The last valid config that was asked for, whether or not it baked.
+    pub config: Option<Arc<BakeConfig>>,
+    pub displayed: Option<Arc<DisplayedMesh>>,
     pub versions: Versions,
     pub read_error: Option<String>,
     pub bake_error: Option<String>,
@@ -48,7 +48,8 @@ pub(super) struct State {
 pub(super) struct Versions {
     pub any: u64,
     pub level: u64,
-    pub recipe: u64,
+    #[serde(rename = "recipe")]
+    pub config: u64,
     pub mesh: u64,
 }
 
@@ -58,30 +59,30 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl State {
-    fn start_again(&mut self) {
+    fn restart_bake(&mut self) {
         std::mem::take(&mut self.cancel).store(true, Relaxed);
         (self.must_bake, self.progress) = (true, Some([0, 0]));
     }
 
-    fn set_recipe(&mut self, recipe: Option<Recipe>) {
-        self.recipe = recipe.map(Arc::new);
-        self.versions.recipe += 1;
+    fn set_config(&mut self, config: Option<BakeConfig>) {
+        self.config = config.map(Arc::new);
+        self.versions.config += 1;
     }
 
-    fn show(&mut self, shown: Shown) {
-        self.shown = Some(Arc::new(shown));
+    fn show(&mut self, displayed: DisplayedMesh) {
+        self.displayed = Some(Arc::new(displayed));
         self.versions.mesh += 1;
     }
 }
 
 impl Session {
     pub(super) fn open(inputs: Inputs) -> Result<Self> {
-        let mut stamps = Stamps::default();
-        let opened = inputs.read(None, |files| stamps.follow(files))?;
+        let mut watcher = FileWatcher::default();
+        let loaded = inputs.read(None, |files| watcher.follow(files))?;
         let state = State {
-            recipe: opened.recipe().cloned().map(Arc::new),
-            opened: Arc::new(opened),
-            shown: None,
+            config: loaded.config().cloned().map(Arc::new),
+            loaded: Arc::new(loaded),
+            displayed: None,
             versions: Versions::default(),
             read_error: None,
             bake_error: None,
@@ -91,7 +92,7 @@ impl Session {
             must_bake: true,
             must_read: false,
         };
-        Ok(Self { inputs, state: state.into(), changed: Condvar::new(), stamps: stamps.into() })
+        Ok(Self { inputs, state: state.into(), changed: Condvar::new(), watcher: watcher.into() })
     }
 
     pub(super) fn state(&self) -> State {
@@ -101,9 +102,9 @@ impl Session {
     /// The state as soon as it is newer than `seen`, or after a while, which is short during a bake.
     pub(super) fn state_after(&self, seen: Option<u64>) -> State {
         let state = lock(&self.state);
-        let patience = Duration::from_millis(if state.progress.is_some() { 200 } else { 10_000 });
+        let timeout = Duration::from_millis(if state.progress.is_some() { 200 } else { 10_000 });
         let is_old = |state: &mut State| Some(state.versions.any) == seen;
-        let waited = self.changed.wait_timeout_while(state, patience, is_old);
+        let waited = self.changed.wait_timeout_while(state, timeout, is_old);
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 
@@ -114,39 +115,39 @@ impl Session {
         change(&mut state)
     }
 
-    /// Starts a bake, and gives the recipe's version.
-    pub(super) fn set_recipe(&self, recipe: Recipe) -> Result<u64> {
+    /// Starts a bake, and gives the config's version.
+    pub(super) fn set_config(&self, config: BakeConfig) -> Result<u64> {
         self.change(|state| {
-            ensure!(state.recipe.is_some(), "the mesh is baked already, so it has no settings");
-            state.set_recipe(Some(recipe));
-            state.start_again();
-            Ok(state.versions.recipe)
+            ensure!(state.config.is_some(), "the mesh is baked already, so it has no settings");
+            state.set_config(Some(config));
+            state.restart_bake();
+            Ok(state.versions.config)
         })
     }
 
-    pub(super) fn keep_watching(&self) {
-        let mut before = Stamps::default();
+    pub(super) fn watch_loop(&self) {
+        let mut before = FileWatcher::default();
         loop {
-            thread::sleep(Stamps::PAUSE);
-            if lock(&self.stamps).notice_save(&mut before) {
+            thread::sleep(FileWatcher::POLL_INTERVAL);
+            if lock(&self.watcher).poll(&mut before) {
                 self.change(|state| {
                     state.must_read = true;
-                    state.start_again();
+                    state.restart_bake();
                 });
             }
         }
     }
 
-    pub(super) fn keep_baking(&self) {
+    pub(super) fn bake_loop(&self) {
         loop {
-            let asleep = self.changed.wait_while(lock(&self.state), |state| !state.must_bake);
-            let mut state = asleep.unwrap_or_else(PoisonError::into_inner);
+            let waited = self.changed.wait_while(lock(&self.state), |state| !state.must_bake);
+            let mut state = waited.unwrap_or_else(PoisonError::into_inner);
             let job = state.clone();
             (state.must_bake, state.must_read) = (false, false);
             drop(state);
 
-            let read_as = job.opened.project().map(|project| project.conversion());
-            if job.must_read || read_as != job.recipe.as_ref().map(|recipe| recipe.conversion) {
+            let read_as = job.loaded.project().map(|project| project.conversion());
+            if job.must_read || read_as != job.config.as_ref().map(|config| config.conversion) {
                 self.read(&job);
             }
             self.bake(&State { cancel: job.cancel, ..self.state() });
@@ -154,15 +155,15 @@ impl Session {
     }
 
     fn read(&self, job: &State) {
-        let recipes = job.opened.recipe().zip(job.recipe.as_deref());
-        let result = self.inputs.read(recipes, |files| lock(&self.stamps).follow(files));
+        let configs = job.loaded.config().zip(job.config.as_deref());
+        let result = self.inputs.read(configs, |files| lock(&self.watcher).follow(files));
         self.change(|state| match result {
-            Ok(opened) => {
+            Ok(loaded) => {
                 // Edits in the page outlive a saved level, but not a changed settings file.
-                if opened.recipe() != state.opened.recipe() {
-                    state.set_recipe(opened.recipe().cloned());
+                if loaded.config() != state.loaded.config() {
+                    state.set_config(loaded.config().cloned());
                 }
-                (state.opened, state.read_error) = (Arc::new(opened), None);
+                (state.loaded, state.read_error) = (Arc::new(loaded), None);
                 state.versions.level += 1;
             }
             Err(error) => state.read_error = Some(format!("{error:#}")),
@@ -170,10 +171,10 @@ impl Session {
     }
 
     fn bake(&self, job: &State) {
-        let mut warnings = job.opened.warnings.clone();
-        let result = match (&job.opened.content, &job.recipe) {
-            (Content::Mesh(mesh), _) => Ok(Shown::loaded(detour::NavMesh::clone(mesh))),
-            (Content::Project(..), Some(recipe)) => self.run_baker(job, recipe, &mut warnings),
+        let mut warnings = job.loaded.warnings.clone();
+        let result = match (&job.loaded.content, &job.config) {
+            (Content::Mesh(mesh), _) => Ok(DisplayedMesh::loaded(detour::NavMesh::clone(mesh))),
+            (Content::Project(..), Some(config)) => self.run_baker(job, config, &mut warnings),
             (Content::Project(..), None) => return,
         };
         self.change(|state| {
@@ -184,8 +185,13 @@ impl Session {
         });
     }
 
-    fn run_baker(&self, job: &State, recipe: &Recipe, warnings: &mut Vec<String>) -> Result<Shown> {
-        let (level, settings) = (&job.opened.geometry.level, &recipe.settings);
+    fn run_baker(
+        &self,
+        job: &State,
+        config: &BakeConfig,
+        warnings: &mut Vec<String>,
+    ) -> Result<DisplayedMesh> {
+        let (level, settings) = (&job.loaded.geometry.level, &config.settings);
         warnings.extend(level.warnings(settings.agent_height).iter().map(ToString::to_string));
         let start = Instant::now();
         let baked = Baker::new(settings)?
@@ -195,6 +201,6 @@ impl Session {
             .bake(level)?;
         let time = start.elapsed();
         warnings.extend(baked.report.warnings().map(String::from));
-        Ok(Shown::baked(baked, time, (Arc::clone(&job.opened), settings.clone())))
+        Ok(DisplayedMesh::baked(baked, time, (Arc::clone(&job.loaded), settings.clone())))
     }
 }

@@ -94,7 +94,7 @@ fn profiles_inherit_and_bake_to_a_mesh_each() {
 }
 
 #[test]
-fn mistakes_are_named_with_their_remedy() {
+fn errors_are_named_with_their_remedy() {
     for (text, words) in [
         (
             "[bake]\nagent_raduis = 1",
@@ -147,9 +147,9 @@ fn no_profile_is_written_unless_all_can_be() {
 
 #[test]
 fn generated_links_name_their_area_as_other_links_do() {
-    let leaps =
+    let links =
         "[bake.generated_links]\nmax_drop = 5\narea = 'leap'\n[[area]]\nname = 'leap'\nflags = 4";
-    let folder = with_settings(leaps);
+    let folder = with_settings(links);
     folder.json("bake");
     let mesh = detour::NavMesh::load(folder.path("yard.nav")).unwrap();
     assert!(

@@ -1,16 +1,16 @@
-// Asks the server, and unpacks its parcels.
+// Sends requests to the server, and unpacks its binary responses.
 
-/** @import { Answers, Parcel } from "./types.js" */
+/** @import { Responses, BinaryResponse } from "./types.js" */
 
 import { report } from "./panels/messages.js";
 
 /**
- * @template {keyof Answers} Name
+ * @template {keyof Responses} Name
  * @param {Name} name
  * @param {object} [body]
- * @returns {Promise<Parcel<Answers[Name]>>}
+ * @returns {Promise<BinaryResponse<Responses[Name]>>}
  */
-export async function ask(name, body = {}) {
+export async function request(name, body = {}) {
   const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(body) });
   if (!response.ok) throw new Error(await response.text());
   const bytes = await response.arrayBuffer();
@@ -56,7 +56,7 @@ export async function attempt(work) {
 
 /**
  * A function that starts `work`. Calls that come while it runs make it run once more, so that a drag
- * never queues up stale questions and answers never arrive out of order.
+ * never queues up stale requests and responses never arrive out of order.
  * @param {() => Promise<unknown>} work
  */
 export function latest(work) {

@@ -1,9 +1,9 @@
-// What is drawn over the level, a stage or the finished mesh, and how the view is dressed.
+// What is drawn over the level, a stage or the finished mesh, and the view's options.
 
 /** @import { Stage, Status } from "./types.js" */
-/** @import { World } from "./scene/world.js" */
+/** @import { Viewport } from "./scene/viewport.js" */
 
-import { ask, latest } from "./api.js";
+import { latest, request } from "./api.js";
 import { button, byId, capital, choice, element, field, help, numberInput, row } from "./dom.js";
 import { showCaption, withoutHidden } from "./panels/caption.js";
 
@@ -12,7 +12,7 @@ const MESH = { name: "mesh", description: "The finished mesh, with its links and
 const CUT_STEPS = 400;
 
 export class Display {
-  #world;
+  #viewport;
   #stages;
   #buttons;
   #stage = MESH;
@@ -25,11 +25,11 @@ export class Display {
   #cutSlider = element("input", { type: "range", max: `${CUT_STEPS}`, ariaLabel: "Slide the cut" });
 
   /**
-   * @param {World} world
+   * @param {Viewport} viewport
    * @param {Stage[]} stages
    */
-  constructor(world, stages) {
-    this.#world = world;
+  constructor(viewport, stages) {
+    this.#viewport = viewport;
     this.#stages = [...stages, MESH];
     this.#buttons = this.#stages.map((stage) =>
       button(capital(stage.name), () => this.#choose(stage), stage.description),
@@ -41,13 +41,13 @@ export class Display {
 
   #buildPanel() {
     const backFaces = element("input", { type: "checkbox" });
-    backFaces.onchange = () => this.#world.setBackFaces(backFaces.checked);
+    backFaces.onchange = () => this.#viewport.setBackFaces(backFaces.checked);
     this.#showsLevel.onchange = () => this.#updateLevel();
     this.#colouring.onchange = () => this.#choose(MESH);
     this.#cut.oninput = () => this.#setCut(this.#cut.value === "" ? null : Number(this.#cut.value));
     this.#cutSlider.valueAsNumber = CUT_STEPS;
     this.#cutSlider.oninput = () => this.moveCut(0);
-    const camera = this.#world.camera;
+    const camera = this.#viewport.camera;
     byId("look").append(
       element("h2", {}, "View"),
       field({ label: "Colour by" }, this.#colouring),
@@ -64,18 +64,18 @@ export class Display {
   /** @param {number} share Of the level's height. */
   moveCut(share) {
     this.#cutSlider.valueAsNumber += share * CUT_STEPS;
-    const { min, max } = this.#world.camera.bounds;
+    const { min, max } = this.#viewport.camera.bounds;
     const part = this.#cutSlider.valueAsNumber / CUT_STEPS;
     const height = part < 1 ? Number((min.y + part * (max.y - min.y)).toFixed(2)) : null;
     this.#cut.value = String(height ?? "");
-    this.#world.setCut(height);
+    this.#viewport.setCut(height);
   }
 
   /** @param {number | null} height */
   #setCut(height) {
-    const { min, max } = this.#world.camera.bounds;
+    const { min, max } = this.#viewport.camera.bounds;
     this.#cutSlider.valueAsNumber = (CUT_STEPS * ((height ?? max.y) - min.y)) / (max.y - min.y || 1);
-    this.#world.setCut(height);
+    this.#viewport.setCut(height);
   }
 
   /** @param {number} offset */
@@ -88,7 +88,7 @@ export class Display {
    * @param {Status} status
    * @param {Status | null} before
    */
-  hear(status, before) {
+  applyStatus(status, before) {
     byId("stages").hidden = !status.recipe;
     for (const stage of this.#buttons.slice(0, -1)) stage.disabled = !status.recipe;
     this.#hasMesh = status.mesh !== null;
@@ -111,21 +111,21 @@ export class Display {
   }
 
   #updateLevel() {
-    this.#world.showLevel(this.#showsLevel.checked, this.#drawn.replaces_level);
+    this.#viewport.showLevel(this.#showsLevel.checked, this.#drawn.replaces_level);
   }
 
   #redraw = latest(async () => {
     const stage = this.#stage;
-    const parcel = await this.#fetch(stage);
-    if (parcel?.value === null) return;
-    const keys = parcel?.value.legend ?? [];
-    const draw = () => this.#world.ground.show(parcel && withoutHidden(parcel.buffers, keys));
+    const response = await this.#fetch(stage);
+    if (response?.value === null) return;
+    const keys = response?.value.legend ?? [];
+    const draw = () => this.#viewport.ground.show(response && withoutHidden(response.buffers, keys));
     draw();
     this.#drawn = stage;
-    this.#world.isGroundEroded = ["regions", "contours", "polygons", "detail", "mesh"].includes(stage.name);
+    this.#viewport.isGroundEroded = ["regions", "contours", "polygons", "detail", "mesh"].includes(stage.name);
     this.#updateLevel();
-    showCaption(parcel ? stage.description : "There is no mesh yet.", keys, draw);
-    if (parcel?.value.is_complete === false) {
+    showCaption(response ? stage.description : "There is no mesh yet.", keys, draw);
+    if (response?.value.is_complete === false) {
       const note = help("The level is large, so only a part of this stage is drawn. ");
       note.append(button("Draw round the view's centre", this.#redraw));
       byId("legend").append(note);
@@ -134,7 +134,7 @@ export class Display {
 
   /** @param {Stage} stage */
   async #fetch(stage) {
-    if (stage !== MESH) return ask("stage", { stage: stage.name, centre: this.#world.camera.target.toArray() });
-    return this.#hasMesh ? ask("mesh", { colouring: this.#colouring.value }) : undefined;
+    if (stage !== MESH) return request("stage", { stage: stage.name, centre: this.#viewport.camera.target.toArray() });
+    return this.#hasMesh ? request("mesh", { colouring: this.#colouring.value }) : undefined;
   }
 }

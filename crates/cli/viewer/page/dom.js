@@ -91,7 +91,7 @@ export const numberIn = (input) => Number(input.value || input.placeholder);
  * Names and values. Those without a value are left out.
  * @param {[string, string | null][]} pairs
  */
-export function facts(pairs) {
+export function definitionList(pairs) {
   const cells = pairs.flatMap(([name, value]) =>
     value === null ? [] : [element("dt", {}, name), element("dd", {}, value)],
   );

@@ -1,27 +1,27 @@
-// The recipe as the page has it. Each change goes to the server, which bakes it or refuses it.
+// The bake's config as the page has it. Each change goes to the server, which bakes it or refuses it.
 
-/** @import { Recipe, Status } from "./types.js" */
+/** @import { BakeConfig, Status } from "./types.js" */
 
-import { ask, latest } from "./api.js";
+import { latest, request } from "./api.js";
 import { reason } from "./dom.js";
 import { showMessages } from "./panels/messages.js";
 
 const UNDO_DEPTH = 200;
 
 export class Editor {
-  /** @type {Recipe | null} A mesh that is baked already has none. */
-  recipe = null;
-  /** @type {Recipe | null} The one that the files and flags give. */
+  /** @type {BakeConfig | null} A mesh that is baked already has none. */
+  config = null;
+  /** @type {BakeConfig | null} The one that the files and flags give. */
   opened = null;
-  /** @type {Recipe | null} The last one that the server took. */
+  /** @type {BakeConfig | null} The last one that the server took. */
   #accepted = null;
-  /** @type {Recipe[]} */
+  /** @type {BakeConfig[]} */
   #history = [];
   /** @type {unknown} */
   #lastGesture;
-  /** The versions of the last recipe that was sent, and of the last that was taken over. */
+  /** The versions of the last config that was sent, and of the last that was taken over. */
   #sentVersion = -1;
-  #heardVersion = -1;
+  #appliedVersion = -1;
   /** @type {Status | null} */
   #status = null;
   #isUnsent = false;
@@ -38,16 +38,16 @@ export class Editor {
   }
 
   /**
-   * @param {(recipe: Recipe) => void} edit
+   * @param {(config: BakeConfig) => void} edit
    * @param {unknown} [gesture] Changes in a row with the same gesture are undone together.
    */
   change(edit, gesture = Symbol()) {
-    if (!this.recipe) return;
-    if (gesture !== this.#lastGesture) this.#history = [...this.#history, this.recipe].slice(-UNDO_DEPTH);
+    if (!this.config) return;
+    if (gesture !== this.#lastGesture) this.#history = [...this.#history, this.config].slice(-UNDO_DEPTH);
     this.#lastGesture = gesture;
-    const recipe = structuredClone(this.recipe);
-    edit(recipe);
-    this.#propose(recipe);
+    const config = structuredClone(this.config);
+    edit(config);
+    this.#propose(config);
   }
 
   undo() {
@@ -57,41 +57,41 @@ export class Editor {
   }
 
   /**
-   * Takes over the server's recipe: one from a saved file or another tab, or the page's own with
+   * Takes over the server's config: one from a saved file or another tab, or the page's own with
    * its defaults filled in.
    * @param {Status} status
    */
-  hear(status) {
+  applyStatus(status) {
     this.#status = status;
     this.opened = status.opened_recipe;
-    if (!this.isHeard || status.versions.recipe === this.#heardVersion) return;
-    this.#heardVersion = status.versions.recipe;
+    if (!this.isSynced || status.versions.recipe === this.#appliedVersion) return;
+    this.#appliedVersion = status.versions.recipe;
     this.#accepted = status.recipe;
     this.#show(status.recipe);
   }
 
   /** Whether the last status is from after the page's last change. */
-  get isHeard() {
+  get isSynced() {
     return !this.#isUnsent && this.#status !== null && this.#status.versions.recipe >= this.#sentVersion;
   }
 
-  /** @param {Recipe} recipe */
-  #propose(recipe) {
+  /** @param {BakeConfig} config */
+  #propose(config) {
     this.#isUnsent = true;
-    this.#show(recipe);
+    this.#show(config);
     this.#send();
   }
 
-  /** @param {Recipe | null} recipe */
-  #show(recipe) {
-    this.recipe = recipe;
+  /** @param {BakeConfig | null} config */
+  #show(config) {
+    this.config = config;
     for (const listener of this.#listeners) listener();
   }
 
   #send = latest(async () => {
-    const sent = this.recipe;
+    const sent = this.config;
     try {
-      this.#sentVersion = (await ask("recipe", sent ?? {})).value;
+      this.#sentVersion = (await request("recipe", sent ?? {})).value;
       this.#accepted = sent;
       showMessages("recipe", []);
     } catch (error) {
@@ -99,9 +99,9 @@ export class Editor {
       if (this.#history.at(-1) === this.#accepted) this.#history.pop();
       this.#lastGesture = undefined;
     }
-    if (this.recipe !== sent) return;
+    if (this.config !== sent) return;
     this.#isUnsent = false;
     this.#show(this.#accepted);
-    if (this.#status) this.hear(this.#status);
+    if (this.#status) this.applyStatus(this.#status);
   });
 }

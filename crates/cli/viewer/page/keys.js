@@ -1,7 +1,7 @@
 // The keyboard. The list that the page shows is in index.html.
 
 /** @import { Display } from "./display.js" */
-/** @import { Bench } from "./types.js" */
+/** @import { ToolContext } from "./types.js" */
 /** @import { CrowdTool } from "./tools/crowd.js" */
 /** @import { Toolbox } from "./tools/toolbox.js" */
 
@@ -11,11 +11,11 @@ import { byId } from "./dom.js";
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
- * @param {Bench} bench
+ * @param {ToolContext} context
  * @param {{ display: Display, toolbox: Toolbox, crowd: CrowdTool }} parts
  */
-export function listenToKeys({ world, editor }, { display, toolbox, crowd }) {
-  const { camera, canvas } = world;
+export function listenToKeys({ viewport, editor }, { display, toolbox, crowd }) {
+  const { camera, canvas } = viewport;
   const list = /** @type {HTMLDialogElement} */ (byId("keys"));
   byId("help").onclick = () => list.showModal();
 

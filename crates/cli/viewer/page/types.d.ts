@@ -3,8 +3,8 @@
 export type Point = [number, number, number];
 export type Colour = [number, number, number, number];
 
-/** An answer: a value, and buffers by name. */
-export interface Parcel<Value> {
+/** A response: a value, and buffers by name. */
+export interface BinaryResponse<Value> {
   value: Value;
   buffers: Record<string, Uint8Array<ArrayBuffer>>;
 }
@@ -50,12 +50,13 @@ export interface Settings {
   seeds: Point[];
 }
 
-export interface Recipe {
+/** All that the page can set about a bake. The API calls it a "recipe". */
+export interface BakeConfig {
   settings: Settings;
   conversion: { up: "y" | "z"; scale: number };
 }
 
-export interface MeshFacts {
+export interface MeshStats {
   tiles: number;
   polygons: number;
   links: number;
@@ -75,19 +76,19 @@ export interface Status {
   progress: [number, number] | null;
   errors: string[];
   warnings: string[];
-  recipe: Recipe | null;
-  opened_recipe: Recipe | null;
+  recipe: BakeConfig | null;
+  opened_recipe: BakeConfig | null;
   triangles: number;
-  mesh: MeshFacts | null;
+  mesh: MeshStats | null;
 }
 
 /** A place that was pointed at. */
-export interface Spot {
+export interface PickedPoint {
   point: Point;
   triangle?: number;
 }
 
-export interface PathFacts {
+export interface PathStats {
   status: string;
   is_complete: boolean;
   length: number;
@@ -113,7 +114,7 @@ export interface Inspection {
   } | null;
 }
 
-export interface CrowdFacts {
+export interface CrowdState {
   steps: number;
   step_ms: number;
   states: Record<string, [number, Colour]>;
@@ -125,20 +126,20 @@ export interface CrowdFacts {
 
 type Diagram = { legend: Key[]; is_complete: boolean };
 
-/** The value that each question is answered with. */
-export interface Answers {
+/** The value that each route returns. */
+export interface Responses {
   about: { name: string; stages: Stage[] };
   status: Status;
   recipe: number;
   level: { bounds: [Point, Point] | null };
   mesh: Diagram;
   stage: Diagram | null;
-  pick: Spot | null;
+  pick: PickedPoint | null;
   inspect: Inspection;
-  path: { default: PathFacts; shortest: PathFacts };
+  path: { default: PathStats; shortest: PathStats };
   ray: { is_blocked: boolean; distance: number; end: Point; polygons: number };
   walls: { distance: number; point: Point };
-  crowd: CrowdFacts;
+  crowd: CrowdState;
   download: { name: string; warnings: string[] };
 }
 
@@ -149,7 +150,7 @@ export interface Tool {
   edits?: boolean;
   panel: Node[];
   /** A click in the view. With Shift held, `other` is true. */
-  use(spot: Spot, other: boolean): void;
+  use(spot: PickedPoint, other: boolean): void;
   /** It was chosen, or something that it shows has changed while it is chosen. */
   refresh(): void;
   /** Another tool was chosen. */
@@ -159,8 +160,8 @@ export interface Tool {
 }
 
 /** What tools work with. */
-export interface Bench {
-  world: import("./scene/world.js").World;
+export interface ToolContext {
+  viewport: import("./scene/viewport.js").Viewport;
   pins: import("./scene/pins.js").Pins;
   editor: import("./editor.js").Editor;
   /** The size of the agent that the mesh is for. */

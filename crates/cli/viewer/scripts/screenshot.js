@@ -1,6 +1,6 @@
 // Takes docs/images/viewer.png: the viewer on the citadel, with a path.
 
-import { press, settle, startBrowser, startServer } from "../tests/viewer.js";
+import { press, waitUntilIdle, startBrowser, startServer } from "../tests/viewer.js";
 
 const server = await startServer("../../../assets/citadel.obj");
 const browser = await startBrowser();
@@ -8,10 +8,10 @@ try {
   const page = await browser.newPage({ viewport: { width: 1360, height: 760 } });
   page.setDefaultTimeout(120_000);
   await page.goto(server.url);
-  await settle(page);
+  await waitUntilIdle(page);
   await press(page, "Path");
   for (const [x, y] of [[470, 420], [890, 212]]) await page.mouse.click(x, y);
-  await settle(page);
+  await waitUntilIdle(page);
   await page.screenshot({ path: "../../../docs/images/viewer.png" });
 } finally {
   server.stop();

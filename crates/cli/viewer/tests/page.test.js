@@ -9,7 +9,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { NAVMESH, enter, fact, pixelsOf, press, settle, startBrowser, startServer } from "./viewer.js";
+import { NAVMESH, enter, fact, pixelsOf, press, waitUntilIdle, startBrowser, startServer } from "./viewer.js";
 
 const MARKUP = "<img/src=x>";
 const [MESH_BLUE, ORANGE, PATH_BLACK, ARRIVED_GREEN] = [[86, 180, 233], [230, 159, 0], [20, 20, 28], [0, 140, 100]];
@@ -53,7 +53,7 @@ async function open(context, prepare = (level) => level) {
     assert.deepEqual(faults, []);
   });
   await page.goto(server.url);
-  await settle(page);
+  await waitUntilIdle(page);
   return { page, folder, level };
 }
 
@@ -61,14 +61,14 @@ async function open(context, prepare = (level) => level) {
  * Looks from above, and learns from the inspector which pixel shows which place on the floor.
  * @param {Page} page
  */
-async function survey(page) {
+async function calibrate(page) {
   await press(page, "From above");
   const { x, y, width, height } = (await page.locator("#canvas").boundingBox()) ?? assert.fail();
   const [left, top] = [Math.round(x + width / 2 - 60), Math.round(y + height / 2)];
   const readings = [];
   for (const pixel of [left, left + 120]) {
     await page.mouse.click(pixel, top);
-    await settle(page);
+    await waitUntilIdle(page);
     readings.push((await fact(page, "Point")).split(",").map(Number));
   }
   await page.keyboard.press("Escape");
@@ -77,7 +77,7 @@ async function survey(page) {
   /** @type {(x: number, z: number) => [number, number]} */
   const pixel = (x, z) => [left + (x - x0) * scale, top + (z - z0) * scale];
   /** @type {(x: number, z: number) => Promise<void>} */
-  const click = (x, z) => page.mouse.click(...pixel(x, z)).then(() => settle(page));
+  const click = (x, z) => page.mouse.click(...pixel(x, z)).then(() => waitUntilIdle(page));
   return { pixel, click };
 }
 
@@ -106,10 +106,10 @@ test("a level opens with its mesh, and every stage can be shown", async (context
   for (const words of [...legends, "Polygons", "Detail triangle", "Portal"]) {
     assert.match(await text(page, "#legend"), new RegExp(words));
     await page.keyboard.press("]");
-    await settle(page);
+    await waitUntilIdle(page);
   }
   await page.getByLabel("Colour by").selectOption("island");
-  await settle(page);
+  await waitUntilIdle(page);
   assert.match(await text(page, "#legend"), /Island 0/);
   await enter(page, "Cut above", "-1");
   assert.ok((await pixelsOf(page, MESH_BLUE)) === 0);
@@ -117,7 +117,7 @@ test("a level opens with its mesh, and every stage can be shown", async (context
 
 test("a setting changes the mesh, and a bad one leaves the last good view", async (context) => {
   const { page } = await open(context);
-  const { click } = await survey(page);
+  const { click } = await calibrate(page);
   const [wide, widePixels] = [await area(page), await pixelsOf(page, MESH_BLUE)];
   await click(2, 10);
   assert.match(await text(page, "#tool"), /is walkable/);
@@ -143,7 +143,7 @@ test("a setting changes the mesh, and a bad one leaves the last good view", asyn
 
 test("paths and rays follow their pins, and go round what is placed", async (context) => {
   const { page } = await open(context);
-  const { click, pixel } = await survey(page);
+  const { click, pixel } = await calibrate(page);
   const unmarked = await pixelsOf(page, PATH_BLACK);
   await press(page, "Path");
   await click(5, 25);
@@ -158,7 +158,7 @@ test("paths and rays follow their pins, and go round what is placed", async (con
   await page.mouse.down();
   await page.mouse.move(toX, toY - 18, { steps: 2 });
   await page.mouse.up();
-  await settle(page);
+  await waitUntilIdle(page);
   const [usual, shortest] = await lengths(page);
   near(shortest, 29.8, 0.7);
   assert.ok(usual >= shortest);
@@ -193,7 +193,7 @@ test("paths and rays follow their pins, and go round what is placed", async (con
 
 test("a crowd walks to its goal, and can be paused and stepped", async (context) => {
   const { page } = await open(context);
-  const { click } = await survey(page);
+  const { click } = await calibrate(page);
   await press(page, "Crowd");
   await press(page, "Pause");
   await enter(page, "Add", "12");
@@ -221,11 +221,11 @@ test("a crowd walks to its goal, and can be paused and stepped", async (context)
 
 test("the downloaded settings bake the downloaded mesh, and a saved level is shown", async (context) => {
   const { page, folder, level } = await open(context);
-  const { click } = await survey(page);
+  const { click } = await calibrate(page);
   await enter(page, "Radius", "0.5");
   await page.getByText("Jumps and drops").click();
   await page.getByLabel("Generate links").check();
-  await settle(page);
+  await waitUntilIdle(page);
   assert.equal(await page.getByLabel("Drop", { exact: true }).inputValue(), "4");
   await press(page, "Area");
   await click(7, 10);
@@ -245,7 +245,7 @@ test("the downloaded settings bake the downloaded mesh, and a saved level is sho
   const small = await area(page);
   writeFileSync(level, `${yard(40)}f 1 2 3\n`);
   await page.getByText("5 triangles").waitFor();
-  await settle(page);
+  await waitUntilIdle(page);
   near(await area(page), small + 10 * 28.5, 15);
 });
 
@@ -258,7 +258,7 @@ test("a baked mesh opens without settings, and works from the keyboard", async (
   assert.ok(await page.getByRole("button", { name: "Obstacle" }).isDisabled());
   await page.locator("#canvas").focus();
   for (const key of ["t", "Shift+ArrowLeft", "Shift+ArrowLeft", "Enter"]) await page.keyboard.press(key);
-  await settle(page);
+  await waitUntilIdle(page);
   assert.equal(await fact(page, "Area"), "ground");
   near(parseFloat(await fact(page, "Point")), 10, 2);
 });

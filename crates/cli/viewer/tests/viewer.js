@@ -32,10 +32,10 @@ export async function startServer(...flags) {
 }
 
 /**
- * Waits until the page has no question out, no bake running, and has drawn what it was told.
+ * Waits until the page has no request pending, no bake running, and has drawn what it was told.
  * @param {Page} page
  */
-export async function settle(page) {
+export async function waitUntilIdle(page) {
   await page.locator("body[aria-busy=false]").waitFor({ state: "attached" });
   await page.evaluate(() => new Promise(requestAnimationFrame));
 }
@@ -46,7 +46,7 @@ export async function settle(page) {
  */
 export async function press(page, name) {
   await page.getByRole("button", { name, exact: true }).first().click();
-  await settle(page);
+  await waitUntilIdle(page);
 }
 
 /**
@@ -58,7 +58,7 @@ export async function enter(page, label, value) {
   const box = page.getByLabel(label, { exact: true }).first();
   await box.fill(value);
   await box.blur();
-  await settle(page);
+  await waitUntilIdle(page);
 }
 
 /**

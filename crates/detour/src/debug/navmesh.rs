@@ -47,7 +47,12 @@ fn draw_edges(mesh: &NavMesh, polygon: Polygon<'_>, drawing: &mut Drawing) {
 }
 
 /// Draws a stretch of a polygon's outline through the detail vertices that lie on it.
-fn draw_on_detail(polygon: Polygon<'_>, [start, end]: [Vec3; 2], colour: Colour, drawing: &mut Drawing) {
+fn draw_on_detail(
+    polygon: Polygon<'_>,
+    [start, end]: [Vec3; 2],
+    colour: Colour,
+    drawing: &mut Drawing,
+) {
     let along = (end - start).xz();
     let rounding = 1e-3 * along.length() + 4.0 * f32::EPSILON * start.abs().max_element();
     let share_of = |point: Vec3| {

@@ -81,8 +81,7 @@ fn document(mesh: &NavMesh) -> (Value, Vec<u8>) {
                 "count": 3 * part.triangles.len(),
             }),
         );
-        let colour =
-            debug::palette(area.into()).map(|value| (f32::from(value) / 255.0).powf(2.2));
+        let colour = debug::palette(area.into()).map(|value| (f32::from(value) / 255.0).powf(2.2));
         let material = add(
             "materials",
             json!({

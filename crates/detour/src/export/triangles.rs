@@ -38,7 +38,9 @@ impl NavMesh {
         for part in by_area(self).into_values() {
             let first = whole.vertices.len() as u32;
             whole.vertices.extend(part.vertices);
-            whole.triangles.extend(part.triangles.iter().map(|corners| corners.map(|at| first + at)));
+            whole
+                .triangles
+                .extend(part.triangles.iter().map(|corners| corners.map(|at| first + at)));
             whole.areas.extend(part.areas);
         }
         whole

@@ -41,12 +41,8 @@ pub fn mesh(mesh: &NavMesh, colouring: Colouring) -> Diagram {
     if drawing.triangles.iter().any(|triangle| triangle.colour == CLOSED) {
         legend.push(Key::fill("Closed", CLOSED));
     }
-    let lines = [
-        ("Wall", WALL),
-        ("Portal", PORTAL),
-        ("Link", LINK),
-        ("Link with a loose end", LOOSE_LINK),
-    ];
+    let lines =
+        [("Wall", WALL), ("Portal", PORTAL), ("Link", LINK), ("Link with a loose end", LOOSE_LINK)];
     let is_used = |colour| drawing.lines.iter().any(|line| line.colour == colour);
     let used = lines.into_iter().filter(|&(_, colour)| is_used(colour));
     legend.extend(used.map(|(label, colour)| Key::line(label, colour)));

@@ -26,6 +26,7 @@ pub struct LevelHit {
 
 impl ChunkTree {
     /// The nearest hit of a segment on the level, from either side of a triangle.
+    #[doc(alias = "raycastMesh", alias = "raycast")]
     pub fn cast(
         &self,
         level: &Level,

@@ -24,6 +24,7 @@ use super::cast::Segment;
 /// # Ok::<(), recast::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "rcChunkyTriMesh", alias = "BVH")]
 pub struct ChunkTree {
     nodes: Vec<Node>,
     /// Triangle indices, ordered so that every node's are contiguous.
@@ -62,6 +63,7 @@ impl ChunkTree {
 
     /// The chunks whose bounds touch a box in plan, given by its lowest and highest corner; heights
     /// are ignored. A chunk is a list of indices into [`Level::triangles`].
+    #[doc(alias = "rcGetChunksOverlappingRect")]
     pub fn chunks_in_rectangle(
         &self,
         low: impl Into<Vec3>,
@@ -74,6 +76,7 @@ impl ChunkTree {
     }
 
     /// The chunks whose bounds a segment crosses in plan; heights are ignored.
+    #[doc(alias = "rcGetChunksOverlappingSegment")]
     pub fn chunks_along_segment(
         &self,
         from: impl Into<Vec3>,

@@ -21,6 +21,7 @@ use crate::{Error, Result};
 /// # Ok::<(), recast::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(alias = "InputGeom", alias = "input geometry", alias = "triangle soup")]
 pub struct Level {
     pub(super) vertices: Vec<Vec3>,
     pub(super) triangles: Vec<[u32; 3]>,
@@ -89,6 +90,7 @@ impl Level {
     }
 
     /// The least and the greatest corner of the box round the triangles, if there are any.
+    #[doc(alias = "rcCalcBounds", alias = "AABB")]
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         let indices = self.triangles.as_flattened().iter();
         let mut points = indices.map(|&index| self.vertices[index as usize]);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 /// A run of a [`Level`](crate::Level)'s triangles that the baker treats alike.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "submesh")]
 pub struct Part {
     pub(super) triangles: Range<usize>,
     /// An index into the level's nodes.

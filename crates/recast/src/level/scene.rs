@@ -40,6 +40,7 @@ pub struct SceneMeshId(pub(super) usize);
 /// # Ok::<(), recast::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "scene graph")]
 pub struct Scene {
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Level>,
@@ -133,8 +134,9 @@ impl Scene {
     /// such as an empty node at a spawn point.
     pub fn world_transform(&self, node: NodeId) -> Option<Affine3A> {
         let parent = |node: &&Node| node.parent.map(|index| &self.nodes[index]);
-        let lineage = std::iter::successors(self.nodes.get(node.0), parent);
-        let transform = lineage.map(|node| node.transform).reduce(|below, above| above * below)?;
+        let ancestors = std::iter::successors(self.nodes.get(node.0), parent);
+        let transform =
+            ancestors.map(|node| node.transform).reduce(|below, above| above * below)?;
         Some(Affine3A::from_cols_array(&transform.to_cols_array().map(|value| value as f32)))
     }
 

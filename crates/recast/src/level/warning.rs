@@ -41,54 +41,54 @@ impl Level {
     pub fn warnings(&self, agent_height: f32) -> Vec<LevelWarning> {
         let Some([low, high]) = self.bounds() else { return Vec::new() };
         let size = high - low;
-        let survey = Survey::of(self, agent_height.into());
-        let (up, down, forward) = (survey.positive.y, survey.negative.y, survey.positive.z);
+        let stats = SurfaceStats::of(self, agent_height.into());
+        let (up, down, forward) = (stats.positive.y, stats.negative.y, stats.positive.z);
         // Walls face every way about equally. Floors outweigh them, or have no undersides.
         let thinness = size.z / size.x.min(size.y);
         let lies_flat_in_z =
-            thinness < 0.3 || (thinness < 0.75 && forward > 1.25 * up.max(survey.positive.x));
+            thinness < 0.3 || (thinness < 0.75 && forward > 1.25 * up.max(stats.positive.x));
         let open_towards_z =
-            forward - survey.negative.z > 0.5 * forward.max(up) && size.y > 0.25 * size.z;
+            forward - stats.negative.z > 0.5 * forward.max(up) && size.y > 0.25 * size.z;
         if size.y > 2.0 * agent_height && (lies_flat_in_z || open_towards_z) {
             // The other signs rest on knowing which way is up.
             return vec![LevelWarning::ZUp];
         }
-        let is_coarse = 4 * survey.fine < 3 * self.triangles.len();
+        let is_coarse = 4 * stats.small_triangles < 3 * self.triangles.len();
         let signs = [
             (LevelWarning::UpsideDown, down > 2.0 * up),
-            (LevelWarning::Centimetres, survey.towering > 0.5 * survey.walls && is_coarse),
+            (LevelWarning::Centimetres, stats.tall_walls > 0.5 * stats.walls && is_coarse),
         ];
         signs.into_iter().filter_map(|(warning, seen)| seen.then_some(warning)).collect()
     }
 }
 
 #[derive(Default)]
-struct Survey {
+struct SurfaceStats {
     /// The surface that faces each way along each axis.
     positive: DVec3,
     negative: DVec3,
     /// The upright surface, and how much of it is in triangles over 20 agents tall.
     walls: f64,
-    towering: f64,
+    tall_walls: f64,
     /// How many triangles are less than half the agent's height across.
-    fine: usize,
+    small_triangles: usize,
 }
 
-impl Survey {
+impl SurfaceStats {
     fn of(level: &Level, agent_height: f64) -> Self {
-        let mut survey = Self::default();
+        let mut stats = Self::default();
         for triangle in 0..level.triangles.len() {
             let [a, b, c] = level.corners(triangle).map(|corner| corner.as_dvec3());
             let (normal, size) = ((b - a).cross(c - a), a.max(b).max(c) - a.min(b).min(c));
             let (axis, area) = (normal.abs().max_position(), normal.length());
-            let side = if normal[axis] > 0.0 { &mut survey.positive } else { &mut survey.negative };
+            let side = if normal[axis] > 0.0 { &mut stats.positive } else { &mut stats.negative };
             side[axis] += area;
             if normal.y.abs() < 0.2 * area {
-                survey.walls += area;
-                survey.towering += if size.y > 20.0 * agent_height { area } else { 0.0 };
+                stats.walls += area;
+                stats.tall_walls += if size.y > 20.0 * agent_height { area } else { 0.0 };
             }
-            survey.fine += usize::from(size.max_element() < 0.5 * agent_height);
+            stats.small_triangles += usize::from(size.max_element() < 0.5 * agent_height);
         }
-        survey
+        stats
     }
 }

@@ -19,7 +19,8 @@ pub(super) enum Role {
 impl Marking {
     /// Returns a warning for each pattern that matches nothing.
     pub(super) fn apply(&self, level: &mut Level) -> Vec<String> {
-        let materials = self.materials.iter().map(|name| ("material", name, Selector::Material(name)));
+        let materials =
+            self.materials.iter().map(|name| ("material", name, Selector::Material(name)));
         let nodes = self.nodes.iter().map(|name| ("node", name, Selector::Node(name)));
         let mut warnings = Vec::new();
         for (what, name, parts) in materials.chain(nodes) {

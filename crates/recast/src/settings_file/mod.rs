@@ -69,7 +69,8 @@ impl SettingsFile {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = disk::read(path)?;
-        let mut file = Self::from_toml(&encoding_rs::UTF_8.decode(&bytes).0).map_err(in_file(path))?;
+        let mut file =
+            Self::from_toml(&encoding_rs::UTF_8.decode(&bytes).0).map_err(in_file(path))?;
         let folder = path.parent().unwrap_or(path);
         for named in file.levels.iter_mut().chain(&mut file.output) {
             *named = folder.join(&named);

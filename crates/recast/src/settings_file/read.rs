@@ -149,7 +149,10 @@ fn numbered(tables: &[AreaTable]) -> Result<Vec<AreaKind>> {
             return refuse(format!("the cost of the area `{name}` must be finite and above 0"));
         }
         if let Some(other) = kinds.iter().find(|other| other.id == id || other.name == *name) {
-            return refuse(format!("the areas `{}` and `{name}` have the same name or id", other.name));
+            return refuse(format!(
+                "the areas `{}` and `{name}` have the same name or id",
+                other.name
+            ));
         }
         kinds.push(kind);
     }

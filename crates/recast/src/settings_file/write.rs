@@ -37,7 +37,10 @@ impl SettingsFile {
             ("area", areas.iter().map(|kind| self.area_table(kind)).collect()),
             ("unwalkable", self.parts(Role::Unwalkable)),
             ("solid", self.parts(Role::Solid)),
-            ("volume", volumes.iter().map(|each| volume_table(each, areas)).collect::<Result<_>>()?),
+            (
+                "volume",
+                volumes.iter().map(|each| volume_table(each, areas)).collect::<Result<_>>()?,
+            ),
             ("link", links.iter().map(|each| link_table(each, areas)).collect::<Result<_>>()?),
         ];
         let given = sections.into_iter().filter_map(|(key, value)| tidy(json!({ key: value })));

@@ -47,6 +47,7 @@ fn a_level_from_memory_is_marked() {
     let obj = b"v 0 0 0\nv 0 0 1\nv 1 0 0\no Roof\nf 1 2 3\no Pond\nusemtl Water\nf 1 2 3";
     let mut level = recast::Scene::from_obj(obj).unwrap().flatten(&Default::default()).unwrap();
     assert!(SettingsFile::from_toml(CASTLE).unwrap().mark(&mut level).is_empty());
-    let roles: Vec<_> = level.parts().iter().map(|part| (part.is_walkable(), part.area())).collect();
+    let roles: Vec<_> =
+        level.parts().iter().map(|part| (part.is_walkable(), part.area())).collect();
     assert_eq!(roles, [(false, 0), (true, 1)]);
 }

@@ -1,6 +1,6 @@
 //! `navmesh bake`
 
-mod outcome;
+mod summary;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::baking;
 use crate::files::{self, MeshFormat, SaveArguments};
 use crate::output::Output;
 use crate::project::{DEFAULT_FILE, Project, in_profile};
-use outcome::{Outcome, Outcomes};
+use summary::{BakeSummary, ProfileSummaries};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,31 +73,31 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let level = project.load_level()?;
     // Every profile is baked before any is written, so that a failure leaves the old set whole.
     let bakes = jobs.iter().map(|job| in_profile(job.profile, job.bake(&level, arguments)));
-    let (files, outcomes): (Vec<_>, Vec<_>) = bakes.collect::<Result<_>>()?;
+    let (files, summaries): (Vec<_>, Vec<_>) = bakes.collect::<Result<_>>()?;
     files::write_all(jobs.iter().zip(&files).map(|(job, bytes)| (&*job.path, &bytes[..])))?;
-    match &outcomes[..] {
+    match &summaries[..] {
         [only] => output.print(only),
-        _ => output.print(&Outcomes { profiles: outcomes }),
+        _ => output.print(&ProfileSummaries { profiles: summaries }),
     }
 }
 
 impl Job<'_> {
     /// The file's bytes, and what to say about it.
-    fn bake(&self, level: &Level, arguments: &Arguments) -> Result<(Vec<u8>, Outcome)> {
+    fn bake(&self, level: &Level, arguments: &Arguments) -> Result<(Vec<u8>, BakeSummary)> {
         let (settings, threads) = (&self.profile.settings, arguments.bake.threads);
         if let Some([number, count]) = arguments.shard {
             let (shard, time) = baking::run(level, settings, threads, |baker| {
                 baker.bake_shard(level, number, count)
             })?;
-            return Ok((shard.to_bytes(), Outcome::new(self, level, shard.mesh(), time)));
+            return Ok((shard.to_bytes(), BakeSummary::new(self, level, shard.mesh(), time)));
         }
         let (baked, time) = baking::bake(level, settings, threads)?;
-        let outcome = Outcome::new(self, level, &baked.mesh, time);
+        let summary = BakeSummary::new(self, level, &baked.mesh, time);
         let bytes = self
             .format
             .encode(&baked.mesh)
             .with_context(|| format!("cannot write {}", self.path.display()))?;
-        Ok((bytes, outcome.with_report(baked.report, arguments.report)))
+        Ok((bytes, summary.with_report(baked.report, arguments.report)))
     }
 }
 

@@ -14,15 +14,15 @@ use serde::Serialize;
 
 use super::Arguments;
 use crate::arguments::{self, UsageError};
-use crate::files::Stamps;
+use crate::files::FileWatcher;
 use crate::output::{self, Output, counted};
 use crate::project::in_profile;
 
-struct Watcher<'a> {
+struct Rebaker<'a> {
     arguments: &'a Arguments,
     output: Output,
     /// The files as they were when they were last read.
-    seen: Stamps,
+    seen: FileWatcher,
     worlds: BTreeMap<Option<String>, World>,
 }
 
@@ -32,12 +32,12 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<()> {
 }
 
 fn watch(arguments: &Arguments, output: Output) -> Result<()> {
-    let mut watcher =
-        Watcher { arguments, output, seen: Stamps::default(), worlds: BTreeMap::new() };
-    watcher.seen.follow(arguments.inputs()?);
+    let mut rebaker =
+        Rebaker { arguments, output, seen: FileWatcher::default(), worlds: BTreeMap::new() };
+    rebaker.seen.follow(arguments.inputs()?);
     let mut first = true;
     loop {
-        match watcher.rebake() {
+        match rebaker.rebake() {
             Err(error) if first && error.is::<UsageError>() => return Err(error),
             Err(error) => output::note(format_args!("error: {error:#}")),
             Ok(()) => {}
@@ -45,20 +45,20 @@ fn watch(arguments: &Arguments, output: Output) -> Result<()> {
         if std::mem::take(&mut first) {
             output::note(format_args!(
                 "watching {}; Ctrl-C stops",
-                counted(watcher.seen.count(), "file")
+                counted(rebaker.seen.count(), "file")
             ));
         }
-        let mut before = Stamps::default();
-        while !watcher.seen.notice_save(&mut before) {
-            std::thread::sleep(Stamps::PAUSE);
+        let mut before = FileWatcher::default();
+        while !rebaker.seen.poll(&mut before) {
+            std::thread::sleep(FileWatcher::POLL_INTERVAL);
         }
     }
 }
 
-impl Watcher<'_> {
+impl Rebaker<'_> {
     fn rebake(&mut self) -> Result<()> {
         let project = self.arguments.project()?;
-        // A file that is watched already keeps its stamp, which is from before it was read.
+        // A file that is watched already keeps its time, which is from before it was read.
         self.seen.follow(project.files());
         let jobs = self.arguments.jobs(&project)?;
         let level = project.load_level()?;

@@ -8,24 +8,24 @@ use std::time::Instant;
 use anyhow::Result;
 use detour::{AreaFilter, NavMesh, Path, PathStatus, Position, Query, Ray, Vec3};
 
-use super::answer::{Answer, Answers};
-use crate::files::queries::Case;
+use super::result::{BatchResults, PathResult};
+use crate::files::queries::TestCase;
 use crate::output;
 
 /// Queries, and room for one round of their answers.
 pub(super) struct Batch {
-    cases: Vec<(Case, AreaFilter)>,
+    cases: Vec<(TestCase, AreaFilter)>,
     reach: Vec3,
     shortest: bool,
     query: Query,
     path: Path,
     ends: Vec<[Option<Position>; 2]>,
-    outcomes: Vec<Outcome>,
-    /// The points of all outcomes, one after another.
+    raw_results: Vec<RawResult>,
+    /// The points of all results, one after another.
     points: Vec<Vec3>,
 }
 
-enum Outcome {
+enum RawResult {
     Path {
         status: PathStatus,
         point_count: usize,
@@ -36,8 +36,8 @@ enum Outcome {
 
 impl Batch {
     /// Each case takes its costs from `costs`, and has its own flags.
-    pub(super) fn new(cases: &[Case], costs: &AreaFilter, reach: Vec3, shortest: bool) -> Self {
-        let with_filter = |&case: &Case| {
+    pub(super) fn new(cases: &[TestCase], costs: &AreaFilter, reach: Vec3, shortest: bool) -> Self {
+        let with_filter = |&case: &TestCase| {
             let mut filter = costs.clone();
             (filter.include, filter.exclude) = (case.include, case.exclude);
             (case, filter)
@@ -49,13 +49,13 @@ impl Batch {
             query: Query::default(),
             path: Path::default(),
             ends: Vec::with_capacity(cases.len()),
-            outcomes: Vec::with_capacity(cases.len()),
+            raw_results: Vec::with_capacity(cases.len()),
             points: Vec::new(),
         }
     }
 
     /// The answer to a batch of one. It warns of an end that is off the mesh.
-    pub(super) fn only_answer(mut self, mesh: &NavMesh) -> Result<Answer> {
+    pub(super) fn only_result(mut self, mesh: &NavMesh) -> Result<PathResult> {
         self.snap(mesh);
         let (case, _) = self.cases[0];
         for (point, end) in [case.from, case.to].into_iter().zip(self.ends[0]) {
@@ -66,7 +66,7 @@ impl Batch {
         }
         let mut rays = Vec::new();
         self.search(mesh, &mut rays)?;
-        Ok(self.answers(&rays).swap_remove(0))
+        Ok(self.results(&rays).swap_remove(0))
     }
 
     pub(super) fn timed(
@@ -74,7 +74,7 @@ impl Batch {
         mesh: &mut NavMesh,
         tables: bool,
         rounds: u32,
-    ) -> Result<Answers> {
+    ) -> Result<BatchResults> {
         let mut prepare_ms = 0.0;
         if tables && self.cases.iter().any(|(case, _)| !case.is_ray) {
             let start = Instant::now();
@@ -95,7 +95,7 @@ impl Batch {
             search_ms = search_ms.min(output::milliseconds(snapped.elapsed()));
             nearest_ms = nearest_ms.min(output::milliseconds(snapped - start));
         }
-        Ok(Answers { prepare_ms, nearest_ms, search_ms, results: self.answers(&rays) })
+        Ok(BatchResults { prepare_ms, nearest_ms, search_ms, results: self.results(&rays) })
     }
 
     fn snap(&mut self, mesh: &NavMesh) {
@@ -108,14 +108,14 @@ impl Batch {
 
     fn search<'a>(&mut self, mesh: &'a NavMesh, rays: &mut Vec<Ray<'a>>) -> Result<()> {
         let Self { query, path, points, .. } = self;
-        self.outcomes.clear();
+        self.raw_results.clear();
         points.clear();
         rays.clear();
         for ((case, filter), ends) in self.cases.iter().zip(&self.ends) {
-            let outcome = match *ends {
+            let raw = match *ends {
                 [Some(from), _] if case.is_ray => {
                     rays.push(mesh.cast_ray(from, case.to, filter)?);
-                    Outcome::Ray(from.point)
+                    RawResult::Ray(from.point)
                 }
                 [Some(from), Some(to)] => {
                     let status = if self.shortest {
@@ -124,35 +124,35 @@ impl Batch {
                         query.find_path(mesh, from, to, filter, path)?
                     };
                     points.extend_from_slice(path.points());
-                    Outcome::Path { status, point_count: path.points().len() }
+                    RawResult::Path { status, point_count: path.points().len() }
                 }
-                _ => Outcome::Path { status: PathStatus::OffMesh, point_count: 0 },
+                _ => RawResult::Path { status: PathStatus::OffMesh, point_count: 0 },
             };
-            self.outcomes.push(outcome);
+            self.raw_results.push(raw);
         }
         Ok(())
     }
 
-    fn answers(&self, rays: &[Ray]) -> Vec<Answer> {
+    fn results(&self, rays: &[Ray]) -> Vec<PathResult> {
         let (mut rest, mut rays) = (&self.points[..], rays.iter());
-        let answer = |outcome: &Outcome| match *outcome {
-            Outcome::Path { status, point_count } => {
+        let result = |raw: &RawResult| match *raw {
+            RawResult::Path { status, point_count } => {
                 let points = rest.split_off(..point_count)?;
-                Some(Answer::new(
+                Some(PathResult::new(
                     status == PathStatus::Complete,
                     [crate::output::json_name(status), status.to_string()],
                     points,
                 ))
             }
-            Outcome::Ray(start) => rays.next().map(|ray| {
+            RawResult::Ray(start) => rays.next().map(|ray| {
                 let status = if ray.is_blocked() { "hit" } else { "complete" };
-                Answer::new(
+                PathResult::new(
                     !ray.is_blocked(),
                     [status; 2].map(String::from),
                     &[start, ray.position().point],
                 )
             }),
         };
-        self.outcomes.iter().filter_map(answer).collect()
+        self.raw_results.iter().filter_map(result).collect()
     }
 }

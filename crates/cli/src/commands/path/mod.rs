@@ -1,7 +1,7 @@
 //! `navmesh path`
 
-mod answer;
 mod batch;
+mod result;
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use anyhow::Result;
 use detour::Vec3;
 
 use crate::arguments::{self, CostArguments};
-use crate::files::queries::{self, Case};
+use crate::files::queries::{self, TestCase};
 use crate::output::Output;
 use crate::source::SourceArguments;
 
@@ -77,9 +77,9 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         let include = arguments.include_flags.unwrap_or(u32::MAX);
         let exclude = arguments.exclude_flags.unwrap_or(0);
         let reach = arguments.snap.unwrap_or(mesh.snap_reach());
-        let case = Case { is_ray: false, from, to, include, exclude };
+        let case = TestCase { is_ray: false, from, to, include, exclude };
         return output
-            .print(&Batch::new(&[case], &filter, reach, arguments.shortest).only_answer(&mesh)?);
+            .print(&Batch::new(&[case], &filter, reach, arguments.shortest).only_result(&mesh)?);
     };
     let reach = arguments.snap.unwrap_or(Vec3::new(2.0, 4.0, 2.0));
     let batch = Batch::new(&cases, &filter, reach, arguments.shortest);

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} Field
- * @property {string} path Its place in the recipe.
+ * @property {string} path Its place in the config.
  * @property {string} label
  * @property {string} help
  * @property {string} [unit] A number has one.

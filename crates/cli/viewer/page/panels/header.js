@@ -1,9 +1,9 @@
 // The mesh in figures, and its downloads.
 
-/** @import { MeshFacts, Status } from "../types.js" */
+/** @import { MeshStats, Status } from "../types.js" */
 
-import { ask, attempt } from "../api.js";
-import { button, byId, capital, element, facts, figure, help } from "../dom.js";
+import { attempt, request } from "../api.js";
+import { button, byId, capital, element, definitionList, figure, help } from "../dom.js";
 import { showMessages } from "./messages.js";
 
 const FILES = [
@@ -22,7 +22,7 @@ byId("report").append(report);
 
 /** @param {string} extension */
 async function download(extension) {
-  const { value, buffers } = await ask("download", { extension });
+  const { value, buffers } = await request("download", { extension });
   const href = URL.createObjectURL(new Blob([buffers.file]));
   element("a", { href, download: value.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -39,7 +39,7 @@ const count = (value, noun) => element("span", {}, element("b", {}, figure(value
  * @param {Status} status
  * @param {Status | null} before
  */
-export function showFacts({ mesh, progress, recipe, triangles, versions }, before) {
+export function showStats({ mesh, progress, recipe: config, triangles, versions }, before) {
   const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
   bar.hidden = !progress;
   if (progress) bar.value = progress[0] / (progress[1] || 1);
@@ -54,18 +54,18 @@ export function showFacts({ mesh, progress, recipe, triangles, versions }, befor
   if (mesh?.bake_ms) counts.push(element("span", {}, "baked in ", element("b", {}, `${figure(mesh.bake_ms, 1)} ms`)));
   byId("counts").replaceChildren(...counts);
   for (const each of downloads) each.disabled = !mesh;
-  downloads[0].hidden = !recipe;
+  downloads[0].hidden = !config;
   report.hidden = !mesh?.bake_ms;
   if (mesh) showReport(mesh);
 }
 
-/** @param {MeshFacts} mesh */
+/** @param {MeshStats} mesh */
 function showReport({ stages_ms, removed }) {
   report.replaceChildren(
     element("summary", {}, "Bake report"),
     help("Time in each stage, added up over all threads."),
-    facts(stages_ms.map(([stage, time]) => [capital(stage), `${figure(time, 2)} ms`])),
+    definitionList(stages_ms.map(([stage, time]) => [capital(stage), `${figure(time, 2)} ms`])),
     help("Square units of ground that were removed because..."),
-    facts(removed.map(([why, area]) => [why, figure(area, 1)])),
+    definitionList(removed.map(([why, area]) => [why, figure(area, 1)])),
   );
 }

@@ -1,9 +1,9 @@
-// The volumes, links and seeds of the recipe: a list to remove them from, and their shapes in the view.
+// The volumes, links and seeds of the config: a list to remove them from, and their shapes in the view.
 
-/** @import { Bench, Colour, Point, Settings, Shape, Volume } from "../types.js" */
+/** @import { ToolContext, Colour, Point, Settings, Shape, Volume } from "../types.js" */
 
 import { button, byId, element, place } from "../dom.js";
-import { Sketch } from "../scene/sketch.js";
+import { DrawingBuilder } from "../scene/drawing.js";
 
 /** @type {Record<string, Colour>} */
 const COLOURS = {
@@ -16,11 +16,11 @@ const COLOURS = {
 };
 
 /**
- * @typedef {object} Thing
+ * @typedef {object} PlacedItem
  * @property {"obstacle" | "area" | "link" | "seed"} kind
  * @property {string} name
  * @property {Point[]} points Where it is.
- * @property {(sketch: Sketch, colour: Colour) => void} draw
+ * @property {(drawing: DrawingBuilder, colour: Colour) => void} draw
  * @property {(settings: Settings) => void} remove
  */
 
@@ -43,63 +43,63 @@ function nameOf({ effect }, { areas }) {
 
 /**
  * @param {Settings} settings
- * @returns {Thing[]}
+ * @returns {PlacedItem[]}
  */
-export function thingsIn(settings) {
+export function placedItems(settings) {
   const size = settings.agent_height;
-  /** @type {Thing[][]} */
+  /** @type {PlacedItem[][]} */
   const lists = [
     settings.volumes.map((volume, index) => ({
       kind: volume.effect === "obstacle" ? "obstacle" : "area",
       name: nameOf(volume, settings),
       points: [middleOf(volume.shape)],
-      draw: (sketch, colour) => sketch.shape(volume.shape, colour, volume.effect === "obstacle" ? 130 : 25),
+      draw: (drawing, colour) => drawing.shape(volume.shape, colour, volume.effect === "obstacle" ? 130 : 25),
       remove: ({ volumes }) => volumes.splice(index, 1),
     })),
     settings.links.map(({ start, end, radius }, index) => ({
       kind: "link",
       name: "Link",
       points: [start, end],
-      draw: (sketch, colour) => [start, end].forEach((point) => sketch.circle(point, radius, colour)),
+      draw: (drawing, colour) => [start, end].forEach((point) => drawing.circle(point, radius, colour)),
       remove: ({ links }) => links.splice(index, 1),
     })),
     settings.seeds.map((point, index) => ({
       kind: "seed",
       name: "Seed",
       points: [point],
-      draw: (sketch, colour) => sketch.flag(point, size, colour),
+      draw: (drawing, colour) => drawing.flag(point, size, colour),
       remove: ({ seeds }) => seeds.splice(index, 1),
     })),
   ];
   return lists.flat();
 }
 
-/** @param {Bench} bench */
-export function showPlaced({ editor, world }) {
-  /** @type {Thing[]} */
-  let things = [];
-  /** @param {Thing} [pointedAt] */
+/** @param {ToolContext} context */
+export function showPlaced({ editor, viewport }) {
+  /** @type {PlacedItem[]} */
+  let items = [];
+  /** @param {PlacedItem} [pointedAt] */
   const draw = (pointedAt) => {
-    const sketch = new Sketch();
-    for (const thing of things) thing.draw(sketch, COLOURS[thing === pointedAt ? "pointedAt" : thing.kind]);
-    const bounds = editor.recipe?.settings.bounds;
-    if (bounds) sketch.box(bounds, COLOURS.bounds);
-    world.placed.show(sketch.buffers());
+    const drawing = new DrawingBuilder();
+    for (const placed of items) placed.draw(drawing, COLOURS[placed === pointedAt ? "pointedAt" : placed.kind]);
+    const bounds = editor.config?.settings.bounds;
+    if (bounds) drawing.box(bounds, COLOURS.bounds);
+    viewport.placed.show(drawing.buffers());
   };
-  /** @param {Thing} thing */
-  const entry = (thing) => {
-    const remove = button("Remove", () => editor.change(({ settings }) => thing.remove(settings)));
-    const where = element("span", { className: "help" }, place(thing.points[0]));
-    const item = element("li", {}, element("span", {}, thing.name, where), remove);
-    item.onpointerenter = remove.onfocus = () => draw(thing);
+  /** @param {PlacedItem} placed */
+  const entry = (placed) => {
+    const remove = button("Remove", () => editor.change(({ settings }) => placed.remove(settings)));
+    const where = element("span", { className: "help" }, place(placed.points[0]));
+    const item = element("li", {}, element("span", {}, placed.name, where), remove);
+    item.onpointerenter = remove.onfocus = () => draw(placed);
     item.onpointerleave = remove.onblur = () => draw();
     return item;
   };
 
   editor.listen(() => {
-    things = editor.recipe ? thingsIn(editor.recipe.settings) : [];
-    const list = [element("h2", {}, "Placed"), element("ul", {}, ...things.map(entry))];
-    byId("placed").replaceChildren(...(things.length > 0 ? list : []));
+    items = editor.config ? placedItems(editor.config.settings) : [];
+    const list = [element("h2", {}, "Placed"), element("ul", {}, ...items.map(entry))];
+    byId("placed").replaceChildren(...(items.length > 0 ? list : []));
     draw();
   });
 }

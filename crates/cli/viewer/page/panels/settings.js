@@ -1,6 +1,6 @@
-// The settings panel: a control for each field, kept in step with the recipe.
+// The settings panel: a control for each field, kept in step with the config.
 
-/** @import { Bench, Point, Recipe } from "../types.js" */
+/** @import { ToolContext, Point, BakeConfig } from "../types.js" */
 /** @import { Editor } from "../editor.js" */
 /** @import { Field } from "./fields.js" */
 
@@ -9,18 +9,18 @@ import { GROUPS } from "./fields.js";
 
 const OPEN_GROUPS = ["Agent", "Voxels"];
 
-/** @typedef {{ node: HTMLElement, show(recipe: Recipe): void }} Control */
+/** @typedef {{ node: HTMLElement, show(config: BakeConfig): void }} Control */
 
-/** @param {Bench} bench */
-export function showSettings(bench) {
-  const { editor } = bench;
+/** @param {ToolContext} context */
+export function showSettings(context) {
+  const { editor } = context;
   const groups = Object.entries(GROUPS).map(([title, fields]) => ({
     title,
     controls: fields.map((each) => control(editor, each)),
   }));
-  groups.push({ title: "Bounds", controls: [boundsControl(bench)] });
+  groups.push({ title: "Bounds", controls: [boundsControl(context)] });
   const undo = button("Undo", () => editor.undo(), "Z");
-  const revert = () => editor.change((recipe) => Object.assign(recipe, structuredClone(editor.opened)));
+  const revert = () => editor.change((config) => Object.assign(config, structuredClone(editor.opened)));
   const panel = byId("settings");
   for (const { title, controls } of groups) {
     const nodes = controls.map(({ node }) => node);
@@ -30,23 +30,23 @@ export function showSettings(bench) {
   panel.append(element("section", {}, row(undo, button("Back to the file's", revert)), note));
 
   editor.listen(() => {
-    const recipe = editor.recipe;
-    panel.hidden = !recipe;
+    const config = editor.config;
+    panel.hidden = !config;
     undo.disabled = !editor.canUndo;
-    if (recipe) groups.forEach(({ controls }) => controls.forEach(({ show }) => show(recipe)));
+    if (config) groups.forEach(({ controls }) => controls.forEach(({ show }) => show(config)));
   });
 }
 
 /**
  * The object that holds a field, unless its group is switched off, and the field's key in it.
- * @param {Recipe} recipe
+ * @param {BakeConfig} config
  * @param {string} path
  * @returns {[Record<string, unknown> | null, string]}
  */
-function locate(recipe, path) {
+function locate(config, path) {
   const keys = path.split(".");
   const last = keys.pop() ?? "";
-  return [keys.reduce((holder, key) => holder?.[key], /** @type {any} */ (recipe)), last];
+  return [keys.reduce((holder, key) => holder?.[key], /** @type {any} */ (config)), last];
 }
 
 /**
@@ -57,42 +57,42 @@ function locate(recipe, path) {
 function control(editor, spec) {
   /** @type {(value: unknown, gesture?: unknown) => void} */
   const set = (value, gesture) =>
-    editor.change((recipe) => {
-      const [holder, key] = locate(recipe, spec.path);
+    editor.change((config) => {
+      const [holder, key] = locate(config, spec.path);
       if (holder) holder[key] = value;
     }, gesture);
   const { node, show } = (spec.unit ? numberControl : spec.choices ? choiceControl : switchControl)(spec, set, editor);
   node.title = spec.path.replace(/^\w+\./, "");
   return {
     node,
-    show(recipe) {
-      const [holder, key] = locate(recipe, spec.path);
+    show(config) {
+      const [holder, key] = locate(config, spec.path);
       node.hidden = !holder;
-      if (holder) show(holder[key], recipe);
+      if (holder) show(holder[key], config);
     },
   };
 }
 
 /**
  * @typedef {(spec: Field, set: (value: unknown, gesture?: unknown) => void, editor: Editor)
- *   => { node: HTMLElement, show(value: unknown, recipe: Recipe): void }} Maker
+ *   => { node: HTMLElement, show(value: unknown, config: BakeConfig): void }} ControlFactory
  */
 
-/** @type {Maker} */
+/** @type {ControlFactory} */
 const switchControl = (spec, set) => {
   const box = element("input", { type: "checkbox" });
   box.onchange = () => set(spec.whenOn ? (box.checked ? spec.whenOn : null) : box.checked);
   return { node: field(spec, box), show: (value) => (box.checked = Boolean(value)) };
 };
 
-/** @type {Maker} */
+/** @type {ControlFactory} */
 const choiceControl = (spec, set) => {
   const select = choice(spec.choices ?? []);
   select.onchange = () => set(select.value);
   return { node: field(spec, select), show: (value) => (select.value = String(value)) };
 };
 
-/** @type {Maker} */
+/** @type {ControlFactory} */
 const numberControl = (spec, set, editor) => {
   const input = numberInput();
   const slider = element("input", { type: "range", step: "any", tabIndex: -1, ariaHidden: "true" });
@@ -119,10 +119,10 @@ const numberControl = (spec, set, editor) => {
 };
 
 /**
- * @param {Bench} bench
+ * @param {ToolContext} context
  * @returns {Control}
  */
-function boundsControl({ editor, world }) {
+function boundsControl({ editor, viewport }) {
   const box = element("input", { type: "checkbox" });
   const corners = ["Lowest", "Highest"].map((corner) => {
     const inputs = ["x", "y", "z"].map((axis) => Object.assign(numberInput(), { ariaLabel: `${corner} ${axis}` }));
@@ -133,7 +133,7 @@ function boundsControl({ editor, world }) {
   /** @param {number[][] | null} bounds */
   const set = (bounds) => editor.change(({ settings }) => (settings.bounds = /** @type {[Point, Point]} */ (bounds)));
   box.onchange = () => {
-    const { min, max } = world.camera.bounds;
+    const { min, max } = viewport.camera.bounds;
     set(box.checked ? [min.clone().floor().toArray(), max.clone().ceil().toArray()] : null);
   };
   const read = () => set(corners.map(({ inputs }) => inputs.map((input) => Number(input.value))));

@@ -117,7 +117,7 @@ export class Camera {
   }
 
   /** Brings the matrices up to date. */
-  settle() {
+  updateMatrices() {
     const { eye, bounds } = this;
     const size = bounds.min.distanceTo(bounds.max);
     eye.far = 1.5 * (bounds.distanceToPoint(eye.position) + size) + 1e-3;

@@ -5,7 +5,7 @@ import * as THREE from "../vendor/three.js";
 import { shadeByHeight } from "./shading.js";
 
 /** A wide line costs six triangles, so past this many they are all one pixel wide. */
-const MOST_WIDE_LINES = 100_000;
+const MAX_WIDE_LINES = 100_000;
 
 const LINEAR = Float32Array.from({ length: 256 }, (_, value) => {
   return new THREE.Color().setRGB(value / 255, 0, 0, THREE.SRGBColorSpace).r;
@@ -58,13 +58,13 @@ export class Layer {
     this.group.add(this.#fills, this.#lines);
     this.#fills.matrixAutoUpdate = this.#lines.matrixAutoUpdate = false;
     const fill = { vertexColors: true, side: THREE.DoubleSide };
-    const veil = { transparent: true, depthWrite: false };
-    const wide = { vertexColors: true, linewidth: style.lineWidth, clipping: true, ...veil };
+    const translucent = { transparent: true, depthWrite: false };
+    const wide = { vertexColors: true, linewidth: style.lineWidth, clipping: true, ...translucent };
     this.#materials = {
       fill: style.isLit
         ? shadeByHeight(new THREE.MeshLambertMaterial({ ...fill, flatShading: true }))
-        : new THREE.MeshBasicMaterial({ ...fill, ...veil }),
-      thin: new THREE.LineBasicMaterial({ vertexColors: true, ...veil }),
+        : new THREE.MeshBasicMaterial({ ...fill, ...translucent }),
+      thin: new THREE.LineBasicMaterial({ vertexColors: true, ...translucent }),
       wide: new THREE.LineMaterial(wide),
       hidden: new THREE.LineMaterial({ ...wide, depthFunc: THREE.GreaterDepth, opacity: 0.2 }),
     };
@@ -96,7 +96,7 @@ export class Layer {
    */
   #addLines(points, colours) {
     const all = Array.from({ length: colours.length / 4 }, (_, line) => line);
-    const isWide = (/** @type {number} */ line) => all.length <= MOST_WIDE_LINES && colours[4 * line + 3] === 255;
+    const isWide = (/** @type {number} */ line) => all.length <= MAX_WIDE_LINES && colours[4 * line + 3] === 255;
     const gather = (/** @type {number[]} */ lines) => {
       const [ends, packed] = [new Float32Array(6 * lines.length), words(colours)];
       lines.forEach((line, index) => ends.set(points.subarray(6 * line, 6 * line + 6), 6 * index));

@@ -1,7 +1,7 @@
 // Labels that point at places in the view. They are buttons, so they can be dragged or moved by key.
 
-/** @import { Point, Spot } from "../types.js" */
-/** @import { World } from "./world.js" */
+/** @import { Point, PickedPoint } from "../types.js" */
+/** @import { Viewport } from "./viewport.js" */
 
 import { latest } from "../api.js";
 import { byId, element } from "../dom.js";
@@ -10,30 +10,30 @@ import { ARROWS } from "../keys.js";
 const KEY_STEP_PIXELS = 8;
 
 export class Pins {
-  #world;
+  #viewport;
 
-  /** @param {World} world */
-  constructor(world) {
-    this.#world = world;
+  /** @param {Viewport} viewport */
+  constructor(viewport) {
+    this.#viewport = viewport;
   }
 
   /**
    * Makes a pin, and gives the function that puts it somewhere, or with `null` hides it.
    * @param {string} label
-   * @param {(spot: Spot) => void} [onDrag] Without it, the pin cannot be moved.
+   * @param {(picked: PickedPoint) => void} [onDrag] Without it, the pin cannot be moved.
    */
   add(label, onDrag) {
     const pin = element("button", { className: "pin", hidden: true, disabled: !onDrag }, label);
     byId("pins").append(pin);
     /** @type {Point | null} */
     let point = null;
-    const tip = () => point && this.#world.project(point);
+    const tip = () => point && this.#viewport.project(point);
     const update = () => {
       const at = tip();
       pin.hidden = !at;
       if (at) Object.assign(pin.style, { left: `${at.x}px`, top: `${at.y}px` });
     };
-    this.#world.afterFrame.push(update);
+    this.#viewport.afterFrame.push(update);
     if (onDrag) this.#makeMovable(pin, tip, onDrag);
     return (/** @type {Point | null} */ to) => {
       point = to;
@@ -44,14 +44,14 @@ export class Pins {
   /**
    * @param {HTMLElement} pin
    * @param {() => { x: number, y: number } | null} tip
-   * @param {(spot: Spot) => void} onDrag
+   * @param {(picked: PickedPoint) => void} onDrag
    */
   #makeMovable(pin, tip, onDrag) {
     let wanted = { x: 0, y: 0 };
     let grip = { x: 0, y: 0 };
     const move = latest(async () => {
-      const spot = await this.#world.pick(wanted.x, wanted.y);
-      if (spot) onDrag(spot);
+      const picked = await this.#viewport.pick(wanted.x, wanted.y);
+      if (picked) onDrag(picked);
     });
     pin.onpointerdown = ({ clientX, clientY, pointerId }) => {
       const { x, y } = tip() ?? wanted;

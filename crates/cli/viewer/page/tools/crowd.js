@@ -1,22 +1,22 @@
 // The crowd tool. The server steps the agents; this asks for as many steps as the clock has used up.
 
-/** @import { Bench, CrowdFacts, Parcel, Spot, Tool } from "../types.js" */
+/** @import { ToolContext, CrowdState, BinaryResponse, PickedPoint, Tool } from "../types.js" */
 
-import { ask, attempt } from "../api.js";
-import { button, choice, element, facts, field, figure, legend, numberIn, numberInput, place, reason, row } from "../dom.js";
+import { attempt, request } from "../api.js";
+import { button, choice, element, definitionList, field, figure, legend, numberIn, numberInput, place, reason, row } from "../dom.js";
 import { report } from "../panels/messages.js";
 import { Agents } from "../scene/agents.js";
 
 const STEP_MS = 1000 / 30;
 /** A slower machine runs in slow motion, and does not fall ever further behind. */
-const MOST_STEPS = 8;
+const MAX_STEPS = 8;
 const CLICKS = ["add agents", "set the goal", "follow one"];
 
 /** @implements {Tool} */
 export class CrowdTool {
   label = "Crowd";
   help = "Click to drop agents, then click where they should go. Shift-click follows the nearest agent.";
-  #bench;
+  #context;
   #agents;
   #goalPin;
   #agentPin;
@@ -29,7 +29,7 @@ export class CrowdTool {
   #isChosen = false;
   #isPaused = false;
   #isRunning = false;
-  /** @type {Parcel<CrowdFacts> | null} */
+  /** @type {BinaryResponse<CrowdState> | null} */
   #last = null;
   /** @type {Promise<unknown>} Orders go one at a time, so that an old answer never replaces a new one. */
   #queue = Promise.resolve();
@@ -43,16 +43,16 @@ export class CrowdTool {
     this.#box,
   ];
 
-  /** @param {Bench} bench */
-  constructor(bench) {
-    this.#bench = bench;
-    this.#agents = new Agents(bench.world);
-    this.#goalPin = bench.pins.add("Crowd's goal", ({ point }) => this.#order({ order: "go", point }));
-    this.#agentPin = bench.pins.add("Agent");
+  /** @param {ToolContext} context */
+  constructor(context) {
+    this.#context = context;
+    this.#agents = new Agents(context.viewport);
+    this.#goalPin = context.pins.add("Crowd's goal", ({ point }) => this.#order({ order: "go", point }));
+    this.#agentPin = context.pins.add("Agent");
   }
 
   /**
-   * @param {Spot} spot
+   * @param {PickedPoint} picked
    * @param {boolean} other
    */
   use({ point }, other) {
@@ -68,7 +68,7 @@ export class CrowdTool {
 
   refresh() {
     this.#isChosen = true;
-    this.#speed.placeholder = String(Number((1.75 * this.#bench.agent().height).toPrecision(3)));
+    this.#speed.placeholder = String(Number((1.75 * this.#context.agent().height).toPrecision(3)));
     this.#show();
   }
 
@@ -82,7 +82,7 @@ export class CrowdTool {
   }
 
   /** Fetches the crowd as it stands, which may be from before this page was loaded. */
-  catchUp() {
+  synchronise() {
     this.#order({ order: "step", steps: 0 });
   }
 
@@ -127,7 +127,7 @@ export class CrowdTool {
   /** @param {object} order */
   #send(order) {
     const sent = this.#queue.then(async () => {
-      this.#last = await ask("crowd", order);
+      this.#last = await request("crowd", order);
       this.#agents.show(this.#last);
       this.#show();
     });
@@ -141,9 +141,9 @@ export class CrowdTool {
     let simulated = performance.now();
     try {
       while (!this.#isPaused && this.#last?.buffers.positions.length) {
-        const owed = Math.floor((performance.now() - simulated) / STEP_MS);
-        simulated += owed * STEP_MS;
-        if (owed > 0) await this.#send({ order: "step", steps: Math.min(owed, MOST_STEPS) });
+        const due = Math.floor((performance.now() - simulated) / STEP_MS);
+        simulated += due * STEP_MS;
+        if (due > 0) await this.#send({ order: "step", steps: Math.min(due, MAX_STEPS) });
         this.#agents.show(this.#last, Math.min(performance.now() - simulated, STEP_MS) / 1000);
         await new Promise(requestAnimationFrame);
       }
@@ -160,22 +160,22 @@ export class CrowdTool {
     const [x, y, z] = crowd?.selected?.position ?? [0, 0, 0];
     this.#agentPin(crowd?.selected ? [x, y + crowd.height, z] : null);
     if (!crowd) return;
-    this.#bench.world.answer.show(this.#last?.buffers);
+    this.#context.viewport.answer.show(this.#last?.buffers);
     this.#box.replaceChildren(...describe(crowd));
   }
 }
 
-/** @param {CrowdFacts} crowd */
+/** @param {CrowdState} crowd */
 function describe({ states, steps, step_ms, selected }) {
   const groups = Object.entries(states);
   if (groups.length === 0) return [];
   const keys = groups.map(([state, [count, colour]]) => ({ label: `${figure(count)} ${spaced(state)}`, colours: [colour] }));
-  const clock = facts([
+  const clock = definitionList([
     ["Step", figure(steps)],
     ["Time for a step", `${figure(step_ms, 2)} ms`],
   ]);
   if (!selected) return [legend(keys), clock];
-  const agent = facts([
+  const agent = definitionList([
     ["Agent", `${selected.index}, ${spaced(selected.state)}`],
     ["Position", place(selected.position)],
     ["Velocity", place(selected.velocity)],

@@ -1,16 +1,16 @@
-// The tools that add to the recipe: obstacles, areas, links and seeds.
+// The tools that add to the config: obstacles, areas, links and seeds.
 
-/** @import { Bench, Point, Settings, Shape, Tool } from "../types.js" */
+/** @import { ToolContext, Point, Settings, Shape, Tool } from "../types.js" */
 
 import { button, choice, element, field, numberIn, numberInput } from "../dom.js";
-import { thingsIn } from "../panels/placed.js";
-import { Sketch } from "../scene/sketch.js";
+import { placedItems } from "../panels/placed.js";
+import { DrawingBuilder } from "../scene/drawing.js";
 
 /** Keeps the settings file readable. @param {number} value */
 const rounded = (value) => Number(value.toFixed(3));
 
 /**
- * @typedef {object} Placer
+ * @typedef {object} PlacementSpec
  * @property {string} label
  * @property {string} help
  * @property {Node[]} panel
@@ -21,34 +21,34 @@ const rounded = (value) => Number(value.toFixed(3));
 
 /**
  * A tool that gathers clicks until they make something. Shift-click removes the nearest of its kind.
- * @param {Bench} bench
- * @param {Placer} placer
+ * @param {ToolContext} context
+ * @param {PlacementSpec} placement
  * @returns {Tool & { finish(): void }}
  */
-function placeTool({ world, editor, agent }, { label, help, panel, ...placer }) {
+function placeTool({ viewport, editor, agent }, { label, help, panel, ...placement }) {
   /** @type {Point[]} */
   let points = [];
   const refresh = () => {
-    const sketch = new Sketch();
-    sketch.polyline(points, [213, 94, 0, 255]);
-    for (const point of points) sketch.circle(point, 0.15 * agent().height, [213, 94, 0, 255]);
-    world.answer.show(sketch.buffers());
-    placer.refresh?.(points);
+    const drawing = new DrawingBuilder();
+    drawing.polyline(points, [213, 94, 0, 255]);
+    for (const point of points) drawing.circle(point, 0.15 * agent().height, [213, 94, 0, 255]);
+    viewport.answer.show(drawing.buffers());
+    placement.refresh?.(points);
   };
   const reset = () => {
     points = [];
     refresh();
   };
   const finish = () => {
-    editor.change(({ settings }) => placer.add(settings, points));
+    editor.change(({ settings }) => placement.add(settings, points));
     reset();
   };
   /** @param {Point} point */
   const removeNearest = (point) => {
-    const things = editor.recipe ? thingsIn(editor.recipe.settings) : [];
-    /** @param {{ points: Point[] }} thing */
-    const gap = (thing) => Math.min(...thing.points.map((at) => Math.hypot(...at.map((along, axis) => along - point[axis]))));
-    const [nearest] = things.filter(({ kind }) => kind === label.toLowerCase()).sort((a, b) => gap(a) - gap(b));
+    const items = editor.config ? placedItems(editor.config.settings) : [];
+    /** @param {{ points: Point[] }} placed */
+    const gap = (placed) => Math.min(...placed.points.map((at) => Math.hypot(...at.map((along, axis) => along - point[axis]))));
+    const [nearest] = items.filter(({ kind }) => kind === label.toLowerCase()).sort((a, b) => gap(a) - gap(b));
     if (nearest) editor.change(({ settings }) => nearest.remove(settings));
   };
   return {
@@ -63,7 +63,7 @@ function placeTool({ world, editor, agent }, { label, help, panel, ...placer }) 
     use({ point }, other) {
       if (other) return removeNearest(point);
       points.push(/** @type {Point} */ (point.map(rounded)));
-      return placer.isComplete(points) ? finish() : refresh();
+      return placement.isComplete(points) ? finish() : refresh();
     },
   };
 }
@@ -102,18 +102,18 @@ function areaNamed({ areas }, name, cost) {
 
 /**
  * The controls that choose an area. A known area shows its cost, and takes a new one at once.
- * @param {Bench} bench
+ * @param {ToolContext} context
  */
 function areaControls({ editor }) {
   const name = element("input", { type: "text", value: "water", placeholder: "water" });
   const cost = Object.assign(numberInput(), { placeholder: "4" });
   const names = element("datalist", { id: "area-names" });
   name.setAttribute("list", names.id);
-  const known = () => editor.recipe?.settings.areas.find((area) => area.name === name.value);
+  const known = () => editor.config?.settings.areas.find((area) => area.name === name.value);
   /** @param {Settings} settings */
   const id = (settings) => areaNamed(settings, name.value || name.placeholder, numberIn(cost));
   const show = () => {
-    names.replaceChildren(...(editor.recipe?.settings.areas ?? []).map((area) => element("option", { value: area.name })));
+    names.replaceChildren(...(editor.config?.settings.areas ?? []).map((area) => element("option", { value: area.name })));
     cost.value = String(known()?.cost ?? cost.value);
   };
   editor.listen(show);
@@ -124,15 +124,15 @@ function areaControls({ editor }) {
 }
 
 /**
- * @param {Bench} bench
+ * @param {ToolContext} context
  * @param {"Obstacle" | "Area"} label
  */
-export function volumeTool(bench, label) {
-  const area = label === "Area" ? areaControls(bench) : null;
+export function volumeTool(context, label) {
+  const area = label === "Area" ? areaControls(context) : null;
   const [kind, width, height] = [choice(["cylinder", "box", "outline"]), numberInput(), numberInput()];
   const close = button("Close the outline", () => tool.finish());
   const widthField = field({ label: "Width", unit: "units" }, width);
-  const tool = placeTool(bench, {
+  const tool = placeTool(context, {
     label,
     help: `Click to ${area ? "mark the ground" : "block the way"}. An outline takes a click for each corner, and must be convex.`,
     panel: [...(area?.panel ?? []), field({ label: "Shape" }, kind), widthField, field({ label: "Height", unit: "units" }, height), close],
@@ -142,8 +142,8 @@ export function volumeTool(bench, label) {
       settings.volumes.push({ shape, effect: area ? { area: area.id(settings) } : "obstacle" });
     },
     refresh(points) {
-      width.placeholder = String(rounded((area ? 4 : 1.5) * bench.agent().height));
-      height.placeholder = String(rounded((area ? 0.5 : 1) * bench.agent().height));
+      width.placeholder = String(rounded((area ? 4 : 1.5) * context.agent().height));
+      height.placeholder = String(rounded((area ? 0.5 : 1) * context.agent().height));
       widthField.hidden = kind.value === "outline";
       close.hidden = kind.value !== "outline";
       close.disabled = points.length < 3;
@@ -153,10 +153,10 @@ export function volumeTool(bench, label) {
   return tool;
 }
 
-/** @param {Bench} bench */
-export function linkTool(bench) {
+/** @param {ToolContext} context */
+export function linkTool(context) {
   const [twoWay, radius] = [element("input", { type: "checkbox", checked: true }), numberInput()];
-  return placeTool(bench, {
+  return placeTool(context, {
     label: "Link",
     help: "Click the two ends of a jump, a ladder or a lift.",
     panel: [
@@ -165,13 +165,13 @@ export function linkTool(bench) {
     ],
     isComplete: (points) => points.length === 2,
     add: ({ links }, [start, end]) => links.push({ start, end, radius: numberIn(radius), two_way: twoWay.checked }),
-    refresh: () => (radius.placeholder = String(rounded(0.5 * bench.agent().height))),
+    refresh: () => (radius.placeholder = String(rounded(0.5 * context.agent().height))),
   });
 }
 
-/** @param {Bench} bench */
-export const seedTool = (bench) =>
-  placeTool(bench, {
+/** @param {ToolContext} context */
+export const seedTool = (context) =>
+  placeTool(context, {
     label: "Seed",
     help: "Click ground that matters. Whatever no seed can reach is pruned.",
     panel: [],

@@ -1,6 +1,6 @@
 // The row of tools. It hands clicks in the view to the chosen one.
 
-/** @import { Bench, Tool } from "../types.js" */
+/** @import { ToolContext, Tool } from "../types.js" */
 
 import { attempt } from "../api.js";
 import { button, byId, element, help } from "../dom.js";
@@ -9,7 +9,7 @@ import { button, byId, element, help } from "../dom.js";
 const CLICK_PIXELS = 4;
 
 export class Toolbox {
-  #world;
+  #viewport;
   #tools;
   #buttons;
   #chosen;
@@ -17,21 +17,21 @@ export class Toolbox {
   #clicks = Promise.resolve();
 
   /**
-   * @param {Bench} bench
+   * @param {ToolContext} context
    * @param {Tool[]} tools
    */
-  constructor({ world, editor }, tools) {
-    this.#world = world;
+  constructor({ viewport, editor }, tools) {
+    this.#viewport = viewport;
     this.#tools = tools;
     this.#chosen = tools[0];
     this.#buttons = tools.map((tool, index) => button(tool.label, () => this.choose(index), `Key ${index + 1}`));
     byId("tools").append(...this.#buttons);
     this.choose(0);
-    editor.listen(() => tools.forEach((tool, index) => (this.#buttons[index].disabled = !!tool.edits && !editor.recipe)));
+    editor.listen(() => tools.forEach((tool, index) => (this.#buttons[index].disabled = !!tool.edits && !editor.config)));
 
     let pressed = { x: NaN, y: NaN };
-    world.canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => (pressed = { x: offsetX, y: offsetY }));
-    world.canvas.addEventListener("click", ({ offsetX, offsetY, shiftKey }) => {
+    viewport.canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => (pressed = { x: offsetX, y: offsetY }));
+    viewport.canvas.addEventListener("click", ({ offsetX, offsetY, shiftKey }) => {
       if (Math.hypot(offsetX - pressed.x, offsetY - pressed.y) <= CLICK_PIXELS) this.useAt(offsetX, offsetY, shiftKey);
     });
   }
@@ -40,7 +40,7 @@ export class Toolbox {
   choose(index) {
     if (this.#buttons[index].disabled) return;
     this.#chosen.leave();
-    this.#world.answer.show();
+    this.#viewport.answer.show();
     const tool = (this.#chosen = this.#tools[index]);
     this.#buttons.forEach((each, other) => (each.ariaPressed = String(other === index)));
     byId("tool").replaceChildren(element("h2", {}, tool.label), help(tool.help), ...tool.panel);
@@ -63,8 +63,8 @@ export class Toolbox {
   useAt(x, y, other) {
     const [tool, earlier] = [this.#chosen, this.#clicks];
     this.#clicks = attempt(async () => {
-      const [spot] = await Promise.all([this.#world.pick(x, y), earlier]);
-      if (spot && tool === this.#chosen) tool.use(spot, other);
+      const [picked] = await Promise.all([this.#viewport.pick(x, y), earlier]);
+      if (picked && tool === this.#chosen) tool.use(picked, other);
     });
   }
 }

@@ -1,7 +1,7 @@
 //! Reads typed arrays: packed, interleaved, sparse, quantised, or all of these at once.
 
 use super::buffer::Buffers;
-use super::document::{Accessor, SparseList, Whole};
+use super::document::{Accessor, Integer, SparseList};
 use super::malformed;
 use crate::{Error, Result};
 
@@ -18,7 +18,7 @@ pub(super) enum Component {
 }
 
 impl Component {
-    pub(super) fn new(code: Whole) -> Result<Self> {
+    pub(super) fn new(code: Integer) -> Result<Self> {
         Ok(match code.0 {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -74,19 +74,19 @@ impl Component {
 
 /// Where a run of elements lies.
 struct Run {
-    view: Whole,
-    offset: Whole,
-    count: Whole,
+    view: Integer,
+    offset: Integer,
+    count: Integer,
     component: Component,
 }
 
 impl Buffers<'_> {
-    pub(super) fn accessor(&self, index: Whole) -> Result<&Accessor> {
+    pub(super) fn accessor(&self, index: Integer) -> Result<&Accessor> {
         index.of(&self.document.accessors, "accessor")
     }
 
     /// The elements of an accessor that must have `N` components.
-    pub(super) fn read<const N: usize>(&self, index: Whole) -> Result<Vec<[f64; N]>> {
+    pub(super) fn read<const N: usize>(&self, index: Integer) -> Result<Vec<[f64; N]>> {
         self.read_elements(self.accessor(index)?).map_err(|error| match error {
             Error::Malformed { problem } => malformed(format!("accessor {}: {problem}", index.0)),
             other => other,

@@ -11,7 +11,7 @@ use meshoptimizer_rs::codec::{self, Filter, Mode};
 use meshoptimizer_rs::{Limits, Workspace};
 use percent_encoding::percent_decode_str;
 
-use super::document::{Document, Meshopt, Whole};
+use super::document::{Document, Integer, Meshopt};
 use super::malformed;
 use crate::Result;
 
@@ -70,7 +70,7 @@ impl<'a> Buffers<'a> {
     }
 
     /// A view's bytes and its stride, which is 0 if the elements are packed.
-    pub(super) fn view(&self, index: Whole) -> Result<(&[u8], usize)> {
+    pub(super) fn view(&self, index: Integer) -> Result<(&[u8], usize)> {
         let view = index.of(&self.document.buffer_views, "buffer view")?;
         let bytes = match &view.extensions.meshopt {
             Some(meshopt) => cached(&self.decompressed[index.0], || self.decompress(meshopt))?,
@@ -79,7 +79,7 @@ impl<'a> Buffers<'a> {
         Ok((bytes, view.byte_stride.0))
     }
 
-    fn slice(&self, buffer: Whole, offset: Whole, length: Whole) -> Result<&[u8]> {
+    fn slice(&self, buffer: Integer, offset: Integer, length: Integer) -> Result<&[u8]> {
         let bytes = cached(buffer.of(&self.buffers, "buffer")?, || self.load(buffer.0))?;
         bytes.get(offset.0..).and_then(|rest| rest.get(..length.0)).ok_or_else(|| {
             let (has, needs) = (bytes.len(), offset.0.saturating_add(length.0));

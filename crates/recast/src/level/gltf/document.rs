@@ -18,7 +18,7 @@ const SUPPORTED_EXTENSIONS: [&str; 6] = [
 ];
 
 /// An extension whose name holds one of these words cannot move a triangle.
-const COSMETIC_WORDS: &str = "animation audio blend collision environment image interactivity light lights \
+const HARMLESS_EXTENSION_WORDS: &str = "animation audio blend collision environment image interactivity light lights \
     lod material materials metadata physics selectability hoverability technique techniques texture visibility xmp";
 
 /// Parses the JSON, once it is known to be a version and to need extensions that we can read.
@@ -33,7 +33,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Document> {
         )));
     }
     let is_cosmetic = |name: &str| {
-        name.split('_').any(|word| COSMETIC_WORDS.split(' ').any(|known| known == word))
+        name.split('_').any(|word| HARMLESS_EXTENSION_WORDS.split(' ').any(|known| known == word))
     };
     let lacking =
         |name: &&String| !SUPPORTED_EXTENSIONS.contains(&name.as_str()) && !is_cosmetic(name);
@@ -52,9 +52,9 @@ fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
 /// An index, a count or a size. The format allows writing one as `3.0` or `3e0`.
 #[derive(Clone, Copy, Default, Deserialize, PartialEq)]
 #[serde(try_from = "f64")]
-pub(super) struct Whole(pub usize);
+pub(super) struct Integer(pub usize);
 
-impl TryFrom<f64> for Whole {
+impl TryFrom<f64> for Integer {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Self, String> {
@@ -63,7 +63,7 @@ impl TryFrom<f64> for Whole {
     }
 }
 
-impl Whole {
+impl Integer {
     /// The entry of a list that this index names.
     pub(super) fn of<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T> {
         list.get(self.0).ok_or_else(|| {
@@ -88,7 +88,7 @@ struct Asset {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
-    pub scene: Option<Whole>,
+    pub scene: Option<Integer>,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
@@ -102,15 +102,15 @@ pub(super) struct Document {
 #[serde(default)]
 pub(super) struct Scene {
     pub name: Option<String>,
-    pub nodes: Vec<Whole>,
+    pub nodes: Vec<Integer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
     pub name: Option<String>,
-    pub children: Vec<Whole>,
-    pub mesh: Option<Whole>,
+    pub children: Vec<Integer>,
+    pub mesh: Option<Integer>,
     pub matrix: Option<[f64; 16]>,
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
@@ -132,13 +132,13 @@ pub(super) struct Instancing {
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) struct InstanceAttributes {
-    pub translation: Option<Whole>,
-    pub rotation: Option<Whole>,
-    pub scale: Option<Whole>,
+    pub translation: Option<Integer>,
+    pub rotation: Option<Integer>,
+    pub scale: Option<Integer>,
 }
 
 impl InstanceAttributes {
-    pub(super) fn accessors(&self) -> impl Iterator<Item = Whole> {
+    pub(super) fn accessors(&self) -> impl Iterator<Item = Integer> {
         [self.translation, self.rotation, self.scale].into_iter().flatten()
     }
 }
@@ -153,16 +153,16 @@ pub(super) struct Mesh {
 #[serde(default)]
 pub(super) struct Primitive {
     pub attributes: Attributes,
-    pub indices: Option<Whole>,
-    pub material: Option<Whole>,
-    pub mode: Option<Whole>,
+    pub indices: Option<Integer>,
+    pub material: Option<Integer>,
+    pub mode: Option<Integer>,
     pub extensions: PrimitiveExtensions,
 }
 
 #[derive(Default, Deserialize)]
 pub(super) struct Attributes {
     #[serde(rename = "POSITION")]
-    pub position: Option<Whole>,
+    pub position: Option<Integer>,
 }
 
 #[derive(Default, Deserialize)]
@@ -174,7 +174,7 @@ pub(super) struct PrimitiveExtensions {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
-    pub buffer_view: Whole,
+    pub buffer_view: Integer,
     pub attributes: Attributes,
 }
 
@@ -188,13 +188,13 @@ pub(super) struct Material {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
-    pub buffer_view: Option<Whole>,
+    pub buffer_view: Option<Integer>,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub component_type: Whole,
+    pub byte_offset: Integer,
+    pub component_type: Integer,
     #[serde(default)]
     pub normalized: bool,
-    pub count: Whole,
+    pub count: Integer,
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Sparse>,
@@ -202,7 +202,7 @@ pub(super) struct Accessor {
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
-    pub count: Whole,
+    pub count: Integer,
     pub indices: SparseList,
     pub values: SparseList,
 }
@@ -210,22 +210,22 @@ pub(super) struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparseList {
-    pub buffer_view: Whole,
+    pub buffer_view: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
+    pub byte_offset: Integer,
     #[serde(default)]
-    pub component_type: Whole,
+    pub component_type: Integer,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct View {
-    pub buffer: Whole,
+    pub buffer: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub byte_length: Whole,
+    pub byte_offset: Integer,
+    pub byte_length: Integer,
     #[serde(default)]
-    pub byte_stride: Whole,
+    pub byte_stride: Integer,
     #[serde(default)]
     pub extensions: ViewExtensions,
 }
@@ -239,12 +239,12 @@ pub(super) struct ViewExtensions {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Meshopt {
-    pub buffer: Whole,
+    pub buffer: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub byte_length: Whole,
-    pub byte_stride: Whole,
-    pub count: Whole,
+    pub byte_offset: Integer,
+    pub byte_length: Integer,
+    pub byte_stride: Integer,
+    pub count: Integer,
     pub mode: String,
     pub filter: Option<String>,
 }

@@ -5,9 +5,9 @@
 
 mod accessor;
 mod buffer;
-mod census;
 mod document;
 mod primitive;
+mod size_limits;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use self::buffer::Buffers;
-use self::document::{Document, InstanceAttributes, Node, Whole};
+use self::document::{Document, InstanceAttributes, Integer, Node};
 use self::primitive::PrimitiveReader;
 use super::{Level, Scene};
 use crate::{Error, Result};
@@ -34,7 +34,7 @@ impl Scene {
         let document = document::parse(json)?;
         let buffers = Buffers::new(&document, binary, &mut read_buffer);
         let roots = roots_of(&document, scene)?;
-        census::check(&buffers, roots)?;
+        size_limits::check(&buffers, roots)?;
         build(&buffers, roots)
     }
 }
@@ -50,7 +50,7 @@ fn malformed(problem: impl Into<String>) -> Error {
     Error::malformed(problem.into())
 }
 
-fn roots_of<'a>(document: &'a Document, wanted: Option<&str>) -> Result<&'a [Whole]> {
+fn roots_of<'a>(document: &'a Document, wanted: Option<&str>) -> Result<&'a [Integer]> {
     let scenes = &document.scenes;
     let scene = match wanted {
         None if scenes.is_empty() => return Ok(&[]),
@@ -71,8 +71,8 @@ fn roots_of<'a>(document: &'a Document, wanted: Option<&str>) -> Result<&'a [Who
     Ok(&scene.nodes)
 }
 
-/// Copies the nodes depth first, in the file's order. The census has checked their indices.
-fn build(buffers: &Buffers, roots: &[Whole]) -> Result<Scene> {
+/// Copies the nodes depth first, in the file's order. `size_limits` has checked their indices.
+fn build(buffers: &Buffers, roots: &[Integer]) -> Result<Scene> {
     let document = buffers.document;
     let mut scene = Scene::new();
     let mut reader = PrimitiveReader::new(buffers);
@@ -86,7 +86,7 @@ fn build(buffers: &Buffers, roots: &[Whole]) -> Result<Scene> {
             local_transform(node),
         );
         pending.extend(node.children.iter().rev().map(|&child| (child, Some(index))));
-        let Some(Whole(mesh)) = node.mesh else { continue };
+        let Some(Integer(mesh)) = node.mesh else { continue };
         if mesh_ids[mesh].is_none() {
             mesh_ids[mesh] = Some(scene.add_mesh(read_mesh(&mut reader, document, mesh)?).0);
         }
@@ -136,7 +136,7 @@ fn read_instances(
     buffers: &Buffers,
     attributes: &InstanceAttributes,
 ) -> Result<Option<Arc<[DAffine3]>>> {
-    let Some(count) = census::instance_count(buffers, attributes)? else { return Ok(None) };
+    let Some(count) = size_limits::instance_count(buffers, attributes)? else { return Ok(None) };
     let translations =
         attributes.translation.map(|index| buffers.read(index)).transpose()?.unwrap_or_default();
     let rotations =

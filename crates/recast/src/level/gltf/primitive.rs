@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 
 use super::accessor::Component;
 use super::buffer::Buffers;
-use super::document::{Draco, Primitive, Whole};
+use super::document::{Draco, Integer, Primitive};
 use super::malformed;
 use crate::level::renumber::Renumbering;
 use crate::{Level, Result};
@@ -40,7 +40,7 @@ impl Topology {
 }
 
 /// How a primitive's triangles connect, and the accessor of their positions. Points and lines have none.
-fn surface_of(primitive: &Primitive) -> Result<Option<(Topology, Whole)>> {
+fn surface_of(primitive: &Primitive) -> Result<Option<(Topology, Integer)>> {
     let topology = match primitive.mode.map_or(4, |mode| mode.0) {
         0..=3 => return Ok(None),
         4 => Topology::List,
@@ -118,14 +118,14 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
     }
 }
 
-fn read_positions(buffers: &Buffers, accessor: Whole) -> Result<Vec<Vec3>> {
+fn read_positions(buffers: &Buffers, accessor: Integer) -> Result<Vec<Vec3>> {
     Ok(buffers.read(accessor)?.iter().map(|&point| DVec3::from(point).as_vec3()).collect())
 }
 
 fn read_triangles(
     buffers: &Buffers,
     topology: Topology,
-    indices: Option<Whole>,
+    indices: Option<Integer>,
     vertices: usize,
 ) -> Result<Vec<[u32; 3]>> {
     let indices = indices.map(|accessor| buffers.read::<1>(accessor)).transpose()?;
@@ -138,7 +138,7 @@ fn read_triangles(
 fn decode_draco(
     buffers: &Buffers,
     draco: &Draco,
-    position: Whole,
+    position: Integer,
     most_triangles: usize,
 ) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
     let (bytes, _) = buffers.view(draco.buffer_view)?;

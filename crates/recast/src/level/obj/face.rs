@@ -1,6 +1,6 @@
 //! Cuts a face of n corners into n - 2 triangles.
 //!
-//! A convex face becomes a fan. Any other is flattened along its normal and loses one ear at a time
+//! A convex face becomes a fan. Any other is flattened along its normal and is cut by ear clipping
 //! (Meisters 1975, "Polygons have ears").
 
 use glam::{DVec2, DVec3, Vec3};
@@ -64,7 +64,7 @@ impl Ring {
         let mut ears: Vec<bool> = (0..count).map(|corner| self.is_ear(corner)).collect();
         let mut corner = 0;
         for _ in 3..count {
-            // A face that crosses itself may have no ear, and still owes its triangles.
+            // A face that crosses itself may have no ear, and must still give n - 2 triangles.
             corner = self.round_from(corner).find(|&other| ears[other]).unwrap_or(corner);
             let [before, _, after] = self.triangle_at(corner);
             emit([before, corner, after]);

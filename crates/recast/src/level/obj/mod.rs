@@ -29,6 +29,7 @@ impl Scene {
     /// assert_eq!((level.triangles().len(), level.parts()[0].name()), (2, Some("Floor")));
     /// # Ok::<(), recast::Error>(())
     /// ```
+    #[doc(alias = "rcMeshLoaderObj")]
     pub fn from_obj(bytes: &[u8]) -> Result<Self> {
         Reader::read(bytes)?.into_scene()
     }
@@ -92,7 +93,7 @@ struct Reader {
     object: Option<usize>,
     group: Option<usize>,
     material: Option<Arc<str>>,
-    /// The complaint about the first unknown statement, in case the file is no OBJ at all.
+    /// The error for the first unknown statement, in case the file is no OBJ at all.
     unknown: Option<Error>,
 }
 

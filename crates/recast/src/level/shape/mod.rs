@@ -12,6 +12,7 @@ use crate::{Error, Result};
 /// A solid in its own space: centred on the origin and upright along Y, unless it says otherwise.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "collider", alias = "primitive")]
 pub enum Shape {
     /// A box.
     Cuboid {

@@ -11,7 +11,7 @@ use crate::{Level, Result};
 const SIDES: u32 = 48;
 
 pub(super) fn cylinder(radius: f32, half_height: f32) -> Result<Level> {
-    turn(&[(radius, half_height), (radius, -half_height)], half_height)
+    revolve(&[(radius, half_height), (radius, -half_height)], half_height)
 }
 
 pub(super) fn capsule(radius: f32, half_height: f32) -> Result<Level> {
@@ -21,7 +21,7 @@ pub(super) fn capsule(radius: f32, half_height: f32) -> Result<Level> {
     let mut rings: Vec<_> = dome.clone().collect();
     // The two halves of a sphere share their equator.
     rings.extend(dome.rev().skip(usize::from(half_height == 0.0)).map(|(radius, y)| (radius, -y)));
-    turn(&rings, half_height + radius)
+    revolve(&rings, half_height + radius)
 }
 
 fn sine_and_cosine(step: u32) -> (f32, f32) {
@@ -29,7 +29,7 @@ fn sine_and_cosine(step: u32) -> (f32, f32) {
 }
 
 /// Joins rings, given as radius and height from the top down, to each other and to two poles.
-fn turn(rings: &[(f32, f32)], pole_height: f32) -> Result<Level> {
+fn revolve(rings: &[(f32, f32)], pole_height: f32) -> Result<Level> {
     let circle = (0..SIDES).map(sine_and_cosine);
     let ring = |&(radius, y): &(f32, f32)| {
         circle.clone().map(move |(x, z)| Vec3::new(radius * x, y, radius * z))

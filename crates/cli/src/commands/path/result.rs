@@ -10,7 +10,7 @@ use crate::output::{counted, point_text};
 
 /// One path or ray.
 #[derive(Debug, Serialize)]
-pub(super) struct Answer {
+pub(super) struct PathResult {
     complete: bool,
     status: String,
     #[serde(skip)]
@@ -20,7 +20,7 @@ pub(super) struct Answer {
     points: Vec<Vec3>,
 }
 
-impl Answer {
+impl PathResult {
     pub(super) fn new(
         complete: bool,
         [status, status_in_words]: [String; 2],
@@ -39,7 +39,7 @@ impl Answer {
     }
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for PathResult {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.headline())?;
         self.points.iter().try_for_each(|&point| write!(out, "\n  {}", point_text(point)))
@@ -48,19 +48,19 @@ impl fmt::Display for Answer {
 
 /// A whole query file.
 #[derive(Debug, Serialize)]
-pub(super) struct Answers {
+pub(super) struct BatchResults {
     pub(super) prepare_ms: f64,
     pub(super) nearest_ms: f64,
     pub(super) search_ms: f64,
-    pub(super) results: Vec<Answer>,
+    pub(super) results: Vec<PathResult>,
 }
 
-impl fmt::Display for Answers {
+impl fmt::Display for BatchResults {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (number, answer) in (1..).zip(&self.results) {
-            writeln!(out, "{number:>5}  {}", answer.headline())?;
+        for (number, result) in (1..).zip(&self.results) {
+            writeln!(out, "{number:>5}  {}", result.headline())?;
         }
-        let complete = self.results.iter().filter(|answer| answer.complete).count();
+        let complete = self.results.iter().filter(|result| result.complete).count();
         writeln!(out, "{complete} of {} complete", self.results.len())?;
         write!(
             out,

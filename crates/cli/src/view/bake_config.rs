@@ -1,4 +1,4 @@
-//! All that the page can set about a bake, and the form in which it travels.
+//! All that the page can set about a bake, and its form as JSON, which the API calls a "recipe".
 
 use anyhow::{Context, Result, ensure};
 use detour::{AreaKind, Conversion, MeshSettings, NavMesh};
@@ -8,12 +8,12 @@ use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Recipe {
+pub(super) struct BakeConfig {
     pub settings: Settings,
     pub conversion: Conversion,
 }
 
-impl Recipe {
+impl BakeConfig {
     pub(super) fn new(mut settings: Settings, conversion: Conversion) -> Self {
         name_areas(&mut settings);
         Self { settings, conversion }
@@ -60,7 +60,7 @@ fn name_areas(settings: &mut Settings) {
     }
 }
 
-fn user_ids(recipe: &mut Value) -> impl Iterator<Item = &mut Value> {
-    let links = recipe.pointer_mut("/settings/links").and_then(Value::as_array_mut);
+fn user_ids(config: &mut Value) -> impl Iterator<Item = &mut Value> {
+    let links = config.pointer_mut("/settings/links").and_then(Value::as_array_mut);
     links.into_iter().flatten().filter_map(|link| link.get_mut("user_id"))
 }

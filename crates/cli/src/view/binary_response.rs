@@ -1,4 +1,4 @@
-//! An answer for the page: a JSON value, and named buffers that go to the graphics card as they are.
+//! A response of the API: a JSON value, and named buffers that go to the graphics card as they are.
 //!
 //! The bytes are the length of a JSON head as a `u32`, the head, and the buffers. The head has the
 //! `value`, and in `buffers` each one's start and end, counted from the end of the head. Numbers are
@@ -11,13 +11,13 @@ use detour::Vec3;
 use detour::debug::Drawing;
 use serde::Serialize;
 
-pub(super) struct Parcel {
+pub(super) struct BinaryResponse {
     value: String,
     buffers: BTreeMap<&'static str, [usize; 2]>,
     bytes: Vec<u8>,
 }
 
-impl Parcel {
+impl BinaryResponse {
     pub(super) fn new(value: &impl Serialize) -> Result<Self> {
         Ok(Self {
             value: serde_json::to_string(value)?,

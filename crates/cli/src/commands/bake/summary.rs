@@ -13,7 +13,7 @@ use crate::output::{counted, json_name, milliseconds};
 
 /// One finished mesh.
 #[derive(Serialize)]
-pub(super) struct Outcome {
+pub(super) struct BakeSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<String>,
     output: String,
@@ -27,7 +27,7 @@ pub(super) struct Outcome {
     report: Option<Report>,
 }
 
-impl Outcome {
+impl BakeSummary {
     pub(super) fn new(job: &Job, level: &Level, mesh: &NavMesh, time: Duration) -> Self {
         Self {
             profile: job.profile.name.clone(),
@@ -54,7 +54,7 @@ impl Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for BakeSummary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let triangles = counted(self.triangles, "triangle");
         write!(
@@ -70,14 +70,14 @@ impl fmt::Display for Outcome {
 
 /// A mesh for each of several profiles.
 #[derive(Serialize)]
-pub(super) struct Outcomes {
-    pub(super) profiles: Vec<Outcome>,
+pub(super) struct ProfileSummaries {
+    pub(super) profiles: Vec<BakeSummary>,
 }
 
-impl fmt::Display for Outcomes {
+impl fmt::Display for ProfileSummaries {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(
-            &self.profiles.iter().map(Outcome::to_string).collect::<Vec<_>>().join("\n\n"),
+            &self.profiles.iter().map(BakeSummary::to_string).collect::<Vec<_>>().join("\n\n"),
         )
     }
 }

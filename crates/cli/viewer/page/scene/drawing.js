@@ -15,7 +15,7 @@ const roundOutline = ([x, , z], radius) =>
     return [x + radius * Math.sin(angle), z + radius * Math.cos(angle)];
   });
 
-export class Sketch {
+export class DrawingBuilder {
   /** @type {Record<"lines" | "line_colours" | "triangles" | "triangle_colours", number[]>} */
   #numbers = { lines: [], line_colours: [], triangles: [], triangle_colours: [] };
 
@@ -91,13 +91,13 @@ export class Sketch {
       [...outline, outline[0]].map(([x, z]) => /** @type {Point} */ ([x, y, z])),
     );
     /** @type {Colour} */
-    const veil = [colour[0], colour[1], colour[2], opacity];
+    const fill = [colour[0], colour[1], colour[2], opacity];
     this.polyline(bottom, colour);
     this.polyline(top, colour);
-    this.fill(top, veil);
+    this.fill(top, fill);
     outline.forEach((_, side) => {
       if (outline.length < SIDES) this.polyline([bottom[side], top[side]], colour);
-      this.fill([bottom[side], bottom[side + 1], top[side + 1], top[side]], veil);
+      this.fill([bottom[side], bottom[side + 1], top[side + 1], top[side]], fill);
     });
   }
 

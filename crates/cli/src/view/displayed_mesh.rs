@@ -7,20 +7,20 @@ use detour::{MeshSummary, NavMesh};
 use recast::{Baked, Level, Removal, Settings, Stage};
 use serde::Serialize;
 
-use super::opened::{Geometry, Opened};
+use super::loaded_files::{Geometry, LoadedFiles};
 use crate::output::milliseconds;
 
-pub(super) struct Shown {
+pub(super) struct DisplayedMesh {
     pub mesh: NavMesh,
-    pub facts: Facts,
+    pub stats: MeshStats,
     /// The files and settings of the bake, unless the mesh was loaded.
-    pub origin: Option<(Arc<Opened>, Settings)>,
+    pub origin: Option<(Arc<LoadedFiles>, Settings)>,
     surface: OnceLock<Option<Geometry>>,
 }
 
 /// What the page says about a mesh.
 #[derive(Clone, Serialize)]
-pub(super) struct Facts {
+pub(super) struct MeshStats {
     #[serde(flatten)]
     mesh: MeshSummary,
     agent_radius: f32,
@@ -31,9 +31,9 @@ pub(super) struct Facts {
     removed: Vec<(String, f32)>,
 }
 
-impl Shown {
+impl DisplayedMesh {
     pub(super) fn loaded(mesh: NavMesh) -> Self {
-        let facts = Facts {
+        let stats = MeshStats {
             mesh: mesh.summary(),
             agent_radius: mesh.settings().agent_radius,
             agent_height: mesh.settings().agent_height,
@@ -42,17 +42,21 @@ impl Shown {
             stages_ms: Vec::new(),
             removed: Vec::new(),
         };
-        Self { mesh, facts, origin: None, surface: OnceLock::new() }
+        Self { mesh, stats, origin: None, surface: OnceLock::new() }
     }
 
-    pub(super) fn baked(baked: Baked, time: Duration, origin: (Arc<Opened>, Settings)) -> Self {
-        let (report, mut shown) = (baked.report, Self::loaded(baked.mesh));
+    pub(super) fn baked(
+        baked: Baked,
+        time: Duration,
+        origin: (Arc<LoadedFiles>, Settings),
+    ) -> Self {
+        let (report, mut displayed) = (baked.report, Self::loaded(baked.mesh));
         let timed = |&stage: &Stage| Some((stage.to_string(), milliseconds(report.time(stage)?)));
         let removed = Removal::ALL.iter().map(|&why| (why.to_string(), report.removed(why)));
-        shown.facts.bake_ms = Some(milliseconds(time));
-        shown.facts.stages_ms = Stage::ALL.iter().filter_map(timed).collect();
-        shown.facts.removed = removed.filter(|&(_, area)| area > 0.0).collect();
-        Self { origin: Some(origin), ..shown }
+        displayed.stats.bake_ms = Some(milliseconds(time));
+        displayed.stats.stages_ms = Stage::ALL.iter().filter_map(timed).collect();
+        displayed.stats.removed = removed.filter(|&(_, area)| area > 0.0).collect();
+        Self { origin: Some(origin), ..displayed }
     }
 
     /// The mesh's own triangles, unless they are more than a level holds.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use detour::{NavMesh, Vec3};
 use recast::{ChunkTree, Level, LevelHit};
 
-use super::recipe::Recipe;
+use super::bake_config::BakeConfig;
 use crate::arguments::usage;
 use crate::project::Project;
 use crate::source::SourceArguments;
@@ -19,7 +19,7 @@ pub(crate) struct Inputs {
     pub(crate) level: Option<PathBuf>,
 }
 
-pub(super) struct Opened {
+pub(super) struct LoadedFiles {
     /// Empty for a mesh that was given no level.
     pub geometry: Geometry,
     pub content: Content,
@@ -28,8 +28,8 @@ pub(super) struct Opened {
 }
 
 pub(super) enum Content {
-    /// Something to bake, and the recipe that the files and flags give for it.
-    Project(Box<Project>, Box<Recipe>),
+    /// Something to bake, and the config that the files and flags give for it.
+    Project(Box<Project>, Box<BakeConfig>),
     Mesh(Box<NavMesh>),
 }
 
@@ -42,19 +42,19 @@ pub(super) struct Geometry {
 impl Inputs {
     /// Reads everything. `follow` learns which files matter, before the large ones are read.
     ///
-    /// `recipes` are the files' last one and the page's. The page's conversion is used unless the
-    /// files' recipe has changed.
+    /// `configs` are the files' last one and the page's. The page's conversion is used unless the
+    /// files' config has changed.
     pub(super) fn read(
         &self,
-        recipes: Option<(&Recipe, &Recipe)>,
+        configs: Option<(&BakeConfig, &BakeConfig)>,
         follow: impl FnOnce(Vec<PathBuf>),
-    ) -> Result<Opened> {
+    ) -> Result<LoadedFiles> {
         let Some(mut project) = self.source.project()? else {
             follow(self.level.iter().chain([&self.source.file]).cloned().collect());
             let (level, mesh) = self.source.level_and_mesh(self.level.as_deref())?;
             let mesh = mesh.context("the file holds no mesh")?;
             let geometry = Geometry::new(level.unwrap_or_default());
-            return Ok(Opened {
+            return Ok(LoadedFiles {
                 geometry,
                 content: Content::Mesh(mesh.into()),
                 warnings: Vec::new(),
@@ -64,21 +64,25 @@ impl Inputs {
             return Err(usage("--level goes with a mesh that is baked already"));
         }
         follow(project.files());
-        let recipe = Recipe::new(project.only_settings()?.clone(), project.conversion());
-        if let Some((_, edited)) = recipes.filter(|(earlier, _)| **earlier == recipe) {
+        let config = BakeConfig::new(project.only_settings()?.clone(), project.conversion());
+        if let Some((_, edited)) = configs.filter(|(earlier, _)| **earlier == config) {
             project.set_conversion(edited.conversion);
         }
         let (level, warnings) = project.file.load_level()?;
         let geometry = Geometry::new(level);
-        Ok(Opened { geometry, content: Content::Project(project.into(), recipe.into()), warnings })
+        Ok(LoadedFiles {
+            geometry,
+            content: Content::Project(project.into(), config.into()),
+            warnings,
+        })
     }
 }
 
-impl Opened {
-    /// The recipe that the files and flags give, unless the mesh is baked already.
-    pub(super) fn recipe(&self) -> Option<&Recipe> {
+impl LoadedFiles {
+    /// The config that the files and flags give, unless the mesh is baked already.
+    pub(super) fn config(&self) -> Option<&BakeConfig> {
         match &self.content {
-            Content::Project(_, recipe) => Some(recipe),
+            Content::Project(_, config) => Some(config),
             Content::Mesh(_) => None,
         }
     }
@@ -99,12 +103,12 @@ impl Geometry {
     /// The first triangle on a segment. Without `back_faces` it passes those that face away.
     pub(super) fn cast(&self, mut from: Vec3, to: Vec3, back_faces: bool) -> Option<LevelHit> {
         /// No view needs to look through more walls than this.
-        const MOST_PASSED: usize = 256;
+        const MAX_BACK_FACES: usize = 256;
         let tree = self.tree.get_or_init(|| ChunkTree::new(&self.level));
         let forward = (to - from).try_normalize()?;
-        for _ in 0..MOST_PASSED {
+        for _ in 0..MAX_BACK_FACES {
             let hit = tree.cast(&self.level, from, to)?;
-            if back_faces || hit.normal.dot(forward) < 0.0 || self.has_twin(tree, &hit) {
+            if back_faces || hit.normal.dot(forward) < 0.0 || self.is_two_sided(tree, &hit) {
                 return Some(hit);
             }
             from = hit.point + forward * 1e-5 * hit.point.abs().max_element().max(1.0);
@@ -113,7 +117,7 @@ impl Geometry {
     }
 
     /// Whether another triangle in the same place faces the other way, as in a two-sided floor.
-    fn has_twin(&self, tree: &ChunkTree, hit: &LevelHit) -> bool {
+    fn is_two_sided(&self, tree: &ChunkTree, hit: &LevelHit) -> bool {
         let corners = |triangle: usize| {
             self.level.triangles()[triangle].map(|vertex| self.level.vertices()[vertex as usize])
         };

@@ -7,15 +7,15 @@ use std::time::{Duration, SystemTime};
 
 /// When each file was last written, and its size, if it exists.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Stamps(BTreeMap<PathBuf, Option<(SystemTime, u64)>>);
+pub(crate) struct FileWatcher(BTreeMap<PathBuf, Option<(SystemTime, u64)>>);
 
-impl Stamps {
-    /// Between looks at the files. A file must stay the same for this long before it is read.
-    pub(crate) const PAUSE: Duration = Duration::from_millis(100);
+impl FileWatcher {
+    /// A file must stay the same for this long before it is read.
+    pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-    /// Takes one look, and says whether files have changed and then stayed as they were at the
-    /// look `before`. Those stamps then replace these.
-    pub(crate) fn notice_save(&mut self, before: &mut Self) -> bool {
+    /// Says whether files have changed and then stayed as they were at the poll `before`. If so,
+    /// it remembers them as they are now.
+    pub(crate) fn poll(&mut self, before: &mut Self) -> bool {
         let now = self.now();
         let is_saved = now == *before && now != *self;
         if is_saved {
@@ -28,8 +28,8 @@ impl Stamps {
     /// Starts to follow the files that are not followed yet, and drops all others.
     pub(crate) fn follow(&mut self, files: impl IntoIterator<Item = PathBuf>) {
         let entry = |file: PathBuf| {
-            let stamp = self.0.get(&file).copied().unwrap_or_else(|| stamp(&file));
-            (file, stamp)
+            let known = self.0.get(&file).copied().unwrap_or_else(|| time_and_size(&file));
+            (file, known)
         };
         self.0 = files.into_iter().map(entry).collect();
     }
@@ -40,11 +40,11 @@ impl Stamps {
 
     /// The same files as they are now.
     pub(crate) fn now(&self) -> Self {
-        Self(self.0.keys().map(|file| (file.clone(), stamp(file))).collect())
+        Self(self.0.keys().map(|file| (file.clone(), time_and_size(file))).collect())
     }
 }
 
-fn stamp(file: &Path) -> Option<(SystemTime, u64)> {
-    let facts = fs::metadata(file).ok()?;
-    Some((facts.modified().ok()?, facts.len()))
+fn time_and_size(file: &Path) -> Option<(SystemTime, u64)> {
+    let metadata = fs::metadata(file).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -2,13 +2,13 @@
 
 /** @import { Point } from "../types.js" */
 
-import { ask, floats, words } from "../api.js";
+import { floats, words, request } from "../api.js";
 import * as THREE from "../vendor/three.js";
 import { Camera } from "./camera.js";
 import { Layer } from "./layer.js";
 import { shadeByHeight, shadedHeights } from "./shading.js";
 
-export class World {
+export class Viewport {
   scene = new THREE.Scene();
   /** @type {(() => void)[]} Called after each frame. */
   afterFrame = [];
@@ -69,7 +69,7 @@ export class World {
 
   #draw() {
     this.#isStale = false;
-    this.camera.settle();
+    this.camera.updateMatrices();
     const { min, max } = this.camera.bounds;
     shadedHeights.value.set(min.y, Math.min(max.y, this.#cut ?? max.y));
     // Between its samples the mesh may sink a little, and that should not look like a hole.
@@ -140,7 +140,7 @@ export class World {
    * @param {number} y
    */
   async pick(x, y) {
-    this.camera.settle();
+    this.camera.updateMatrices();
     const { eye } = this.camera;
     const across = new THREE.Vector2((2 * x) / this.canvas.clientWidth - 1, 1 - (2 * y) / this.canvas.clientHeight);
     const caster = new THREE.Raycaster();
@@ -151,6 +151,6 @@ export class World {
     if (from.y > cut) from.lerp(to, (from.y - cut) / (from.y - to.y));
     else if (to.y > cut) to.lerp(from, (to.y - cut) / (to.y - from.y));
     const back_faces = this.#level.material.side === THREE.DoubleSide;
-    return (await ask("pick", { from: from.toArray(), to: to.toArray(), level: this.#isLevelPicked, back_faces })).value;
+    return (await request("pick", { from: from.toArray(), to: to.toArray(), level: this.#isLevelPicked, back_faces })).value;
   }
 }

@@ -1,4 +1,4 @@
-//! Questions about places: what is under the pointer, why, and what the queries make of it.
+//! Picking, inspection, and the path, ray and wall queries.
 
 use anyhow::{Context, Result};
 use detour::debug::{Colour, Drawing};
@@ -6,7 +6,7 @@ use detour::{NavMesh, Path, Polygon, PolygonId, Position, Query, Vec3};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::parcel::Parcel;
+use super::binary_response::BinaryResponse;
 use super::session::State;
 
 // The page's legends repeat these.
@@ -14,9 +14,9 @@ const DEFAULT_PATH: Colour = [213, 94, 0, 255];
 const SHORTEST_PATH: Colour = [20, 20, 28, 255];
 const CORRIDOR: Colour = [255, 255, 255, 135];
 
-/// The line of sight through a pixel, and what the page shows of what it may meet.
+/// The ray through a pixel, and what the page shows of what it may meet.
 #[derive(Deserialize)]
-pub(super) struct Sight {
+pub(super) struct PickRay {
     from: Vec3,
     to: Vec3,
     level: bool,
@@ -24,30 +24,32 @@ pub(super) struct Sight {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-pub(super) struct Ends {
+pub(super) struct Endpoints {
     from: Vec3,
     to: Vec3,
 }
 
 /// A point, and the triangle of the level that it is on.
 #[derive(Deserialize)]
-pub(super) struct Spot {
+pub(super) struct PickedPoint {
     point: Vec3,
     triangle: Option<usize>,
 }
 
 pub(super) fn pick(
     state: &State,
-    &Sight { from, to, level, back_faces }: &Sight,
-) -> Result<Parcel> {
-    let on_level = level.then(|| state.opened.geometry.cast(from, to, back_faces)).flatten();
-    let on_mesh = state.shown.as_ref().and_then(|shown| shown.surface()?.cast(from, to, true));
+    &PickRay { from, to, level, back_faces }: &PickRay,
+) -> Result<BinaryResponse> {
+    let on_level = level.then(|| state.loaded.geometry.cast(from, to, back_faces)).flatten();
+    let on_mesh =
+        state.displayed.as_ref().and_then(|displayed| displayed.surface()?.cast(from, to, true));
     // Where the mesh lies on the level, the level is the truer ground, and has names.
-    let slack = state.shown.as_ref().map_or(0.0, |shown| shown.mesh.settings().max_climb);
-    let spot = match (on_level, on_mesh) {
+    let tolerance =
+        state.displayed.as_ref().map_or(0.0, |displayed| displayed.mesh.settings().max_climb);
+    let picked = match (on_level, on_mesh) {
         (Some(level), Some(mesh))
             if mesh.point.distance(from) < level.point.distance(from)
-                && (mesh.point.y - level.point.y).abs() > slack =>
+                && (mesh.point.y - level.point.y).abs() > tolerance =>
         {
             json!({ "point": mesh.point })
         }
@@ -55,19 +57,22 @@ pub(super) fn pick(
         (None, Some(mesh)) => json!({ "point": mesh.point }),
         (None, None) => Value::Null,
     };
-    Parcel::new(&spot)
+    BinaryResponse::new(&picked)
 }
 
-pub(super) fn inspect(state: &State, &Spot { point, triangle }: &Spot) -> Result<Parcel> {
-    let (level, mut drawing) = (&state.opened.geometry.level, Drawing::default());
-    let why = state.recipe.as_ref().map(|recipe| recast::why(level, &recipe.settings, point));
+pub(super) fn inspect(
+    state: &State,
+    &PickedPoint { point, triangle }: &PickedPoint,
+) -> Result<BinaryResponse> {
+    let (level, mut drawing) = (&state.loaded.geometry.level, Drawing::default());
+    let why = state.config.as_ref().map(|config| recast::why(level, &config.settings, point));
     let why = why.transpose()?;
-    let polygon = state.shown.as_ref().and_then(|shown| {
-        let polygon = polygon_under(&shown.mesh, point)?;
-        highlight(&shown.mesh, [polygon.id()], &mut drawing);
+    let polygon = state.displayed.as_ref().and_then(|displayed| {
+        let polygon = polygon_under(&displayed.mesh, point)?;
+        highlight(&displayed.mesh, [polygon.id()], &mut drawing);
         let corners: Vec<_> = polygon.corners().collect();
         polyline(corners.iter().chain(corners.first()), DEFAULT_PATH, &mut drawing);
-        Some(describe(&shown.mesh, polygon))
+        Some(describe(&displayed.mesh, polygon))
     });
     let part = triangle.and_then(|triangle| level.part_of(triangle));
     let value = json!({
@@ -77,7 +82,7 @@ pub(super) fn inspect(state: &State, &Spot { point, triangle }: &Spot) -> Result
         "part": part.and_then(|part| part.name()),
         "material": part.and_then(|part| part.material()),
     });
-    Ok(Parcel::new(&value)?.with_drawing(&drawing))
+    Ok(BinaryResponse::new(&value)?.with_drawing(&drawing))
 }
 
 /// The polygon within a step of a point, closed ones too.
@@ -106,7 +111,7 @@ pub(super) fn snap(mesh: &NavMesh, point: Vec3, what: &str) -> Result<Position> 
     mesh.nearest(point).with_context(|| format!("{what} is not near the mesh"))
 }
 
-pub(super) fn path(mesh: &NavMesh, ends: Ends) -> Result<Parcel> {
+pub(super) fn path(mesh: &NavMesh, ends: Endpoints) -> Result<BinaryResponse> {
     let (from, to) = (snap(mesh, ends.from, "the start")?, snap(mesh, ends.to, "the goal")?);
     let (mut query, mut default, mut shortest) = (Query::default(), Path::new(), Path::new());
     query.find_path(mesh, from, to, mesh.filter(), &mut default)?;
@@ -130,10 +135,10 @@ pub(super) fn path(mesh: &NavMesh, ends: Ends) -> Result<Parcel> {
         }))
     };
     let value = json!({ "default": describe(&default)?, "shortest": describe(&shortest)? });
-    Ok(Parcel::new(&value)?.with_drawing(&drawing))
+    Ok(BinaryResponse::new(&value)?.with_drawing(&drawing))
 }
 
-pub(super) fn ray(mesh: &NavMesh, Ends { from, to }: Ends) -> Result<Parcel> {
+pub(super) fn ray(mesh: &NavMesh, Endpoints { from, to }: Endpoints) -> Result<BinaryResponse> {
     let (start, mut crossed) = (snap(mesh, from, "the start")?, Vec::new());
     let ray = mesh.trace_ray(start, to, mesh.filter(), |polygon| crossed.push(polygon.id()))?;
     let (end, mut drawing) = (ray.position().point, Drawing::default());
@@ -147,10 +152,13 @@ pub(super) fn ray(mesh: &NavMesh, Ends { from, to }: Ends) -> Result<Parcel> {
         "is_blocked": ray.is_blocked(), "distance": ray.distance(),
         "end": end, "polygons": crossed.len(),
     });
-    Ok(Parcel::new(&value)?.with_drawing(&drawing))
+    Ok(BinaryResponse::new(&value)?.with_drawing(&drawing))
 }
 
-pub(super) fn walls(mesh: &NavMesh, Spot { point, .. }: Spot) -> Result<Parcel> {
+pub(super) fn walls(
+    mesh: &NavMesh,
+    PickedPoint { point, .. }: PickedPoint,
+) -> Result<BinaryResponse> {
     const SIDES: u8 = 64;
     let (centre, mut drawing) = (snap(mesh, point, "the point")?, Drawing::default());
     let nearest = Query::default().nearest_wall(mesh, centre, f32::INFINITY, mesh.filter())?;
@@ -165,7 +173,7 @@ pub(super) fn walls(mesh: &NavMesh, Spot { point, .. }: Spot) -> Result<Parcel> 
     drawing.line(centre.point, nearest.position.point, DEFAULT_PATH);
     drawing.line(nearest.wall.start, nearest.wall.end, SHORTEST_PATH);
     let value = json!({ "distance": nearest.distance, "point": nearest.position.point });
-    Ok(Parcel::new(&value)?.with_drawing(&drawing))
+    Ok(BinaryResponse::new(&value)?.with_drawing(&drawing))
 }
 
 fn highlight(mesh: &NavMesh, ids: impl IntoIterator<Item = PolygonId>, drawing: &mut Drawing) {

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::buffer::Buffers;
-use super::document::{Document, InstanceAttributes, Node, Whole};
+use super::document::{Document, InstanceAttributes, Integer, Node};
 use super::{malformed, primitive};
 use crate::{Error, Level, Result};
 
@@ -16,7 +16,7 @@ const MAX_NODES: usize = 4_000_000;
 /// An accessor without data is zeros, which cost memory but no space in the file.
 const MAX_ELEMENTS_WITHOUT_DATA: usize = 1 << 22;
 
-/// Each appearance of a node has a copy of its name, and each primitive one of its material's.
+/// Each occurrence of a node has a copy of its name, and each primitive one of its material's.
 const MAX_NAME_BYTES: usize = 1 << 28;
 
 /// As much as a GLB file can hold uncompressed.
@@ -24,12 +24,12 @@ const MAX_DECODED_BYTES: usize = u32::MAX as usize;
 /// The decoder's own limit, which its error does not state.
 const MAX_VIEW_BYTES: usize = 1 << 30;
 
-pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
+pub(super) fn check(buffers: &Buffers, roots: &[Integer]) -> Result<()> {
     let document = buffers.document;
-    let appearances = appearances(&document.nodes, roots)?;
-    Error::check_limit("nodes in a scene", total(appearances.iter().copied()), MAX_NODES)?;
+    let occurrences = occurrences(&document.nodes, roots)?;
+    Error::check_limit("nodes in a scene", total(occurrences.iter().copied()), MAX_NODES)?;
 
-    check_names(document, &appearances)?;
+    check_names(document, &occurrences)?;
     let views = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
     let decoded = views.map(|view| view.count.0.saturating_mul(view.byte_stride.0));
     let largest = decoded.clone().max().unwrap_or(0);
@@ -37,7 +37,7 @@ pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
     Error::check_limit("bytes in one meshopt buffer view", largest, MAX_VIEW_BYTES)?;
 
     let (mut uses, mut zeros) = (vec![0usize; document.meshes.len()], 0usize);
-    for (node, &times) in document.nodes.iter().zip(&appearances).filter(|&(_, &times)| times > 0) {
+    for (node, &times) in document.nodes.iter().zip(&occurrences).filter(|&(_, &times)| times > 0) {
         let Some(mesh) = node.mesh else { continue };
         mesh.of(&document.meshes, "mesh")?;
         let instances = match &node.extensions.instancing {
@@ -57,9 +57,9 @@ pub(super) fn check(buffers: &Buffers, roots: &[Whole]) -> Result<()> {
     Error::check_limit("elements in accessors without data", zeros, MAX_ELEMENTS_WITHOUT_DATA)
 }
 
-fn check_names(document: &Document, appearances: &[usize]) -> Result<()> {
+fn check_names(document: &Document, occurrences: &[usize]) -> Result<()> {
     let length = |name: &Option<String>| name.as_deref().map_or(0, str::len);
-    let nodes = document.nodes.iter().zip(appearances);
+    let nodes = document.nodes.iter().zip(occurrences);
     let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let materials =
         primitives.filter_map(|primitive| document.materials.get(primitive.material?.0));
@@ -118,7 +118,7 @@ fn total(counts: impl Iterator<Item = usize>) -> usize {
     counts.fold(0, usize::saturating_add)
 }
 
-fn appearances(nodes: &[Node], roots: &[Whole]) -> Result<Vec<usize>> {
+fn occurrences(nodes: &[Node], roots: &[Integer]) -> Result<Vec<usize>> {
     let mut times = vec![0usize; nodes.len()];
     let mut parents_left = vec![0usize; nodes.len()];
     for root in roots {
@@ -131,7 +131,7 @@ fn appearances(nodes: &[Node], roots: &[Whole]) -> Result<Vec<usize>> {
     }
     let mut ready: Vec<usize> = (0..nodes.len()).filter(|&node| parents_left[node] == 0).collect();
     while let Some(node) = ready.pop() {
-        for &Whole(child) in &nodes[node].children {
+        for &Integer(child) in &nodes[node].children {
             times[child] = times[child].saturating_add(times[node]);
             parents_left[child] -= 1;
             if parents_left[child] == 0 {

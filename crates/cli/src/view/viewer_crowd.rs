@@ -1,4 +1,4 @@
-//! The crowd that the page plays with. The page's clock drives it, so it rests when nobody looks.
+//! The viewer's crowd. The page asks for each step, so it pauses when no page is open.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
@@ -11,9 +11,9 @@ use detour::{NavMesh, Position, Vec3};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::parcel::Parcel;
-use super::probes::{draw_path, snap};
-use super::shown::Shown;
+use super::binary_response::BinaryResponse;
+use super::displayed_mesh::DisplayedMesh;
+use super::queries::{draw_path, snap};
 use crate::STEP_SECONDS;
 use crate::output::milliseconds;
 
@@ -21,13 +21,13 @@ use crate::output::milliseconds;
 const MAX_AGENTS: usize = 10_000;
 /// The most steps for one request. A page that falls further behind runs slow instead.
 const MAX_STEPS: u32 = 8;
-const ROUTE: Colour = [213, 94, 0, 255];
+const PATH_COLOUR: Colour = [213, 94, 0, 255];
 
 #[derive(Default)]
-pub(super) struct Throng {
+pub(super) struct ViewerCrowd {
     crowd: Crowd,
     /// The mesh that the agents last stood on.
-    ground: Weak<Shown>,
+    ground: Weak<DisplayedMesh>,
     goal: Option<Vec3>,
     selected: Option<AgentId>,
     steps: u64,
@@ -36,7 +36,7 @@ pub(super) struct Throng {
 
 #[derive(Deserialize)]
 #[serde(tag = "order", rename_all = "lowercase")]
-pub(super) enum Order {
+pub(super) enum CrowdCommand {
     Add { point: Vec3, count: usize, speed: f32 },
     Go { point: Vec3 },
     Select { point: Vec3 },
@@ -44,34 +44,38 @@ pub(super) enum Order {
     Clear,
 }
 
-impl Throng {
-    /// Carries out an order, and says how the crowd then stands.
-    pub(super) fn obey(&mut self, shown: &Arc<Shown>, order: Order) -> Result<Parcel> {
-        let mesh = &shown.mesh;
-        if !self.ground.ptr_eq(&Arc::downgrade(shown)) {
-            self.ground = Arc::downgrade(shown);
+impl ViewerCrowd {
+    /// Carries out a command, and returns the crowd's state.
+    pub(super) fn apply(
+        &mut self,
+        displayed: &Arc<DisplayedMesh>,
+        command: CrowdCommand,
+    ) -> Result<BinaryResponse> {
+        let mesh = &displayed.mesh;
+        if !self.ground.ptr_eq(&Arc::downgrade(displayed)) {
+            self.ground = Arc::downgrade(displayed);
             self.move_to(mesh)?;
         }
-        match order {
-            Order::Add { point, count, speed } => self.add(mesh, point, count, speed)?,
-            Order::Go { point } => {
+        match command {
+            CrowdCommand::Add { point, count, speed } => self.add(mesh, point, count, speed)?,
+            CrowdCommand::Go { point } => {
                 let goal = snap(mesh, point, "the goal")?.point;
                 self.goal = Some(goal);
                 self.ids().into_iter().try_for_each(|id| self.crowd.go_to(id, goal))?;
             }
-            Order::Select { point } => {
+            CrowdCommand::Select { point } => {
                 let gap = |agent: &&Agent| agent.point().distance_squared(point);
                 let nearest = self.crowd.agents().min_by(|a, b| gap(a).total_cmp(&gap(b)));
                 self.selected = nearest.map(Agent::id);
             }
-            Order::Step { steps } => {
+            CrowdCommand::Step { steps } => {
                 for _ in 0..steps.min(MAX_STEPS) {
                     let start = Instant::now();
                     self.crowd.step(mesh, STEP_SECONDS)?;
                     (self.steps, self.step_ms) = (self.steps + 1, milliseconds(start.elapsed()));
                 }
             }
-            Order::Clear => *self = Self::default(),
+            CrowdCommand::Clear => *self = Self::default(),
         }
         self.report(mesh)
     }
@@ -95,7 +99,7 @@ impl Throng {
         let room = MAX_AGENTS - self.crowd.len();
         ensure!(count <= room, "the viewer's crowd holds {MAX_AGENTS} agents at most");
         let (centre, settings) = (snap(mesh, point, "the point")?, agent_for(mesh, speed));
-        for place in self.free_places(mesh, centre, count, &settings) {
+        for place in self.spawn_points(mesh, centre, count, &settings) {
             let id = self.crowd.add(mesh, place, settings)?;
             self.goal.map_or(Ok(()), |goal| self.crowd.go_to(id, goal))?;
         }
@@ -103,7 +107,7 @@ impl Throng {
     }
 
     /// Up to `count` points of a lattice that are nearest to `centre`, on its island and not taken.
-    fn free_places(
+    fn spawn_points(
         &self,
         mesh: &NavMesh,
         centre: Position,
@@ -136,7 +140,7 @@ impl Throng {
         places.into_iter().filter(is_free).take(count).collect()
     }
 
-    fn report(&self, mesh: &NavMesh) -> Result<Parcel> {
+    fn report(&self, mesh: &NavMesh) -> Result<BinaryResponse> {
         let mut states: BTreeMap<String, (usize, Colour)> = BTreeMap::new();
         for state in self.crowd.agents().map(Agent::state) {
             states.entry(format!("{state:?}")).or_insert((0, debug::state_colour(state))).0 += 1;
@@ -149,7 +153,7 @@ impl Throng {
             "selected": selected, "radius": size.radius, "height": size.height,
         });
         let agents = || self.crowd.agents();
-        Ok(Parcel::new(&value)?
+        Ok(BinaryResponse::new(&value)?
             .with_points("positions", agents().map(Agent::point))
             .with_points("velocities", agents().map(Agent::velocity))
             .with_words("colours", agents().map(|agent| debug::state_colour(agent.state())))
@@ -165,7 +169,7 @@ impl Throng {
         if let Some(Target::Point(goal)) = agent.target()
             && path.pull_through(mesh, &corridor, agent.point(), goal).is_ok()
         {
-            draw_path(mesh, &path, ROUTE, drawing)?;
+            draw_path(mesh, &path, PATH_COLOUR, drawing)?;
         }
         Ok(json!({
             "index": id.index(), "state": format!("{:?}", agent.state()),

@@ -228,20 +228,4 @@ impl<'a> Polygon<'a> {
         });
         found
     }
-
-    /// Visits the stretches of the outline that have no portal.
-    pub(crate) fn for_each_wall(self, mut visit: impl FnMut(Vec3, Vec3)) {
-        for edge in 0..self.ring().len() {
-            let [mut from, end] = self.shape().edge_ends(edge);
-            for portal in self.portals_on(edge) {
-                if portal.start != from {
-                    visit(from, portal.start);
-                }
-                from = portal.end;
-            }
-            if from != end {
-                visit(from, end);
-            }
-        }
-    }
 }

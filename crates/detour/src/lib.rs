@@ -12,9 +12,13 @@ mod error;
 mod export;
 mod file;
 mod handmade;
+#[doc(hidden)]
+pub mod internal;
 mod mesh;
+mod path;
 mod plan;
 mod query;
+mod scratch;
 mod summary;
 mod surface;
 
@@ -28,13 +32,11 @@ pub use file::{
 pub use glam::{self, Vec3};
 pub use handmade::MeshBuilder;
 pub use mesh::{
-    AreaKind, Conversion, Edge, Fault, FaultKind, IslandId, Islands, Link, LinkId, MeshSettings,
-    NavMesh, Override, OverrideId, Polygon, PolygonId, Portal, Position, Reachable, Revision,
-    SavedChanges, Side, Tile, TileBuilder, TileKey, TilePolygon, Up,
+    AreaFilter, AreaKind, Conversion, Edge, Fault, FaultKind, Filter, IslandId, Islands, Link,
+    LinkId, MeshSettings, NavMesh, Override, OverrideId, Polygon, PolygonId, Portal, Position,
+    Reachable, Revision, SavedChanges, Side, Tile, TileBuilder, TileKey, TilePolygon, Up,
 };
-pub use query::{
-    AreaFilter, CrossingKind, Exploration, Filter, Path, PathLink, PathStatus, Query, Reached,
-    Search, Waypoint, WaypointKind,
-};
+pub use path::{CrossingKind, Path, PathLink, PathStatus, Waypoint, WaypointKind};
+pub use query::{Exploration, NearestWall, PointSampler, Query, Reached, Search};
 pub use summary::{AreaSummary, MeshSummary};
-pub use surface::{NearestWall, PointSampler, Ray, Wall};
+pub use surface::{Ray, Wall};

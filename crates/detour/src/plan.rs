@@ -4,7 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 /// There is room for a triangle clipped by four lines, which has at most seven corners.
-pub(crate) type Outline = SmallVec<[Vec3; 8]>;
+pub type Outline = SmallVec<[Vec3; 8]>;
 
 /// The upward part of `u × v`: positive when `v` points to the left of `u`.
 #[inline]
@@ -65,7 +65,7 @@ pub(crate) fn rounding(point: Vec3) -> f32 {
 }
 
 /// The part of a convex outline where `depth` is not negative.
-pub(crate) fn clip(outline: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Outline {
+pub fn clip(outline: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Outline {
     let mut kept = Outline::new();
     for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
         let (here, there) = (depth(from), depth(to));

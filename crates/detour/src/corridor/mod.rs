@@ -4,15 +4,13 @@
 #[cfg(feature = "serde")]
 mod saved;
 mod shortcut;
-mod step;
 
 use std::collections::VecDeque;
 
 use glam::Vec3;
 
-pub(crate) use self::shortcut::Shortcuts;
-use self::step::{Step, Way};
-use crate::query::funnel::stands_in;
+use crate::path::funnel::stands_in;
+use crate::path::step::{self, Step, Way};
 use crate::{Error, Filter, NavMesh, Path, PathLink, Polygon, PolygonId, Position, Waypoint};
 
 /// The polygons between a walker and its goal, kept right as either moves.
@@ -154,14 +152,14 @@ impl Corridor {
                 last = polygon.id();
             }
         })?;
-        self.pass_portals_underfoot(mesh, filter);
+        self.pass_portals_at_position(mesh, filter);
         Ok(self.position)
     }
 
     /// A walker who has reached a corner is beyond every portal that ends there. Otherwise a
     /// corridor that goes right round the corner would call it back for ever.
     #[inline]
-    fn pass_portals_underfoot(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) {
+    fn pass_portals_at_position(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) {
         while let Some(&Step { way: Way::Portal(ends), .. }) = self.steps.front()
             && stands_in(self.position.point, ends)
             && let Some(next) = mesh.polygon(step::polygon_at(&self.steps, 1, self.goal))
@@ -275,7 +273,7 @@ impl Corridor {
         let (step, next) = (self.steps[index], step::polygon_at(&self.steps, index + 1, self.goal));
         mesh.polygon(next).is_some_and(|next| next.passes(filter))
             && match self.link_at(index) {
-                Some(link) => link.is_valid(mesh) && step.toll(mesh, filter).is_some(),
+                Some(link) => link.is_valid(mesh) && step.link_cost(mesh, filter).is_some(),
                 None => {
                     mesh.polygon(step.polygon).and_then(|from| Step::through_portal(from, next))
                         == Some(step)

@@ -4,8 +4,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::step::{Step, Way};
-use crate::surface::check_point;
+use crate::mesh::check_point;
+use crate::path::step::{Step, Way};
 use crate::{Corridor, Error, LinkId, PolygonId, Position};
 
 const VERSION: u32 = 1;

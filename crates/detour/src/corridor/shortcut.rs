@@ -1,25 +1,15 @@
 //! Improving the front of a corridor. A ray or a short search proposes other polygons, and they
 //! are taken only if the string through them to the same corner costs no more.
 
-use std::collections::VecDeque;
-
 use glam::Vec3;
 
-use super::step::{self, Step, Way};
-use crate::{Corridor, Error, Filter, NavMesh, Path, Polygon, Position, Query, Waypoint};
+use crate::path::step::{self, Shortcuts, Step, Way};
+use crate::{Corridor, Error, Filter, NavMesh, Polygon, Position, Query, Waypoint};
 
 /// A ray is matched against this many polygons of the corridor, and four more for each of its own.
 const LOOK_AHEAD: usize = 32;
 /// Two strings along one line may differ in cost by this share, from rounding alone.
 const ROUNDING: f32 = 1e-5;
-
-/// Working memory.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Shortcuts {
-    old: VecDeque<Step>,
-    new: VecDeque<Step>,
-    path: Path,
-}
 
 impl Corridor {
     /// Looks straight towards a point, and cuts across to the furthest polygon of the corridor in

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::box_tree::BoxTree;
 use super::fingerprint::Fingerprint;
-use super::tile::{Border, Corner, Starts, TileData, Traits, label_components};
+use super::tile::{Border, Corner, PolygonState, Starts, TileData, label_components};
 use crate::{Edge, Error, Side, Tile, TileKey, plan};
 
 /// Makes a [`Tile`] from convex polygons whose neighbours are known.
@@ -35,7 +35,7 @@ pub struct TileBuilder {
     detail_vertices: Vec<Vec3>,
     triangles: Vec<[u8; 3]>,
     borders: Vec<Border>,
-    traits: Vec<Traits>,
+    states: Vec<PolygonState>,
     /// The first mistake.
     problem: Option<String>,
 }
@@ -51,7 +51,7 @@ impl TileBuilder {
             detail_vertices: Vec::new(),
             triangles: Vec::with_capacity(64),
             borders: Vec::with_capacity(32),
-            traits: Vec::with_capacity(32),
+            states: Vec::with_capacity(32),
             problem: None,
         }
     }
@@ -75,7 +75,7 @@ impl TileBuilder {
     pub fn add_polygon(&mut self, corners: &[u32], edges: &[Edge], area: u8, flags: u32) -> u32 {
         let polygon = self.starts.len() as u32;
         self.starts.push(self.ends());
-        self.traits.push(Traits { flags, area, hidden: false, component: 0 });
+        self.states.push(PolygonState { flags, area, hidden: false, component: 0 });
         if !(3..=Tile::MAX_CORNERS).contains(&corners.len()) {
             self.reject(format_args!(
                 "has {} corners, not 3 to {}",
@@ -146,7 +146,7 @@ impl TileBuilder {
             .copied()
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
             .unwrap_or_default();
-        let component_count = label_components(&self.starts, &self.corners, &mut self.traits);
+        let component_count = label_components(&self.starts, &self.corners, &mut self.states);
         Ok(Tile(Arc::new(TileData {
             key: self.key,
             bounds,
@@ -156,7 +156,7 @@ impl TileBuilder {
             detail_vertices: self.detail_vertices[..].into(),
             triangles: self.triangles[..].into(),
             borders,
-            traits: self.traits.into(),
+            states: self.states.into(),
             component_count,
             tree: BoxTree::new(bounds, &boxes),
         })))
@@ -171,7 +171,7 @@ impl TileBuilder {
         for &point in &self.detail_vertices {
             print = print.with_point(point, 0);
         }
-        self.traits.iter().map(|traits| traits.to_bits()).fold(print, Fingerprint::with_pair)
+        self.states.iter().map(|state| state.to_bits()).fold(print, Fingerprint::with_pair)
     }
 
     fn ends(&self) -> Starts {
@@ -202,10 +202,10 @@ impl TileBuilder {
                 Tile::MAX_ITEMS
             ));
         }
-        for polygon in 0..self.traits.len() {
+        for polygon in 0..self.states.len() {
             for neighbour in self.corners_of(polygon).iter().filter_map(|corner| corner.neighbour())
             {
-                if neighbour as usize >= self.traits.len() {
+                if neighbour as usize >= self.states.len() {
                     return Some(format!(
                         "polygon {polygon} has neighbour {neighbour}, which does not exist"
                     ));

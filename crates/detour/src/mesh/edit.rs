@@ -93,7 +93,7 @@ impl NavMesh {
             return;
         }
         self.begin_edit(Edit::Tiles);
-        self.drop_tables();
+        self.tables = None;
         for tile in insert {
             touched.extend(self.take_out(tile.key()));
             touched.push(tile.clone());

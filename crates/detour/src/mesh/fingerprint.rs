@@ -1,5 +1,5 @@
 //! A quick hash that is the same on every machine. It tells apart contents that differ by
-//! accident, and is no defence against a forger.
+//! accident, and is not cryptographic.
 
 use glam::Vec3;
 

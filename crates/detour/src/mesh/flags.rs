@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::fingerprint::Fingerprint;
 use super::revision::Edit;
 use super::slot::Slot;
-use super::tile::Traits;
+use super::tile::PolygonState;
 use crate::{Error, NavMesh, PolygonId, TileKey};
 
 /// How a polygon differs from what its tile and the overrides say.
@@ -19,11 +19,11 @@ pub(crate) struct PolygonChange {
 }
 
 impl PolygonChange {
-    pub(super) fn apply(&self, traits: &mut [Traits]) {
-        let traits = &mut traits[self.polygon as usize];
-        traits.hidden |= self.hidden;
-        traits.area = self.area.unwrap_or(traits.area);
-        traits.flags = self.flags.unwrap_or(traits.flags);
+    pub(super) fn apply(&self, states: &mut [PolygonState]) {
+        let state = &mut states[self.polygon as usize];
+        state.hidden |= self.hidden;
+        state.area = self.area.unwrap_or(state.area);
+        state.flags = self.flags.unwrap_or(state.flags);
     }
 }
 
@@ -34,7 +34,7 @@ impl NavMesh {
     /// If the handle is stale.
     #[doc(alias = "setPolyFlags")]
     pub fn set_flags(&mut self, polygon: PolygonId, flags: u32) -> Result<(), Error> {
-        self.change_polygons([polygon], |traits| traits.flags = flags)
+        self.change_polygons([polygon], |state| state.flags = flags)
     }
 
     /// Sets a polygon's area until its tile is replaced.
@@ -43,7 +43,7 @@ impl NavMesh {
     /// If the handle is stale.
     #[doc(alias = "setPolyArea")]
     pub fn set_area(&mut self, polygon: PolygonId, area: u8) -> Result<(), Error> {
-        self.change_polygons([polygon], |traits| traits.area = area)
+        self.change_polygons([polygon], |state| state.area = area)
     }
 
     /// Hides polygons or shows them again, until their tiles are replaced. A hidden polygon is
@@ -57,9 +57,9 @@ impl NavMesh {
         hidden: bool,
     ) -> Result<(), Error> {
         let revision = self.revision;
-        self.change_polygons(polygons, |traits| traits.hidden = hidden)?;
+        self.change_polygons(polygons, |state| state.hidden = hidden)?;
         if !hidden && self.revision != revision {
-            self.drop_tables();
+            self.tables = None;
         }
         Ok(())
     }
@@ -67,7 +67,7 @@ impl NavMesh {
     /// Every hidden polygon.
     pub fn hidden_polygons(&self) -> impl Iterator<Item = PolygonId> {
         let changed =
-            self.slots.values().filter(|slot| !Arc::ptr_eq(&slot.traits, &slot.tile.0.traits));
+            self.slots.values().filter(|slot| !Arc::ptr_eq(&slot.states, &slot.tile.0.states));
         changed
             .flat_map(|slot| slot.polygons())
             .filter(|polygon| polygon.is_hidden())
@@ -77,11 +77,11 @@ impl NavMesh {
     fn change_polygons(
         &mut self,
         polygons: impl IntoIterator<Item = PolygonId>,
-        change: impl Fn(&mut Traits),
+        change: impl Fn(&mut PolygonState),
     ) -> Result<(), Error> {
         let mut changing = Vec::new();
         for id in polygons {
-            let old = self.require(id)?.traits();
+            let old = self.require(id)?.state();
             let mut new = old;
             change(&mut new);
             if new != old {
@@ -96,10 +96,10 @@ impl NavMesh {
         let mut boxes = Vec::new();
         for ids in changing.chunk_by(|a, b| a.slot == b.slot) {
             let slot = self.slots.at_mut(ids[0].slot);
-            slot.change_traits(self.revision.count, |traits| {
-                ids.iter().for_each(|id| change(&mut traits[id.index as usize]))
+            slot.change_states(self.revision.count, |states| {
+                ids.iter().for_each(|id| change(&mut states[id.index as usize]))
             });
-            self.revision.record(traits_fingerprint(slot));
+            self.revision.record(states_fingerprint(slot));
             boxes.push(slot.tile.bounds());
         }
         self.reattach_links_near(boxes);
@@ -109,9 +109,9 @@ impl NavMesh {
     /// What has been done to the single polygons of a tile.
     pub(crate) fn polygon_changes(&self, key: TileKey) -> Vec<PolygonChange> {
         let Some(slot) = self.slot_of(key) else { return Vec::new() };
-        let pairs = self.overridden_traits(&slot.tile, &[]).into_iter().zip(slot.traits.iter());
+        let pairs = self.overridden_states(&slot.tile, &[]).into_iter().zip(slot.states.iter());
         let changed = (0..).zip(pairs).filter(|(_, (old, new))| old.to_bits() != new.to_bits());
-        let change = |(polygon, (old, new)): (u32, (Traits, &Traits))| PolygonChange {
+        let change = |(polygon, (old, new)): (u32, (PolygonState, &PolygonState))| PolygonChange {
             polygon,
             hidden: new.hidden,
             area: (new.area != old.area).then_some(new.area),
@@ -123,30 +123,30 @@ impl NavMesh {
     /// Gives a tile that has just been loaded the changes from its file.
     pub(crate) fn apply_changes(&mut self, key: TileKey, changes: &[PolygonChange]) {
         if let Some(tile) = self.tile(key).filter(|_| !changes.is_empty()) {
-            self.set_traits(key, &self.overridden_traits(tile, changes));
+            self.set_states(key, &self.overridden_states(tile, changes));
         }
     }
 
     /// Sets the flags, areas and mask of a whole tile. If they are so already, it is no edit.
-    pub(super) fn set_traits(&mut self, key: TileKey, traits: &[Traits]) {
+    pub(super) fn set_states(&mut self, key: TileKey, states: &[PolygonState]) {
         let Some(slot) = self.slot_of(key) else { return };
-        let pairs = || slot.traits.iter().zip(traits);
+        let pairs = || slot.states.iter().zip(states);
         if pairs().all(|(old, new)| old.to_bits() == new.to_bits()) {
             return;
         }
         let (index, bounds) = (slot.key.index, slot.tile.bounds());
         if pairs().any(|(old, new)| old.hidden && !new.hidden) {
-            self.drop_tables();
+            self.tables = None;
         }
         self.begin_edit(Edit::Polygons);
         let slot = self.slots.at_mut(index);
-        slot.change_traits(self.revision.count, |old| old.copy_from_slice(traits));
-        self.revision.record(traits_fingerprint(slot));
+        slot.change_states(self.revision.count, |old| old.copy_from_slice(states));
+        self.revision.record(states_fingerprint(slot));
         self.reattach_links_near([bounds]);
     }
 }
 
-fn traits_fingerprint(slot: &Slot) -> Fingerprint {
-    let bits = slot.traits.iter().map(|traits| traits.to_bits());
+fn states_fingerprint(slot: &Slot) -> Fingerprint {
+    let bits = slot.states.iter().map(|state| state.to_bits());
     bits.fold(slot.tile.0.fingerprint, Fingerprint::with_pair)
 }

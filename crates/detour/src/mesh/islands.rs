@@ -24,6 +24,7 @@ impl IslandId {
 
 /// The sets of open polygons that can be walked between without a link.
 #[derive(Debug)]
+#[doc(alias = "connected components")]
 pub struct Islands {
     /// By slot, where its components begin in `island_of`.
     first_components: Vec<u32>,
@@ -111,7 +112,7 @@ impl Islands {
     pub fn of(&self, polygon: Polygon<'_>) -> Option<IslandId> {
         let first = *self.first_components.get(polygon.slot.key.index as usize)?;
         let component =
-            polygon.is_open().then(|| first as usize + polygon.traits().component as usize)?;
+            polygon.is_open().then(|| first as usize + polygon.state().component as usize)?;
         self.island_of.get(component).copied().map(IslandId)
     }
 
@@ -159,7 +160,7 @@ impl Islands {
         }
         let component = |polygon: Polygon<'_>| {
             polygon.is_open().then(|| {
-                first_components[polygon.slot.key.index as usize] + polygon.traits().component
+                first_components[polygon.slot.key.index as usize] + polygon.state().component
             })
         };
         let mut sets = DisjointSets::new(count);

@@ -21,7 +21,7 @@ use crate::{Error, LinkId, NavMesh, Polygon, Position};
     serde(default, deny_unknown_fields)
 )]
 #[non_exhaustive]
-#[doc(alias = "dtOffMeshConnection")]
+#[doc(alias = "dtOffMeshConnection", alias = "off-mesh connection")]
 pub struct Link {
     /// Where it is entered.
     pub start: Vec3,
@@ -305,7 +305,7 @@ impl NavMesh {
         }
         self.links.entries.at_mut(index).ends = ends;
         if !ends.contains(&None) {
-            self.drop_tables();
+            self.tables = None;
         }
         for (positions, present) in [(old, false), (ends, true)] {
             for (end, position) in (0..).zip(positions) {

@@ -1,11 +1,14 @@
 //! The mesh: immutable tiles, the portals between them, and what is laid over them at run time.
 
 mod arena;
+mod arguments;
+mod attached_tables;
 mod box_tree;
 mod builder;
 mod columns;
-mod disjoint_sets;
+pub(crate) mod disjoint_sets;
 mod edit;
+mod filter;
 mod fingerprint;
 mod flags;
 mod ids;
@@ -25,9 +28,13 @@ mod slot;
 mod tile;
 mod validate;
 
+pub(crate) use arguments::{check_point, check_radius, start_of};
+pub(crate) use attached_tables::AttachedTables;
 pub use builder::TileBuilder;
 pub(crate) use builder::in_range;
 pub(crate) use disjoint_sets::DisjointSets;
+pub(crate) use filter::clamp_cost;
+pub use filter::{AreaFilter, Filter};
 pub(crate) use flags::PolygonChange;
 pub use ids::{LinkId, OverrideId, PolygonId, Position, TileKey};
 pub(crate) use islands::Flood;

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::arena::{Arena, Key};
+use super::attached_tables::AttachedTables;
 use super::columns::Columns;
 use super::links::Links;
 use super::overrides::Overrides;
 use super::slot::Slot;
-use crate::query::Tables;
 use crate::{
     AreaFilter, Error, Islands, MeshSettings, Polygon, PolygonId, Revision, Tile, TileKey,
 };
@@ -31,7 +31,7 @@ pub struct NavMesh {
     pub(super) overrides: Overrides,
     /// Found when first needed, so that an edit does not pay for the whole world.
     pub(super) islands: Arc<OnceLock<Islands>>,
-    pub(crate) tables: Tables,
+    pub(crate) tables: Option<Arc<dyn AttachedTables>>,
     pub(super) revision: Revision,
     pub(super) streamed: bool,
 }
@@ -64,7 +64,7 @@ impl NavMesh {
             links: Links::default(),
             overrides: Overrides::default(),
             islands: Arc::default(),
-            tables: Tables::default(),
+            tables: None,
             revision,
             streamed: false,
         })
@@ -112,7 +112,7 @@ impl NavMesh {
     #[doc(alias = "getTileAndPolyByRef", alias = "isValidPolyRef")]
     pub fn polygon(&self, id: PolygonId) -> Option<Polygon<'_>> {
         let slot = self.slots.get(Key { index: id.slot, generation: id.generation })?;
-        ((id.index as usize) < slot.traits.len()).then(|| slot.polygon(id.index))
+        ((id.index as usize) < slot.states.len()).then(|| slot.polygon(id.index))
     }
 
     /// As [`polygon`](Self::polygon), with an error for a stale handle.

@@ -113,12 +113,12 @@ impl NavMesh {
             return None;
         }
         let accept = |polygon: Polygon<'_>| polygon.is_open() && accept(polygon);
-        self.underfoot(point, reach.y, accept)
+        self.ground_under(point, reach.y, accept)
             .or_else(|| self.nearest_in_space(point, reach, |_| true, accept))
     }
 
     #[inline]
-    fn underfoot(
+    fn ground_under(
         &self,
         point: Vec3,
         reach: f32,

@@ -11,7 +11,7 @@ use super::columns::Columns;
 use super::fingerprint::Fingerprint;
 use super::flags::PolygonChange;
 use super::revision::Edit;
-use super::tile::Traits;
+use super::tile::PolygonState;
 use crate::{Error, NavMesh, OverrideId, PolygonId, Tile};
 
 /// New flags or a new area for every polygon that meets a box, now and after any rebake.
@@ -113,22 +113,22 @@ impl Override {
         });
     }
 
-    fn apply(&self, tile: &Tile, traits: &mut [Traits]) {
+    fn apply(&self, tile: &Tile, states: &mut [PolygonState]) {
         self.for_each_covered(tile, |index| {
-            let traits = &mut traits[index as usize];
-            traits.flags = self.flags.unwrap_or(traits.flags) & !self.clear_flags | self.set_flags;
-            traits.area = self.area.unwrap_or(traits.area);
+            let state = &mut states[index as usize];
+            state.flags = self.flags.unwrap_or(state.flags) & !self.clear_flags | self.set_flags;
+            state.area = self.area.unwrap_or(state.area);
         });
     }
 
-    /// Takes whatever it sets, and nothing else, from the traits that there are `without` it.
-    fn undo(&self, tile: &Tile, traits: &mut [Traits], without: &[Traits]) {
+    /// Takes whatever it sets, and nothing else, from the states that there are `without` it.
+    fn undo(&self, tile: &Tile, states: &mut [PolygonState], without: &[PolygonState]) {
         let bits = if self.flags.is_some() { u32::MAX } else { self.clear_flags | self.set_flags };
         self.for_each_covered(tile, |index| {
-            let (traits, without) = (&mut traits[index as usize], without[index as usize]);
-            traits.flags = traits.flags & !bits | without.flags & bits;
+            let (state, without) = (&mut states[index as usize], without[index as usize]);
+            state.flags = state.flags & !bits | without.flags & bits;
             if self.area.is_some() {
-                traits.area = without.area;
+                state.area = without.area;
             }
         });
     }
@@ -179,7 +179,7 @@ impl NavMesh {
         }
         let tiles = self.tiles_under(&change);
         for (slot, tile) in &tiles {
-            self.slots.at_mut(*slot).change_traits(added, |traits| change.apply(tile, traits));
+            self.slots.at_mut(*slot).change_states(added, |states| change.apply(tile, states));
         }
         self.reattach_links_near(tiles.iter().map(|(_, tile)| tile.bounds()));
         Ok(OverrideId(key))
@@ -198,9 +198,9 @@ impl NavMesh {
         }
         let tiles = self.tiles_under(&change);
         for (slot, tile) in &tiles {
-            let without = self.overridden_traits(tile, &[]);
-            let undo = |traits: &mut [Traits]| change.undo(tile, traits, &without);
-            self.slots.at_mut(*slot).change_traits(self.revision.count, undo);
+            let without = self.overridden_states(tile, &[]);
+            let undo = |states: &mut [PolygonState]| change.undo(tile, states, &without);
+            self.slots.at_mut(*slot).change_states(self.revision.count, undo);
         }
         self.reattach_links_near(tiles.iter().map(|(_, tile)| tile.bounds()));
         Some(change)
@@ -225,21 +225,25 @@ impl NavMesh {
 
     pub(super) fn apply_overrides_to_new(&mut self, slot: u32) {
         if self.overrides.entries.len() > 0 {
-            let traits = self.overridden_traits(&self.slots.at(slot).tile, &[]);
-            let set = |old: &mut [Traits]| old.copy_from_slice(&traits);
-            self.slots.at_mut(slot).change_traits(self.revision.count, set);
+            let states = self.overridden_states(&self.slots.at(slot).tile, &[]);
+            let set = |old: &mut [PolygonState]| old.copy_from_slice(&states);
+            self.slots.at_mut(slot).change_states(self.revision.count, set);
         }
     }
 
-    /// A tile's traits after the overrides and its file's `changes`, in the order in which they
+    /// A tile's states after the overrides and its file's `changes`, in the order in which they
     /// were made. The components are not brought up to date.
-    pub(super) fn overridden_traits(&self, tile: &Tile, changes: &[PolygonChange]) -> Vec<Traits> {
-        let (mut traits, near) = (tile.0.traits.to_vec(), self.overrides_near(tile.bounds()));
+    pub(super) fn overridden_states(
+        &self,
+        tile: &Tile,
+        changes: &[PolygonChange],
+    ) -> Vec<PolygonState> {
+        let (mut states, near) = (tile.0.states.to_vec(), self.overrides_near(tile.bounds()));
         let (older, newer) = near.split_at(near.partition_point(|entry| entry.is_from_file));
-        older.iter().for_each(|entry| entry.change.apply(tile, &mut traits));
-        changes.iter().for_each(|change| change.apply(&mut traits));
-        newer.iter().for_each(|entry| entry.change.apply(tile, &mut traits));
-        traits
+        older.iter().for_each(|entry| entry.change.apply(tile, &mut states));
+        changes.iter().for_each(|change| change.apply(&mut states));
+        newer.iter().for_each(|entry| entry.change.apply(tile, &mut states));
+        states
     }
 
     fn home_column(&self, change: &Override) -> Option<[i32; 2]> {

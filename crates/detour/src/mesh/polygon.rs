@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::slot::Slot;
-use super::tile::{Corner, Traits};
+use super::tile::{Corner, PolygonState};
 use crate::{Filter, PolygonId, Position, TileKey, TilePolygon, plan};
 
 /// The stretch of a polygon's edge that leads to a neighbour.
@@ -54,32 +54,32 @@ impl<'a> Polygon<'a> {
     }
 
     #[inline]
-    pub(crate) fn traits(self) -> Traits {
-        self.slot.traits[self.index as usize]
+    pub(crate) fn state(self) -> PolygonState {
+        self.slot.states[self.index as usize]
     }
 
     /// Its area, with run-time changes.
     #[inline]
     pub fn area(self) -> u8 {
-        self.traits().area
+        self.state().area
     }
 
     /// Its flags, with run-time changes.
     #[inline]
     pub fn flags(self) -> u32 {
-        self.traits().flags
+        self.state().flags
     }
 
     /// Whether [`NavMesh::set_hidden`](crate::NavMesh::set_hidden) has masked it.
     #[inline]
     pub fn is_hidden(self) -> bool {
-        self.traits().hidden
+        self.state().hidden
     }
 
     /// Whether it has some flag and is not hidden. No query enters a polygon that is not open.
     #[inline]
     pub fn is_open(self) -> bool {
-        self.traits().is_open()
+        self.state().is_open()
     }
 
     /// Whether it is open and the filter allows it.
@@ -227,5 +227,35 @@ impl<'a> Polygon<'a> {
             Some(_) => {}
         });
         found
+    }
+
+    /// Goes round the outline, and visits each portal and each wall between them with its edge and
+    /// its ends. A portal to a neighbour that `is_open` refuses is a part of the wall.
+    #[inline(always)]
+    pub(crate) fn for_each_segment(
+        self,
+        mut is_open: impl FnMut(PolygonId) -> bool,
+        mut visit: impl FnMut(usize, [Vec3; 2], Option<PolygonId>),
+    ) {
+        let (ring, slot) = (self.ring(), self.slot);
+        for (edge, corner) in ring.iter().enumerate() {
+            let (mut from, end) = (corner.point, ring.get(edge + 1).unwrap_or(&ring[0]).point);
+            if let Some(neighbour) = corner.neighbour().map(|index| slot.id(index)) {
+                visit(edge, [from, end], is_open(neighbour).then_some(neighbour));
+                continue;
+            }
+            let seams = &slot.seams[corner.border().map_or(0..0, |border| slot.seam_range(border))];
+            let mut has_portal = false;
+            for seam in seams.iter().filter(|seam| is_open(seam.neighbour)) {
+                if seam.start != from {
+                    visit(edge, [from, seam.start], None);
+                }
+                visit(edge, [seam.start, seam.end], Some(seam.neighbour));
+                (from, has_portal) = (seam.end, true);
+            }
+            if from != end || !has_portal {
+                visit(edge, [from, end], None);
+            }
+        }
     }
 }

@@ -72,6 +72,6 @@ impl NavMesh {
         self.revision.count += 1;
         self.revision.record(Fingerprint(edit as u64));
         self.islands = Default::default();
-        self.tables.note_edit();
+        self.tables = self.tables.take().map(|tables| tables.after_edit());
     }
 }

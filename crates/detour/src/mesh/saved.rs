@@ -139,11 +139,11 @@ impl NavMesh {
     /// The mask stays as it is.
     fn restore_tile(&mut self, key: TileKey, polygons: &[SavedPolygon]) {
         let Some(slot) = self.slot_of(key) else { return };
-        let mut traits = self.overridden_traits(&slot.tile, &[]);
-        traits.iter_mut().zip(slot.traits.iter()).for_each(|(new, old)| new.hidden = old.hidden);
+        let mut states = self.overridden_states(&slot.tile, &[]);
+        states.iter_mut().zip(slot.states.iter()).for_each(|(new, old)| new.hidden = old.hidden);
         for &SavedPolygon { index: polygon, area, flags } in polygons {
-            PolygonChange { polygon, hidden: false, area, flags }.apply(&mut traits);
+            PolygonChange { polygon, hidden: false, area, flags }.apply(&mut states);
         }
-        self.set_traits(key, &traits);
+        self.set_states(key, &states);
     }
 }

@@ -29,12 +29,12 @@ impl<'a> TilePolygon<'a> {
 
     /// The area that it was built with.
     pub fn area(self) -> u8 {
-        self.tile.traits[self.index as usize].area
+        self.tile.states[self.index as usize].area
     }
 
     /// The flags that it was built with.
     pub fn flags(self) -> u32 {
-        self.tile.traits[self.index as usize].flags
+        self.tile.states[self.index as usize].flags
     }
 
     /// The index of its first corner among the tile's.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::arena::Key;
-use super::tile::{Traits, label_components};
+use super::tile::{PolygonState, label_components};
 use crate::{Polygon, PolygonId, Tile};
 
 /// A portal across a tile's border, seen from one side.
@@ -32,7 +32,7 @@ pub(crate) struct Slot {
     pub(crate) key: Key,
     pub(crate) tile: Tile,
     /// The tile's own until something changes.
-    pub(crate) traits: Arc<[Traits]>,
+    pub(crate) states: Arc<[PolygonState]>,
     pub(crate) component_count: u32,
     /// Sorted by border edge, then along it.
     pub(crate) seams: Arc<[Seam]>,
@@ -46,9 +46,9 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub(crate) fn new(key: Key, tile: Tile, revision: u64) -> Self {
-        let (traits, component_count) = (tile.0.traits.clone(), tile.0.component_count);
+        let (states, component_count) = (tile.0.states.clone(), tile.0.component_count);
         let (seams, first_seams) = Default::default();
-        Self { key, tile, traits, component_count, seams, first_seams, exits: None, revision }
+        Self { key, tile, states, component_count, seams, first_seams, exits: None, revision }
     }
 
     #[inline]
@@ -58,7 +58,7 @@ impl Slot {
 
     /// All of them, hidden or not.
     pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> + Clone {
-        (0..self.traits.len() as u32).map(|index| self.polygon(index))
+        (0..self.states.len() as u32).map(|index| self.polygon(index))
     }
 
     #[inline]
@@ -80,13 +80,17 @@ impl Slot {
     }
 
     /// Edits flags, areas or the mask, and brings the components up to date.
-    pub(crate) fn change_traits(&mut self, revision: u64, change: impl FnOnce(&mut [Traits])) {
-        let (tile, traits) = (&*self.tile.0, Arc::make_mut(&mut self.traits));
-        change(traits);
-        self.component_count = label_components(&tile.starts, &tile.corners, traits);
+    pub(crate) fn change_states(
+        &mut self,
+        revision: u64,
+        change: impl FnOnce(&mut [PolygonState]),
+    ) {
+        let (tile, states) = (&*self.tile.0, Arc::make_mut(&mut self.states));
+        change(states);
+        self.component_count = label_components(&tile.starts, &tile.corners, states);
         self.revision = revision;
-        if self.traits == tile.traits {
-            self.traits = tile.traits.clone();
+        if self.states == tile.states {
+            self.states = tile.states.clone();
         }
     }
 }

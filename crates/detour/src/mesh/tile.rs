@@ -96,7 +96,7 @@ pub(crate) struct Starts {
 
 /// What can change about a polygon at run time.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Traits {
+pub(crate) struct PolygonState {
     pub(crate) flags: u32,
     pub(crate) area: u8,
     pub(crate) hidden: bool,
@@ -104,7 +104,7 @@ pub(crate) struct Traits {
     pub(crate) component: u32,
 }
 
-impl Traits {
+impl PolygonState {
     pub(crate) const CLOSED: u32 = u32::MAX;
 
     #[inline]
@@ -138,10 +138,10 @@ pub(crate) struct TileData {
     pub(crate) triangles: Box<[[u8; 3]]>,
     /// Sorted by side.
     pub(crate) borders: Box<[Border]>,
-    pub(crate) traits: Arc<[Traits]>,
+    pub(crate) states: Arc<[PolygonState]>,
     pub(crate) component_count: u32,
     pub(crate) tree: BoxTree,
-    /// Of its key, its points, its edges and its traits.
+    /// Of its key, its points, its edges and its states.
     pub(super) fingerprint: Fingerprint,
 }
 
@@ -208,8 +208,8 @@ impl PartialEq for Tile {
         Arc::ptr_eq(&self.0, &other.0)
             || (a.key, &a.starts, &a.corners, &a.borders)
                 == (b.key, &b.starts, &b.corners, &b.borders)
-                && (&a.detail_vertices, &a.triangles, &a.traits)
-                    == (&b.detail_vertices, &b.triangles, &b.traits)
+                && (&a.detail_vertices, &a.triangles, &a.states)
+                    == (&b.detail_vertices, &b.triangles, &b.states)
     }
 }
 
@@ -224,25 +224,26 @@ impl TileData {
 pub(super) fn label_components(
     starts: &[Starts],
     corners: &[Corner],
-    traits: &mut [Traits],
+    states: &mut [PolygonState],
 ) -> u32 {
-    const UNSEEN: u32 = Traits::CLOSED - 1;
-    for traits in traits.iter_mut() {
-        traits.component = if traits.flags == 0 || traits.hidden { Traits::CLOSED } else { UNSEEN };
+    const UNSEEN: u32 = PolygonState::CLOSED - 1;
+    for state in states.iter_mut() {
+        state.component =
+            if state.flags == 0 || state.hidden { PolygonState::CLOSED } else { UNSEEN };
     }
     let (mut count, mut pending) = (0, smallvec::SmallVec::<[usize; 64]>::new());
-    for seed in 0..traits.len() {
-        if traits[seed].component != UNSEEN {
+    for seed in 0..states.len() {
+        if states[seed].component != UNSEEN {
             continue;
         }
-        traits[seed].component = count;
+        states[seed].component = count;
         pending.push(seed);
         while let Some(polygon) = pending.pop() {
             let own =
                 &corners[starts[polygon].corner as usize..starts[polygon + 1].corner as usize];
             for neighbour in own.iter().filter_map(|corner| corner.neighbour()) {
-                if traits[neighbour as usize].component == UNSEEN {
-                    traits[neighbour as usize].component = count;
+                if states[neighbour as usize].component == UNSEEN {
+                    states[neighbour as usize].component = count;
                     pending.push(neighbour as usize);
                 }
             }

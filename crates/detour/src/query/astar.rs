@@ -6,9 +6,10 @@
 
 use glam::Vec3;
 
-use super::estimate::{Estimate, sound_cost};
-use super::marks::Marks;
-use super::open::OpenList;
+use super::heuristic::Heuristic;
+use crate::mesh::clamp_cost;
+use crate::scratch::Marks;
+use crate::scratch::OpenList;
 use crate::{Filter, NavMesh, Path, PathLink, Polygon, PolygonId, Position, plan};
 
 const START: u32 = 0;
@@ -41,11 +42,11 @@ pub(super) struct AStar {
     nodes: Vec<Node>,
     marks: Marks<Mark>,
     open: OpenList,
-    estimate: Estimate,
+    heuristic: Heuristic,
 }
 
 impl AStar {
-    pub(super) fn begin(&mut self, start: Position, goal: Position, estimate: Estimate) {
+    pub(super) fn begin(&mut self, start: Position, goal: Position, heuristic: Heuristic) {
         let node = |end: Position, cost| Node {
             point: end.point,
             cost,
@@ -60,7 +61,7 @@ impl AStar {
         self.marks.clear();
         self.open.clear();
         self.open.push(0.0, START);
-        self.estimate = estimate;
+        self.heuristic = heuristic;
     }
 
     /// Expands nodes while the budget lasts. Once the search is over, says whether it arrived.
@@ -89,7 +90,7 @@ impl AStar {
         self.nodes[index as usize].expanded = true;
         let node = self.nodes[index as usize];
         let polygon = mesh.known(node.polygon);
-        let rate = sound_cost(filter.cost(polygon));
+        let rate = clamp_cost(filter.cost(polygon));
         let cost_to = |point| node.cost + rate * plan::distance(node.point, point);
         let came_from = (index != START && node.link.is_none())
             .then(|| self.nodes[node.parent as usize].polygon);
@@ -120,7 +121,7 @@ impl AStar {
                 } else if self.is_pending(mark)
                     && mesh.beside(polygon, portal.neighbour).passes(filter)
                 {
-                    let point = crossing(node.point, self.estimate.goal, portal.start, portal.end);
+                    let point = crossing(node.point, self.heuristic.goal, portal.start, portal.end);
                     self.offer(mark, child(point, cost_to(point), portal.neighbour));
                 }
             },
@@ -135,10 +136,10 @@ impl AStar {
             if let Some([entry, landing]) = attached.way_from(exit.end)
                 && self.is_pending(mark)
                 && mesh.known(landing.polygon).passes(filter)
-                && let Some(toll) =
+                && let Some(link_cost) =
                     filter.link_cost(&attached.link, entry.point.distance(landing.point))
             {
-                let cost = cost_to(entry.point) + sound_cost(toll);
+                let cost = cost_to(entry.point) + clamp_cost(link_cost);
                 self.offer(
                     mark,
                     Node {
@@ -170,7 +171,7 @@ impl AStar {
 
     #[inline(always)]
     fn offer(&mut self, mark: usize, mut node: Node) {
-        node.total = node.cost + self.estimate.at(node.point);
+        node.total = node.cost + self.heuristic.at(node.point);
         let index = self.marks.at(mark);
         if *index == UNSEEN {
             *index = self.nodes.len() as u32;
@@ -200,7 +201,7 @@ impl AStar {
         self.nodes[GOAL as usize].parent
     }
 
-    /// Writes the corridor to a node, and its gates.
+    /// Writes the corridor to a node, and its portals.
     pub(super) fn trace(&self, mesh: &NavMesh, last: u32, path: &mut Path) {
         let parent = |&index: &u32| (index != START).then(|| self.nodes[index as usize].parent);
         for node in
@@ -213,7 +214,7 @@ impl AStar {
             );
         }
         path.turn_corridor_round();
-        path.find_gates(mesh);
+        path.find_portals(mesh);
     }
 }
 

@@ -3,10 +3,10 @@
 
 use glam::Vec3;
 
-use super::estimate::sound_cost;
-use super::marks::Marks;
-use super::open::OpenList;
-use crate::surface::{check_point, check_radius, start_of};
+use crate::mesh::clamp_cost;
+use crate::mesh::{check_point, check_radius, start_of};
+use crate::scratch::Marks;
+use crate::scratch::OpenList;
 use crate::{
     Error, Filter, NavMesh, Path, PathLink, PathStatus, Polygon, PolygonId, Position, plan,
 };
@@ -41,14 +41,15 @@ struct Node {
 /// # builder.add_face(&corners, 0, 1);
 /// # let mesh = builder.build()?;
 /// let guard = mesh.nearest([4.0, 0.0, 4.0]).unwrap();
-/// let mut earshot = detour::Exploration::new();
-/// earshot.within_circle(&mesh, guard, 12.0, mesh.filter())?;
-/// for reached in earshot.reached() {
+/// let mut nearby = detour::Exploration::new();
+/// nearby.within_circle(&mesh, guard, 12.0, mesh.filter())?;
+/// for reached in nearby.reached() {
 ///     println!("{} at cost {}", reached.entry.polygon, reached.cost);
 /// }
 /// # Ok::<(), detour::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "Dijkstra")]
 pub struct Exploration {
     nodes: Vec<Node>,
     /// The settled nodes, by rising cost.
@@ -176,7 +177,7 @@ impl Exploration {
         }
         if last.is_some() {
             path.turn_corridor_round();
-            path.find_gates(mesh);
+            path.find_portals(mesh);
             path.pull_string(node(0).entry.point, end.point);
             path.status = PathStatus::Complete;
         }
@@ -211,7 +212,7 @@ impl Exploration {
         self.order.push(index);
 
         let polygon = mesh.known(here.polygon);
-        let rate = sound_cost(filter.cost(polygon));
+        let rate = clamp_cost(filter.cost(polygon));
         let cost_to = |point| cost + rate * plan::distance(here.point, point);
         let child =
             |entry, cost, link| Node { entry, cost, link, parent: Some(index), settled: false };
@@ -227,10 +228,11 @@ impl Exploration {
             let (beyond, length) = (mesh.known(exit.polygon), entry.point.distance(exit.point));
             if [entry, exit].iter().all(|end| meets(end.point, end.point))
                 && beyond.passes(filter)
-                && let Some(toll) = mesh.link(link).and_then(|link| filter.link_cost(link, length))
+                && let Some(link_cost) =
+                    mesh.link(link).and_then(|link| filter.link_cost(link, length))
             {
                 let link = Some(PathLink { step: 0, link, entry, exit });
-                self.offer(beyond, child(exit, cost_to(entry.point) + sound_cost(toll), link));
+                self.offer(beyond, child(exit, cost_to(entry.point) + clamp_cost(link_cost), link));
             }
         }
         Some((here, cost))

@@ -1,8 +1,8 @@
 //! The nearest of many goals. One search outwards ranks them by rough cost, and ordinary searches
 //! then settle which of the first few is cheapest.
 
-use super::estimate::sound_cost;
-use crate::surface::start_of;
+use crate::mesh::clamp_cost;
+use crate::mesh::start_of;
 use crate::{Error, Exploration, Filter, NavMesh, Path, PolygonId, Position, Query, plan};
 
 /// How many of the roughly nearest goals get a search of their own.
@@ -42,7 +42,7 @@ impl Goals {
             let first = self.by_polygon.partition_point(|&(polygon, _)| polygon < entry.polygon);
             let inside = self.by_polygon[first..].iter().take_while(|goal| goal.0 == entry.polygon);
             for &(polygon, index) in inside {
-                let rate = sound_cost(filter.cost(mesh.known(polygon)));
+                let rate = clamp_cost(filter.cost(mesh.known(polygon)));
                 let total = cost + rate * plan::distance(entry.point, goals[index].point);
                 least = least.min(total);
                 self.ranked.push((total, index));

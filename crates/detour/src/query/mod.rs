@@ -1,29 +1,23 @@
 //! Searches, and the working memory that they share.
 
 mod astar;
-mod atlas;
-mod crossings;
-mod estimate;
 mod exact;
 mod explore;
-mod filter;
 mod find;
-pub(crate) mod funnel;
 mod goals;
-pub(crate) mod marks;
-pub(crate) mod open;
-mod path;
+mod half_edge_mesh;
+mod heuristic;
+mod nearby;
 mod planner;
+mod random;
 mod sliced;
 mod straight;
 mod tables;
 
-pub use crossings::CrossingKind;
 pub use explore::{Exploration, Reached};
-pub use filter::{AreaFilter, Filter};
-pub use path::{Path, PathLink, PathStatus, Waypoint, WaypointKind};
+pub use nearby::NearestWall;
+pub use random::PointSampler;
 pub use sliced::Search;
-pub(crate) use tables::Tables;
 
 /// Working memory for searches. Keep one for each thread: once warm, it allocates nothing.
 ///
@@ -34,8 +28,8 @@ pub struct Query {
     planner: planner::Planner,
     exact: exact::Exact,
     goals: goals::Goals,
-    pub(crate) nearby: crate::surface::Nearby,
-    pub(crate) shortcuts: crate::corridor::Shortcuts,
+    nearby: nearby::Nearby,
+    pub(crate) shortcuts: crate::path::step::Shortcuts,
 }
 
 impl Query {

@@ -4,11 +4,11 @@
 use glam::Vec3;
 
 use super::astar::{AStar, Nearest};
-use super::estimate::Estimate;
+use super::heuristic::Heuristic;
 use super::straight::StraightWalk;
 use super::tables::Guided;
 use crate::mesh::Flood;
-use crate::surface::check_point;
+use crate::mesh::check_point;
 use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, plan};
 
 /// A search takes this many steps before it asks the islands whether it can succeed, so that a
@@ -49,7 +49,7 @@ impl Task {
     /// Checks the ends, and moves any that is outside its polygon into it.
     #[inline]
     pub(super) fn new(mesh: &NavMesh, start: Position, goal: Position) -> Result<Self, Error> {
-        let (start, goal) = (settle(mesh, start)?, settle(mesh, goal)?);
+        let (start, goal) = (clamp_to_polygon(mesh, start)?, clamp_to_polygon(mesh, goal)?);
         Ok(Self { start, goal, target: goal.point, status: PathStatus::Complete })
     }
 
@@ -101,7 +101,7 @@ impl Task {
 }
 
 #[inline]
-fn settle(mesh: &NavMesh, position: Position) -> Result<Position, Error> {
+fn clamp_to_polygon(mesh: &NavMesh, position: Position) -> Result<Position, Error> {
     let polygon = mesh.require(position.polygon)?;
     check_point(position.point)?;
     if polygon.contains(position.point) {
@@ -121,7 +121,7 @@ pub(super) struct Planner {
     /// Whether `guided` is at work in place of `portals`.
     is_guided: bool,
     pub(super) flood: Flood,
-    estimate: Estimate,
+    heuristic: Heuristic,
 }
 
 impl Planner {
@@ -160,9 +160,9 @@ impl Planner {
     }
 
     fn begin(&mut self, mesh: &NavMesh, task: &Task, filter: &(impl Filter + ?Sized)) -> Stage {
-        self.estimate = Estimate::new(mesh, task.goal.point, filter);
-        let line = self.estimate.least_cost * plan::distance(task.start.point, task.goal.point);
-        if self.estimate.by_shortcut(task.start.point) < line {
+        self.heuristic = Heuristic::new(mesh, task.goal.point, filter);
+        let line = self.heuristic.least_cost * plan::distance(task.start.point, task.goal.point);
+        if self.heuristic.by_shortcut(task.start.point) < line {
             return self.begin_search(mesh, task, filter);
         }
         self.straight.begin(task.start.polygon);
@@ -176,9 +176,9 @@ impl Planner {
         filter: &(impl Filter + ?Sized),
     ) -> Stage {
         self.is_guided =
-            self.guided.begin(mesh, [task.start, task.goal], filter, &self.estimate).is_some();
+            self.guided.begin(mesh, [task.start, task.goal], filter, &self.heuristic).is_some();
         if !self.is_guided {
-            self.portals.begin(task.start, task.goal, self.estimate);
+            self.portals.begin(task.start, task.goal, self.heuristic);
         }
         Stage::Portals((task.status == PathStatus::Complete).then_some(STEPS_BEFORE_ISLANDS))
     }
@@ -206,7 +206,7 @@ impl Planner {
             // The closest place may be in a dead end, which only the plain search enters.
             Some(false) if self.is_guided => {
                 self.is_guided = false;
-                self.portals.begin(task.start, task.goal, self.estimate);
+                self.portals.begin(task.start, task.goal, self.heuristic);
                 Stage::Portals(None)
             }
             Some(false) => Stage::Done(Route::Exhausted),

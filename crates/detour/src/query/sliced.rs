@@ -23,6 +23,7 @@ use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, Revision};
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "sliced search")]
 pub struct Search {
     planner: Planner,
     /// The start and the goal.

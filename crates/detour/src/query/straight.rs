@@ -9,7 +9,7 @@ use crate::{Filter, NavMesh, Path, Polygon, PolygonId, Portal, Position, plan};
 #[derive(Clone, Debug, Default)]
 pub(super) struct StraightWalk {
     polygons: Vec<PolygonId>,
-    gates: Vec<[Vec3; 2]>,
+    portals: Vec<[Vec3; 2]>,
     /// Brent's cycle test: a faulty mesh could lead the walk round in circles.
     checkpoint: usize,
 }
@@ -18,7 +18,7 @@ impl StraightWalk {
     #[inline]
     pub(super) fn begin(&mut self, start: PolygonId) {
         self.polygons.clear();
-        self.gates.clear();
+        self.portals.clear();
         self.polygons.push(start);
         self.checkpoint = 0;
     }
@@ -52,7 +52,7 @@ impl StraightWalk {
                 self.checkpoint = self.polygons.len();
             }
             self.polygons.push(portal.neighbour);
-            self.gates.push([portal.start, portal.end]);
+            self.portals.push([portal.start, portal.end]);
         }
         None
     }
@@ -61,8 +61,8 @@ impl StraightWalk {
     #[inline]
     pub(super) fn write(&self, path: &mut Path) -> PolygonId {
         path.polygons.extend_from_slice(&self.polygons);
-        path.gates.extend_from_slice(&self.gates);
-        self.polygons[self.gates.len()]
+        path.portals.extend_from_slice(&self.portals);
+        self.polygons[self.portals.len()]
     }
 }
 

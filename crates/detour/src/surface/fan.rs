@@ -9,17 +9,17 @@ use crate::{Filter, NavMesh, Polygon, plan};
 /// How far rounding may have moved a point or a vertex near `point`. Bakers compute vertices from
 /// the grid's origin, so its size counts too.
 #[inline]
-pub(super) fn slack(mesh: &NavMesh, point: Vec3) -> f32 {
+pub(crate) fn slack(mesh: &NavMesh, point: Vec3) -> f32 {
     let settings = mesh.settings();
     2.0 * plan::rounding(point.abs().max(settings.origin.abs() + settings.tile_width))
 }
 
 /// Each polygon, with the index of the one that it was reached from.
-pub(super) struct Fan<'a>(SmallVec<[(Polygon<'a>, usize); 32]>);
+pub(crate) struct Fan<'a>(SmallVec<[(Polygon<'a>, usize); 32]>);
 
 impl<'a> Fan<'a> {
     /// `first`, and all that can be reached from it through open portals that touch `point`.
-    pub(super) fn new(
+    pub(crate) fn new(
         mesh: &'a NavMesh,
         first: Polygon<'a>,
         (point, slack): (Vec3, f32),
@@ -42,12 +42,12 @@ impl<'a> Fan<'a> {
         Self(members)
     }
 
-    pub(super) fn polygons(&self) -> impl Iterator<Item = (usize, Polygon<'a>)> {
+    pub(crate) fn polygons(&self) -> impl Iterator<Item = (usize, Polygon<'a>)> {
         self.0.iter().map(|&(polygon, _)| polygon).enumerate()
     }
 
     /// Visits the polygons after the first on the way to a member, and returns that member.
-    pub(super) fn walk_to(&self, index: usize, visit: &mut impl FnMut(Polygon<'a>)) -> Polygon<'a> {
+    pub(crate) fn walk_to(&self, index: usize, visit: &mut impl FnMut(Polygon<'a>)) -> Polygon<'a> {
         let back = std::iter::successors(Some(index), |&index| Some(self.0[index].1));
         let way: SmallVec<[usize; 32]> = back.take_while(|&index| index != 0).collect();
         way.iter().rev().for_each(|&index| visit(self.0[index].0));

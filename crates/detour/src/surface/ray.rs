@@ -8,9 +8,9 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
+use super::Wall;
 use super::fan::{self, Fan};
-use super::{Wall, check_point, start_of};
-use crate::mesh::USUAL_CORNERS;
+use crate::mesh::{USUAL_CORNERS, check_point, start_of};
 use crate::{Error, Filter, NavMesh, Polygon, Position, plan};
 
 /// How far a straight walk got, from [`NavMesh::cast_ray`].
@@ -256,7 +256,7 @@ impl<'a> Ray<'a> {
             (self.polygon, furthest) = (fan.walk_to(index, visit), exit);
         }
         self.blocked_by = Some(furthest.1);
-        self.settle_on_wall(mesh, filter, visit);
+        self.choose_wall(mesh, filter, visit);
     }
 
     /// The fraction at which the ray leaves a polygon by more than rounding, and the edge there.
@@ -288,7 +288,7 @@ impl<'a> Ray<'a> {
 
     /// At a vertex, the edge that a ray leaves by may be a portal. The wall to report is the one
     /// there that faces the ray most squarely.
-    fn settle_on_wall(
+    fn choose_wall(
         &mut self,
         mesh: &'a NavMesh,
         filter: &(impl Filter + ?Sized),

@@ -3,7 +3,8 @@
 
 use glam::Vec3;
 
-use super::{Ray, check_point, start_of};
+use super::Ray;
+use crate::mesh::{check_point, start_of};
 use crate::{Error, Filter, NavMesh, Polygon, Position, plan};
 
 impl NavMesh {

@@ -24,7 +24,7 @@ impl Wall {
     }
 
     #[inline]
-    pub(super) fn distance_squared(&self, point: Vec3) -> f32 {
+    pub(crate) fn distance_squared(&self, point: Vec3) -> f32 {
         plan::distance_squared_to_segment(self.start, self.end, point)
     }
 }
@@ -48,31 +48,19 @@ impl NavMesh {
 
     /// Visits each wall with the edge that it is on.
     #[inline]
-    pub(super) fn for_each_wall_of(
+    pub(crate) fn for_each_wall_of(
         &self,
         polygon: Polygon<'_>,
         filter: &(impl Filter + ?Sized),
         mut visit: impl FnMut(usize, Wall),
     ) {
-        let (ring, slot) = (polygon.ring(), polygon.slot);
-        for (edge, corner) in ring.iter().enumerate() {
-            if corner.neighbour().is_some_and(|index| slot.polygon(index).passes(filter)) {
-                continue;
-            }
-            let mut stretch = |start: Vec3, end: Vec3| {
-                if start != end {
+        polygon.for_each_segment(
+            |neighbour| self.beside(polygon, neighbour).passes(filter),
+            |edge, [start, end], neighbour| {
+                if neighbour.is_none() && start != end {
                     visit(edge, Wall { start, end, polygon: polygon.id() });
                 }
-            };
-            let mut from = corner.point;
-            for seam in &slot.seams[corner.border().map_or(0..0, |border| slot.seam_range(border))]
-            {
-                if self.known(seam.neighbour).passes(filter) {
-                    stretch(from, seam.start);
-                    from = seam.end;
-                }
-            }
-            stretch(from, ring.get(edge + 1).unwrap_or(&ring[0]).point);
-        }
+            },
+        );
     }
 }

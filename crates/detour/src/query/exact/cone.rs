@@ -6,7 +6,7 @@
 
 use glam::DVec2;
 
-use crate::query::atlas::{Atlas, Bend, NONE, Vertex};
+use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
 
 /// The angle by which a shadow is widened, to cover ties between nearly collinear ways.
 const OVERLAP: f64 = 1e-5;
@@ -39,7 +39,7 @@ impl Cone {
     /// left. `None` if the heading runs into the wall.
     #[inline]
     pub(in crate::query) fn shadow(
-        atlas: &Atlas,
+        atlas: &HalfEdgeMesh,
         corner: &Vertex,
         heading: DVec2,
     ) -> Option<(u32, Self)> {
@@ -50,7 +50,11 @@ impl Cone {
 
     /// What the shadow would be on each side.
     #[inline]
-    pub(in crate::query) fn shadows(atlas: &Atlas, corner: &Vertex, heading: DVec2) -> [Self; 2] {
+    pub(in crate::query) fn shadows(
+        atlas: &HalfEdgeMesh,
+        corner: &Vertex,
+        heading: DVec2,
+    ) -> [Self; 2] {
         let [arriving, leaving] =
             corner.walls.map(|edge| atlas.point(edge) - atlas.point(corner.edge));
         let sideways = heading.perp() * OVERLAP;
@@ -69,7 +73,7 @@ pub(in crate::query) enum Sight {
     Portal(u32, Cone),
 }
 
-impl Atlas {
+impl HalfEdgeMesh {
     /// Reports what an eye sees in a cell within a cone, or all round. `entry` is the edge that
     /// the cone has crossed into the cell, or `NONE`.
     #[inline(always)]

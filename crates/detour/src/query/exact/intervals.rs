@@ -9,8 +9,8 @@ use glam::DVec2;
 
 use super::cone::{Cone, Sight};
 use super::stretch::Stretch;
-use crate::query::atlas::{Atlas, Bend, NONE};
-use crate::query::open::OpenList;
+use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, NONE};
+use crate::scratch::OpenList;
 use crate::{NavMesh, Path};
 
 /// A sound mesh takes a few nodes for each edge. This many mean that a faulty one is looping.
@@ -76,29 +76,33 @@ pub(in crate::query) struct Intervals {
 
 impl Intervals {
     /// Forgets all distances. Searches in parts of the atlas that are not joined need only one.
-    pub(in crate::query) fn reset(&mut self, atlas: &Atlas, goal: Option<Place>) {
+    pub(in crate::query) fn reset(&mut self, atlas: &HalfEdgeMesh, goal: Option<Place>) {
         fn refill<T: Clone>(values: &mut Vec<T>, len: usize, value: T) {
             values.clear();
             values.resize(len, value);
         }
         refill(&mut self.distances, atlas.vertices.len(), f64::INFINITY);
         refill(&mut self.beside_target, atlas.vertices.len(), false);
-        refill(&mut self.landings, atlas.jumps.len(), f64::INFINITY);
-        for cell in atlas.jumps.iter().map(|jump| jump.cells[0]).chain(goal.map(|goal| goal.0)) {
+        refill(&mut self.landings, atlas.links.len(), f64::INFINITY);
+        for cell in atlas.links.iter().map(|jump| jump.cells[0]).chain(goal.map(|goal| goal.0)) {
             atlas
                 .outline(cell)
                 .for_each(|edge| self.beside_target[atlas.edge(edge).vertex as usize] = true);
         }
         let has_shortcut =
-            atlas.jumps.iter().any(|jump| jump.cost < jump.points[0].distance(jump.points[1]));
+            atlas.links.iter().any(|jump| jump.cost < jump.points[0].distance(jump.points[1]));
         (self.goal, self.aim) = (goal, goal.filter(|_| !has_shortcut).map(|goal| goal.1));
     }
 
     /// Searches until the goal is reached, and returns its node; or else until there is no more.
-    pub(in crate::query) fn run(&mut self, atlas: &Atlas, (cell, root): Place) -> Option<u32> {
+    pub(in crate::query) fn run(
+        &mut self,
+        atlas: &HalfEdgeMesh,
+        (cell, root): Place,
+    ) -> Option<u32> {
         self.nodes.clear();
         self.open.clear();
-        let most_nodes = MOST_NODES_PER_EDGE * (atlas.edges.len() + atlas.jumps.len());
+        let most_nodes = MOST_NODES_PER_EDGE * (atlas.edges.len() + atlas.links.len());
         let step = Step::Within { cell, crossed: NONE, jump: NONE };
         self.push(0.0, Node { root, distance: 0.0, parent: NONE, step });
         while let Some((_, index)) = self.open.pop() {
@@ -133,7 +137,7 @@ impl Intervals {
         self.push(node.distance + self.aim.map_or(0.0, |aim| aim.distance(node.root)), node);
     }
 
-    fn expand_within(&mut self, atlas: &Atlas, index: u32, cell: u32) {
+    fn expand_within(&mut self, atlas: &HalfEdgeMesh, index: u32, cell: u32) {
         let node = self.nodes[index as usize];
         self.reach_targets(atlas, index, cell, None);
         self.look(atlas, index, cell, None);
@@ -160,7 +164,7 @@ impl Intervals {
         false
     }
 
-    fn expand_turn(&mut self, atlas: &Atlas, index: u32, edge: u32, view: View) {
+    fn expand_turn(&mut self, atlas: &HalfEdgeMesh, index: u32, edge: u32, view: View) {
         for cell in atlas.fan(atlas.vertex_of(edge).edge).map(|edge| atlas.edge(edge).cell) {
             self.reach_targets(atlas, index, cell, None);
             match view {
@@ -173,7 +177,7 @@ impl Intervals {
 
     /// Goes on to the goal and the jumps that a node's root sees in a cell.
     #[inline]
-    fn reach_targets(&mut self, atlas: &Atlas, parent: u32, cell: u32, cone: Option<Cone>) {
+    fn reach_targets(&mut self, atlas: &HalfEdgeMesh, parent: u32, cell: u32, cone: Option<Cone>) {
         let Node { root, distance, .. } = self.nodes[parent as usize];
         let way_to = |point: DVec2| {
             cone.is_none_or(|cone| cone.contains(point - root))
@@ -184,8 +188,8 @@ impl Intervals {
         {
             self.push(distance, Node { root: goal, distance, parent, step: Step::Arrive });
         }
-        for index in atlas.jumps_from(cell) {
-            let jump = &atlas.jumps[index];
+        for index in atlas.links_from(cell) {
+            let jump = &atlas.links[index];
             let distance = way_to(jump.points[0].as_dvec2())
                 .map_or(f64::INFINITY, |way| way + f64::from(jump.cost));
             if distance < self.landings[index] {
@@ -197,7 +201,7 @@ impl Intervals {
     }
 
     #[inline(always)]
-    fn look(&mut self, atlas: &Atlas, parent: u32, cell: u32, cone: Option<Cone>) {
+    fn look(&mut self, atlas: &HalfEdgeMesh, parent: u32, cell: u32, cone: Option<Cone>) {
         let Node { root, distance, step, .. } = self.nodes[parent as usize];
         // A root may be a rounding error inside a wall, which would spoil the shadows next to it.
         let is_within = matches!(step, Step::Within { .. });
@@ -218,7 +222,7 @@ impl Intervals {
                     self.distances[vertex] = distance;
                     let corner = &atlas.vertices[vertex];
                     let view = match corner.bend {
-                        Bend::Free | Bend::Nook => View::Nothing,
+                        Bend::Free | Bend::Convex => View::Nothing,
                         Bend::Corner if !is_within && offset != DVec2::ZERO => {
                             Cone::shadow(atlas, corner, offset)
                                 .map_or(View::Nothing, |(_, cone)| View::Shadow(cone))
@@ -262,7 +266,7 @@ impl Intervals {
     }
 
     #[inline]
-    fn is_beaten(&self, atlas: &Atlas, edge: u32, limits: [f64; 2]) -> bool {
+    fn is_beaten(&self, atlas: &HalfEdgeMesh, edge: u32, limits: [f64; 2]) -> bool {
         let [start, end] = [edge, atlas.edge(edge).next]
             .map(|edge| self.distances[atlas.edge(edge).vertex as usize]);
         (start < limits[0]) | (end < limits[1])
@@ -272,7 +276,7 @@ impl Intervals {
     pub(in crate::query) fn trace(
         &mut self,
         mesh: &NavMesh,
-        atlas: &Atlas,
+        atlas: &HalfEdgeMesh,
         arrival: u32,
         path: &mut Path,
     ) {
@@ -283,7 +287,7 @@ impl Intervals {
         let mut pivot = None;
         for step in self.trail.iter().rev().map(|&index| self.nodes[index as usize].step) {
             let (cell, crossed, jump) = match step {
-                Step::Within { cell, crossed, jump } => match atlas.jumps.get(jump as usize) {
+                Step::Within { cell, crossed, jump } => match atlas.links.get(jump as usize) {
                     Some(jump) => (jump.cells[0], NONE, Some(jump)),
                     None => (cell, crossed, None),
                 },
@@ -299,7 +303,7 @@ impl Intervals {
             self.crossed.extend((crossed != NONE).then_some(crossed));
             atlas.write_crossings(&self.crossed, path);
             if let Some(jump) = jump {
-                atlas.write_jump(mesh, jump, path);
+                atlas.write_link(mesh, jump, path);
             }
             pivot = if let Step::Turn { edge, .. } = step { Some(edge) } else { None };
         }

@@ -8,12 +8,12 @@ pub(super) mod stretch;
 use glam::Vec3;
 
 use self::intervals::{Intervals, Place};
-use super::atlas::{Atlas, flatten};
-use super::estimate::sound_cost;
-use super::marks::Marks;
+use super::half_edge_mesh::{HalfEdgeMesh, flatten};
 use super::planner::Task;
 use super::tables::{CornerSearch, Lens};
 use crate::mesh::Attached;
+use crate::mesh::clamp_cost;
+use crate::scratch::Marks;
 use crate::{
     Error, Filter, Link, NavMesh, Path, PathStatus, Polygon, PolygonId, Position, Query, plan,
 };
@@ -39,7 +39,7 @@ impl<F: Filter + ?Sized> Filter for ByLength<'_, F> {
 pub(super) struct Exact {
     corners: CornerSearch,
     /// The ground that a shorter path could use.
-    window: Atlas,
+    window: HalfEdgeMesh,
     /// Each polygon's cell in the window, plus one.
     cells: Marks<u32>,
     intervals: Intervals,
@@ -111,8 +111,8 @@ impl Exact {
         known: &Path,
     ) {
         let [start, goal] = ends.map(|end| end.point);
-        let has_shortcuts = super::estimate::Estimate::new(mesh, goal, filter).has_shortcuts();
-        let tolls = known.links().iter().filter_map(|taken| {
+        let has_shortcuts = super::heuristic::Heuristic::new(mesh, goal, filter).has_shortcuts();
+        let link_costs = known.links().iter().filter_map(|taken| {
             let (entry, exit) = (taken.entry.point, taken.exit.point);
             Some(
                 filter.link_cost(mesh.link(taken.link)?, entry.distance(exit))?
@@ -120,8 +120,8 @@ impl Exact {
             )
         });
         let rounding = 4.0 * plan::rounding(start.abs().max(goal.abs()));
-        let length = (known.plan_length() + tolls.sum::<f32>()) * 1.001 + rounding;
-        let guide = mesh.tables.guide.as_deref();
+        let length = (known.plan_length() + link_costs.sum::<f32>()) * 1.001 + rounding;
+        let guide = mesh.tables().guide.as_deref();
         let lens = guide.and_then(|guide| Lens::new(guide, ends, length, has_shortcuts));
         let bound = if has_shortcuts { f32::INFINITY } else { length };
         let is_within = |a: Vec3, b: Vec3| {
@@ -169,9 +169,9 @@ impl Exact {
         // A polygon that was left out wraps round to `NONE`.
         let mut cell_of = |polygon: Polygon<'_>| cells.of(polygon).wrapping_sub(1);
         window.fill(mesh, &mut cell_of);
-        window.add_jumps(mesh, cell_of, |attached: &Attached, end| {
+        window.add_links(mesh, cell_of, |attached: &Attached, end| {
             let [entry, exit] = attached.way_from(end)?;
-            filter.link_cost(&attached.link, entry.point.distance(exit.point)).map(sound_cost)
+            filter.link_cost(&attached.link, entry.point.distance(exit.point)).map(clamp_cost)
         });
     }
 }

@@ -7,8 +7,8 @@
 use glam::{DVec2, Vec2};
 
 use super::sight::Survey;
-use crate::query::atlas::{Atlas, Bend, NONE, Vertex};
 use crate::query::exact::cone::Cone;
+use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
 
 /// The time that building may take, in cells looked at for each cell of the atlas.
 const GLIMPSES_PER_CELL: usize = 1000;
@@ -37,8 +37,8 @@ pub(super) struct CornerGraph {
 
 impl CornerGraph {
     /// `None` if the atlas has jumps, or the graph would take more than `room` bytes or too long.
-    pub(super) fn new(atlas: &Atlas, room: usize) -> Option<Self> {
-        if !atlas.jumps.is_empty() {
+    pub(super) fn new(atlas: &HalfEdgeMesh, room: usize) -> Option<Self> {
+        if !atlas.links.is_empty() {
             return None;
         }
         let mut graph = Self {
@@ -76,7 +76,7 @@ impl CornerGraph {
 
     fn find_lines(
         &mut self,
-        atlas: &Atlas,
+        atlas: &HalfEdgeMesh,
         (vertex, side): (&Vertex, usize),
         survey: &mut Survey,
         found: &mut Vec<(u64, Pass)>,
@@ -105,11 +105,11 @@ impl CornerGraph {
     /// How a path that comes along `heading` passes the vertex at the start of an edge, if it can
     /// turn there.
     #[inline(always)]
-    pub(super) fn pass(&self, atlas: &Atlas, edge: u32, heading: DVec2) -> Option<Pass> {
+    pub(super) fn pass(&self, atlas: &HalfEdgeMesh, edge: u32, heading: DVec2) -> Option<Pass> {
         let index = atlas.edge(edge).vertex as usize;
         let vertex = &atlas.vertices[index];
         let side = match vertex.bend {
-            Bend::Free | Bend::Nook => return None,
+            Bend::Free | Bend::Convex => return None,
             Bend::Tip => 0,
             Bend::Corner => Cone::shadow(atlas, vertex, heading)?.0,
         };
@@ -125,7 +125,7 @@ impl CornerGraph {
 
 /// The directions that graze a corner on one side: the shadow of a path that comes along its
 /// other wall. A tip has no such limit.
-fn grazing(atlas: &Atlas, vertex: &Vertex, side: usize) -> Option<Cone> {
+fn grazing(atlas: &HalfEdgeMesh, vertex: &Vertex, side: usize) -> Option<Cone> {
     let heading = atlas.point(vertex.edge) - atlas.point(vertex.walls[1 - side]);
     (vertex.bend == Bend::Corner).then(|| Cone::shadows(atlas, vertex, heading)[side])
 }

@@ -10,11 +10,11 @@ use super::Guide;
 use super::corner_graph::{Corner, CornerGraph, Pass};
 use super::landmarks::Bounds;
 use super::sight::{Glimpse, Sighting, Survey};
-use crate::query::atlas::{Atlas, NONE, flatten};
 use crate::query::exact::stretch::Stretch;
-use crate::query::open::OpenList;
+use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE, flatten};
 use crate::query::planner::Task;
 use crate::query::straight::StraightWalk;
+use crate::scratch::OpenList;
 use crate::{Filter, NavMesh, Path, PathStatus};
 
 /// A path that turns away from the wall by less than this angle still counts as taut.
@@ -84,7 +84,7 @@ impl CornerSearch {
         path: &mut Path,
     ) -> bool {
         let (Some(guide), Some(graph)) =
-            (mesh.tables.guide.as_deref(), mesh.tables.corners.as_deref())
+            (mesh.tables().guide.as_deref(), mesh.tables().corners.as_deref())
         else {
             return false;
         };
@@ -331,7 +331,7 @@ impl CornerSearch {
     }
 
     /// Lists the edges that the best path crosses, if there is one.
-    fn trace(&mut self, atlas: &Atlas, graph: &CornerGraph) -> Option<()> {
+    fn trace(&mut self, atlas: &HalfEdgeMesh, graph: &CornerGraph) -> Option<()> {
         let last = *self.nodes.get(self.best.1 as usize)?;
         let parent =
             |&index: &u32| Some(self.nodes[index as usize].parent).filter(|&parent| parent != NONE);

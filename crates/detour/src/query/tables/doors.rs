@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::query::atlas::{Atlas, NONE};
+use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE};
 
 /// A portal, seen from the cell that it leads out of.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,7 @@ pub(super) struct Doors {
 }
 
 impl Doors {
-    pub(super) fn new(atlas: &Atlas) -> Self {
+    pub(super) fn new(atlas: &HalfEdgeMesh) -> Self {
         let is_portal = |&edge: &u32| atlas.edge(edge).twin != NONE;
         let mut edges: Vec<u32> = (0..atlas.edges.len() as u32).filter(is_portal).collect();
         edges.shrink_to_fit();
@@ -93,7 +93,7 @@ impl Doors {
         self.doors.len() / 2
     }
 
-    fn find_dead_ends(&mut self, atlas: &Atlas) {
+    fn find_dead_ends(&mut self, atlas: &HalfEdgeMesh) {
         struct Visit {
             cell: u32,
             /// The door that it was entered by.
@@ -109,7 +109,7 @@ impl Doors {
                 if let Some((cell, entry)) = entering.take() {
                     self.ranks[cell as usize] = count;
                     // Ground with a link is no dead end.
-                    let lowest = if atlas.jumps_from(cell).is_empty() { count } else { 0 };
+                    let lowest = if atlas.links_from(cell).is_empty() { count } else { 0 };
                     stack.push(Visit { cell, entry, untried: self.of(cell), lowest });
                     count += 1;
                 }

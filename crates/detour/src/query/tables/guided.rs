@@ -7,10 +7,11 @@ use super::Guide;
 use super::doors::Door;
 use super::landmarks::Bounds;
 use super::straighten::Straightener;
+use crate::mesh::clamp_cost;
 use crate::query::astar::{Nearest, keep_off_ends};
-use crate::query::atlas::{NONE, flatten, lift};
-use crate::query::estimate::{Estimate, sound_cost};
-use crate::query::open::OpenList;
+use crate::query::half_edge_mesh::{NONE, flatten, lift};
+use crate::query::heuristic::Heuristic;
+use crate::scratch::OpenList;
 use crate::{Filter, NavMesh, Path, Position};
 
 const START: u32 = 0;
@@ -58,12 +59,12 @@ impl Guided {
         mesh: &NavMesh,
         [start, goal]: [Position; 2],
         filter: &(impl Filter + ?Sized),
-        estimate: &Estimate,
+        estimate: &Heuristic,
     ) -> Option<()> {
-        let guide = mesh.tables.guide.as_deref()?;
+        let guide = mesh.tables().guide.as_deref()?;
         let cells = [guide.cell_of(start.polygon)?, guide.cell_of(goal.polygon)?];
         guide.landmarks.are_joined(cells[0], cells[1]).then_some(())?;
-        self.forget_nodes(guide.doors.portal_count() + guide.atlas.jumps.len());
+        self.forget_nodes(guide.doors.portal_count() + guide.atlas.links.len());
         for (end, cell, cost) in [(start, cells[0], 0.0), (goal, cells[1], f32::INFINITY)] {
             self.nodes.push(Node {
                 point: flatten(end.point),
@@ -110,7 +111,7 @@ impl Guided {
         filter: &(impl Filter + ?Sized),
         budget: &mut usize,
     ) -> Option<bool> {
-        let Some(guide) = mesh.tables.guide.as_deref() else { return Some(false) };
+        let Some(guide) = mesh.tables().guide.as_deref() else { return Some(false) };
         if self.is_neutral {
             self.run_with(mesh, guide, filter, budget, |_| Some(1.0))
         } else {
@@ -162,8 +163,8 @@ impl Guided {
                     });
                 }
             }
-            for jump in guide.atlas.jumps_from(node.cell) {
-                if rate_of(guide.atlas.jumps[jump].cells[1]).is_some() {
+            for jump in guide.atlas.links_from(node.cell) {
+                if rate_of(guide.atlas.links[jump].cells[1]).is_some() {
                     self.take_jump(mesh, guide, filter, (index, rate), jump);
                 }
             }
@@ -210,7 +211,7 @@ impl Guided {
         index: usize,
     ) {
         let (atlas, node, jump) =
-            (&guide.atlas, self.nodes[parent as usize], &guide.atlas.jumps[index]);
+            (&guide.atlas, self.nodes[parent as usize], &guide.atlas.links[index]);
         // The link may have been closed, detached or removed since the tables were built.
         let polygon = mesh.known(atlas.polygons[jump.cells[0] as usize]);
         if !polygon
@@ -223,11 +224,12 @@ impl Guided {
         }
         let attached = mesh.links.entries.at(jump.link.0);
         let Some([entry, exit]) = attached.way_from(jump.link.1) else { return };
-        let Some(toll) = filter.link_cost(&attached.link, entry.point.distance(exit.point)) else {
+        let Some(link_cost) = filter.link_cost(&attached.link, entry.point.distance(exit.point))
+        else {
             return;
         };
         let (point, cell) = (jump.points[1], jump.cells[1]);
-        let cost = node.cost + rate * node.point.distance(jump.points[0]) + sound_cost(toll);
+        let cost = node.cost + rate * node.point.distance(jump.points[0]) + clamp_cost(link_cost);
         let corners = atlas.outline(cell).map(|edge| atlas.edge(edge));
         let estimates = corners.map(|edge| {
             self.bounds.estimate(guide.landmarks.of(edge.vertex)) - edge.point.distance(point)
@@ -257,7 +259,7 @@ impl Guided {
 
     /// Offers every node to a search for the one nearest to a target.
     pub(in crate::query) fn offer_nodes(&self, mesh: &NavMesh, nearest: &mut Nearest) {
-        let Some(guide) = mesh.tables.guide.as_deref() else { return };
+        let Some(guide) = mesh.tables().guide.as_deref() else { return };
         for (index, node) in (0..).zip(&self.nodes).filter(|&(index, _)| index != GOAL) {
             nearest.offer(
                 mesh.known(guide.atlas.polygons[node.cell as usize]),
@@ -282,7 +284,7 @@ impl Guided {
         [start, end]: [Position; 2],
         path: &mut Path,
     ) {
-        let Some(guide) = mesh.tables.guide.as_deref() else { return };
+        let Some(guide) = mesh.tables().guide.as_deref() else { return };
         let (atlas, edges) = (&guide.atlas, &guide.doors.edges);
         self.trail.clear();
         let mut index = last;
@@ -298,7 +300,7 @@ impl Guided {
                 self.trail.iter().rev().map_while(|&entry| edges.get(entry as usize).copied());
             let rest = self.trail.len() - self.straightener.load(atlas, leg);
             self.trail.truncate(rest);
-            let jump = self.trail.pop().map(|entry| &atlas.jumps[entry as usize - edges.len()]);
+            let jump = self.trail.pop().map(|entry| &atlas.links[entry as usize - edges.len()]);
             let ends = [from, jump.map_or(end.point, |jump| lift(jump.points[0], 0.0))];
             match self.is_neutral {
                 true => self.straightener.run(atlas, ends, |_| Some(1.0)),
@@ -307,7 +309,7 @@ impl Guided {
                 }
             }
             self.straightener.write(atlas, path);
-            let Some(link) = jump.and_then(|jump| atlas.write_jump(mesh, jump, path)) else {
+            let Some(link) = jump.and_then(|jump| atlas.write_link(mesh, jump, path)) else {
                 break;
             };
             path.string_link(link);
@@ -326,5 +328,5 @@ fn rate_of(
     cell: u32,
 ) -> Option<f32> {
     let polygon = mesh.known(guide.atlas.polygons[cell as usize]);
-    polygon.passes(filter).then(|| sound_cost(filter.cost(polygon)))
+    polygon.passes(filter).then(|| clamp_cost(filter.cost(polygon)))
 }

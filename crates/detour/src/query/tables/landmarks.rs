@@ -7,8 +7,8 @@
 use glam::Vec2;
 
 use crate::mesh::DisjointSets;
-use crate::query::atlas::{Atlas, NONE};
 use crate::query::exact::intervals::Intervals;
+use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE};
 
 const COUNT: usize = 16;
 /// This many are spaced round the rim, which suits open ground. Each of the rest is as far as can be
@@ -40,7 +40,7 @@ pub(super) struct Bounds {
 }
 
 impl Landmarks {
-    pub(super) fn new(atlas: &Atlas) -> Self {
+    pub(super) fn new(atlas: &HalfEdgeMesh) -> Self {
         let (parts, part_count) = find_parts(atlas);
         let part_of =
             |vertex: usize| parts[atlas.edge(atlas.vertices[vertex].edge).cell as usize] as usize;
@@ -101,7 +101,7 @@ impl Landmarks {
     }
 
     /// The bounds that the corners of its cell put on a goal.
-    pub(super) fn bounds(&self, atlas: &Atlas, cell: u32, goal: Vec2) -> Bounds {
+    pub(super) fn bounds(&self, atlas: &HalfEdgeMesh, cell: u32, goal: Vec2) -> Bounds {
         let unit = self.units[self.parts[cell as usize] as usize];
         let mut bounds =
             Bounds { low: Distances([0; COUNT]), high: Distances([i16::MAX; COUNT]), unit };
@@ -146,12 +146,12 @@ impl Bounds {
     }
 }
 
-fn find_parts(atlas: &Atlas) -> (Vec<u32>, u32) {
+fn find_parts(atlas: &HalfEdgeMesh) -> (Vec<u32>, u32) {
     let mut sets = DisjointSets::new(atlas.polygons.len() as u32);
     for edge in atlas.edges.iter().filter(|edge| edge.twin != NONE) {
         sets.join(edge.cell, atlas.edge(edge.twin).cell);
     }
-    atlas.jumps.iter().for_each(|jump| sets.join(jump.cells[0], jump.cells[1]));
+    atlas.links.iter().for_each(|jump| sets.join(jump.cells[0], jump.cells[1]));
     sets.into_labels()
 }
 

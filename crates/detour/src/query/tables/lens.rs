@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::Guide;
 use super::landmarks::Bounds;
-use crate::query::atlas::{HalfEdge, NONE, flatten};
+use crate::query::half_edge_mesh::{HalfEdge, NONE, flatten};
 use crate::{PolygonId, Position};
 
 pub(in crate::query) struct Lens<'a> {

@@ -10,6 +10,7 @@ mod lens;
 mod sight;
 mod straighten;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use self::corner_graph::CornerGraph;
@@ -18,7 +19,8 @@ use self::doors::Doors;
 pub(super) use self::guided::Guided;
 use self::landmarks::Landmarks;
 pub(super) use self::lens::Lens;
-use super::atlas::{Atlas, NONE};
+use super::half_edge_mesh::{HalfEdgeMesh, NONE};
+use crate::mesh::AttachedTables;
 use crate::{AreaFilter, Filter, NavMesh, Polygon, PolygonId, Revision};
 
 /// The most that all tables together may take for each polygon.
@@ -28,7 +30,7 @@ const BYTES_PER_POLYGON: usize = 512;
 /// whatever their flags, so its distances stay lower bounds under any flags and any filter.
 #[derive(Debug)]
 pub(crate) struct Guide {
-    atlas: Atlas,
+    atlas: HalfEdgeMesh,
     /// By slot, where its polygons begin in `cells`.
     first_polygons: Vec<u32>,
     cells: Vec<u32>,
@@ -46,16 +48,16 @@ pub(crate) struct Tables {
     corners: Option<Arc<CornerGraph>>,
 }
 
-impl Tables {
+impl AttachedTables for Tables {
     /// Drops what only holds for the very revision that it was built from.
-    pub(crate) fn note_edit(&mut self) {
-        self.corners = None;
+    fn after_edit(&self) -> Arc<dyn AttachedTables> {
+        Arc::new(Self { corners: None, ..self.clone() })
     }
 }
 
 impl Guide {
     fn new(mesh: &NavMesh) -> Self {
-        let (mut atlas, mut cells, mut kinds) = (Atlas::default(), Vec::new(), Vec::new());
+        let (mut atlas, mut cells, mut kinds) = (HalfEdgeMesh::default(), Vec::new(), Vec::new());
         let mut first_polygons = vec![0; mesh.slots.index_limit()];
         for slot in mesh.slots.values() {
             first_polygons[slot.key.index as usize] = cells.len() as u32;
@@ -71,7 +73,7 @@ impl Guide {
             cells[(first_polygons[polygon.id().slot as usize] + polygon.index) as usize]
         };
         atlas.fill(mesh, cell_of);
-        atlas.add_jumps(mesh, cell_of, |attached, _| {
+        atlas.add_links(mesh, cell_of, |attached, _| {
             Some(
                 attached
                     .link
@@ -115,6 +117,13 @@ impl Guide {
 }
 
 impl NavMesh {
+    #[inline]
+    pub(super) fn tables(&self) -> &Tables {
+        static NO_TABLES: Tables = Tables { guide: None, corners: None };
+        let attached = self.tables.as_deref().map(|tables| tables as &dyn Any);
+        attached.and_then(|tables| tables.downcast_ref()).unwrap_or(&NO_TABLES)
+    }
+
     /// Builds tables that make [`Query::find_path`](crate::Query::find_path) and
     /// [`Search`](crate::Search) several times faster, with any filter. They also help
     /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). Clones share them.
@@ -122,9 +131,10 @@ impl NavMesh {
     /// They outlive changes of flags and areas, hiding polygons and removing links. Changing tiles,
     /// attaching a link or showing hidden polygons drops them, and searches go on without.
     pub fn build_tables(&mut self) {
-        if self.tables.guide.as_ref().is_none_or(|guide| guide.revision != self.revision()) {
+        if self.tables().guide.as_ref().is_none_or(|guide| guide.revision != self.revision()) {
             self.islands();
-            self.tables.guide = Some(Arc::new(Guide::new(self)));
+            let guide = Some(Arc::new(Guide::new(self)));
+            self.tables = Some(Arc::new(Tables { guide, corners: None }));
         }
     }
 
@@ -135,34 +145,35 @@ impl NavMesh {
     /// if a link is attached, or if it would take the tables past 512 bytes a polygon.
     pub fn build_shortest_tables(&mut self) {
         self.build_tables();
-        if let (Some(guide), None) = (&self.tables.guide, &self.tables.corners)
+        if let (Some(guide), None) = (&self.tables().guide, &self.tables().corners)
             && guide.is_neutral(self, &AreaFilter::default())
         {
             let room =
                 (BYTES_PER_POLYGON * guide.atlas.polygons.len()).saturating_sub(guide.bytes());
-            self.tables.corners = CornerGraph::new(&guide.atlas, room).map(Arc::new);
+            let corners = CornerGraph::new(&guide.atlas, room).map(Arc::new);
+            self.tables = Some(Arc::new(Tables { guide: Some(guide.clone()), corners }));
         }
     }
 
     /// Whether the tables of [`build_tables`](Self::build_tables) are there.
     pub fn has_tables(&self) -> bool {
-        self.tables.guide.is_some()
+        self.tables().guide.is_some()
     }
 
     /// Whether the graph of [`build_shortest_tables`](Self::build_shortest_tables) is there.
     pub fn has_shortest_tables(&self) -> bool {
-        self.tables.corners.is_some()
+        self.tables().corners.is_some()
     }
 
     /// The memory that the tables take, in bytes.
     pub fn table_bytes(&self) -> usize {
-        let Tables { guide, corners } = &self.tables;
+        let Tables { guide, corners } = self.tables();
         guide.as_ref().map_or(0, |guide| guide.bytes())
             + corners.as_ref().map_or(0, |corners| corners.bytes())
     }
 
     /// Frees the tables.
     pub fn drop_tables(&mut self) {
-        self.tables = Tables::default();
+        self.tables = None;
     }
 }

@@ -3,8 +3,8 @@
 
 use glam::DVec2;
 
-use crate::query::atlas::{Atlas, NONE};
 use crate::query::exact::cone::{Cone, Sight};
+use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE};
 
 /// A cell in sight, and the cone through which it is seen; none if the eye is in it.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ pub(super) struct Survey {
 
 impl Survey {
     /// Begins at a point, in its cell and in those that it lies on the edge of.
-    pub(super) fn stand_in(&mut self, atlas: &Atlas, cell: u32, eye: DVec2) {
+    pub(super) fn stand_in(&mut self, atlas: &HalfEdgeMesh, cell: u32, eye: DVec2) {
         self.glimpses.clear();
         self.glimpses.push(Glimpse { cell, cone: None, parent: NONE, crossed: NONE });
         let mut parent = 0;
@@ -49,7 +49,7 @@ impl Survey {
     }
 
     /// Begins at the vertex at the start of an edge, looking within a cone or all round.
-    pub(super) fn stand_on(&mut self, atlas: &Atlas, edge: u32, cone: Option<Cone>) {
+    pub(super) fn stand_on(&mut self, atlas: &HalfEdgeMesh, edge: u32, cone: Option<Cone>) {
         self.glimpses.clear();
         let cells = atlas.fan(atlas.vertex_of(edge).edge).map(|edge| atlas.edge(edge).cell);
         self.glimpses.extend(cells.map(|cell| Glimpse { cell, cone, parent: NONE, crossed: NONE }));
@@ -60,7 +60,7 @@ impl Survey {
     #[inline(always)]
     pub(super) fn look(
         &mut self,
-        atlas: &Atlas,
+        atlas: &HalfEdgeMesh,
         eye: DVec2,
         parent: u32,
         wanted: impl Fn(&Cone) -> bool,
@@ -96,14 +96,14 @@ impl Survey {
 
     /// Whether there are so many glimpses that a faulty mesh must be leading them round in circles.
     #[inline]
-    pub(super) fn is_lost(&self, atlas: &Atlas) -> bool {
+    pub(super) fn is_lost(&self, atlas: &HalfEdgeMesh) -> bool {
         self.glimpses.len() > 16 * atlas.edges.len()
     }
 
     /// Looks into every glimpse, unless it gets lost.
     pub(super) fn look_everywhere(
         &mut self,
-        atlas: &Atlas,
+        atlas: &HalfEdgeMesh,
         eye: DVec2,
         mut see: impl FnMut(u32, DVec2),
     ) -> Option<()> {
@@ -116,7 +116,12 @@ impl Survey {
     }
 
     /// Looks from the vertex at the start of an edge towards another vertex, until it is in sight.
-    pub(super) fn look_for(&mut self, atlas: &Atlas, from: u32, vertex: u32) -> Option<Sighting> {
+    pub(super) fn look_for(
+        &mut self,
+        atlas: &HalfEdgeMesh,
+        from: u32,
+        vertex: u32,
+    ) -> Option<Sighting> {
         let eye = atlas.point(from);
         let heading = atlas.point(atlas.vertices[vertex as usize].edge) - eye;
         self.stand_on(atlas, from, None);

@@ -3,15 +3,15 @@
 
 use glam::Vec3;
 
-use crate::query::atlas::{Atlas, Bend, flatten};
-use crate::query::funnel::next_corner;
+use crate::path::funnel::next_corner;
+use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, flatten};
 use crate::{Path, WaypointKind};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Straightener {
     /// The edges that the corridor crosses.
     crossed: Vec<u32>,
-    gates: Vec<[Vec3; 2]>,
+    portals: Vec<[Vec3; 2]>,
     /// The start and the corners so far, each with the index of the edge after it.
     corners: Vec<(Vec3, usize)>,
     other_side: Vec<u32>,
@@ -19,22 +19,26 @@ pub(super) struct Straightener {
 
 impl Straightener {
     /// Takes a corridor, and returns its number of edges.
-    pub(super) fn load(&mut self, atlas: &Atlas, crossed: impl Iterator<Item = u32>) -> usize {
+    pub(super) fn load(
+        &mut self,
+        atlas: &HalfEdgeMesh,
+        crossed: impl Iterator<Item = u32>,
+    ) -> usize {
         self.crossed.clear();
         self.crossed.extend(crossed);
-        self.find_gates_from(atlas, 0);
+        self.find_portals_from(atlas, 0);
         self.crossed.len()
     }
 
-    fn find_gates_from(&mut self, atlas: &Atlas, first: usize) {
-        self.gates.truncate(first);
-        self.gates.extend(self.crossed[first..].iter().map(|&edge| atlas.gate(edge)));
+    fn find_portals_from(&mut self, atlas: &HalfEdgeMesh, first: usize) {
+        self.portals.truncate(first);
+        self.portals.extend(self.crossed[first..].iter().map(|&edge| atlas.portal(edge)));
     }
 
     /// Straightens the corridor and finds its corners. A flip is made only among cells of one cost.
     pub(super) fn run(
         &mut self,
-        atlas: &Atlas,
+        atlas: &HalfEdgeMesh,
         [start, end]: [Vec3; 2],
         rate_of: impl Fn(u32) -> Option<f32>,
     ) {
@@ -44,13 +48,13 @@ impl Straightener {
         let mut flips_left = self.crossed.len();
         while let Some(&(apex, first)) = self.corners.last()
             && let Some((index, corner)) =
-                next_corner(apex, self.gates[first..].iter().copied(), end)
+                next_corner(apex, self.portals[first..].iter().copied(), end)
         {
             if flips_left > 0
                 && let Some(changed) = self.flip(atlas, first + index, corner, &rate_of)
             {
                 flips_left -= 1;
-                self.find_gates_from(atlas, changed);
+                self.find_portals_from(atlas, changed);
                 while self.corners.pop_if(|&mut (_, first)| first > changed).is_some() {}
             } else {
                 self.corners.push((corner, first + index + 1));
@@ -59,9 +63,9 @@ impl Straightener {
     }
 
     /// Extends a path by the corridor and its corners.
-    pub(super) fn write(&self, atlas: &Atlas, path: &mut Path) {
-        let first_step = path.gates.len();
-        path.gates.extend_from_slice(&self.gates);
+    pub(super) fn write(&self, atlas: &HalfEdgeMesh, path: &mut Path) {
+        let first_step = path.portals.len();
+        path.portals.extend_from_slice(&self.portals);
         path.polygons
             .extend(self.crossed.iter().map(|&edge| atlas.polygons[atlas.beyond(edge) as usize]));
         for &(corner, step) in &self.corners[1..] {
@@ -74,7 +78,7 @@ impl Straightener {
     #[inline]
     fn flip(
         &mut self,
-        atlas: &Atlas,
+        atlas: &HalfEdgeMesh,
         index: usize,
         corner: Vec3,
         rate_of: impl Fn(u32) -> Option<f32>,
@@ -115,7 +119,7 @@ impl Straightener {
 
     /// Removes each edge that is crossed and at once crossed back, from about `first` on. Returns
     /// the first index that has changed.
-    fn cancel_returns(&mut self, atlas: &Atlas, first: usize) -> usize {
+    fn cancel_returns(&mut self, atlas: &HalfEdgeMesh, first: usize) -> usize {
         let (mut kept, mut changed) = (first, first);
         for index in first..self.crossed.len() {
             let edge = self.crossed[index];

@@ -1,11 +1,16 @@
 //! The answer to a path search: a corridor of polygons, and the string pulled through it.
 
+mod crossings;
+pub(crate) mod funnel;
+pub(crate) mod step;
+
 use std::fmt;
 
 use glam::Vec3;
 
-use super::funnel::{lies_on, next_corner, slack};
-use crate::surface::check_point;
+pub use self::crossings::CrossingKind;
+use self::funnel::{lies_on, next_corner, slack};
+use crate::mesh::check_point;
 use crate::{Error, Filter, LinkId, NavMesh, PolygonId, Position, plan};
 
 /// How a search ended.
@@ -60,12 +65,12 @@ pub struct PathLink {
 }
 
 impl PathLink {
-    pub(super) fn new(mesh: &NavMesh, link: u32, end: u8, step: usize) -> Option<Self> {
+    pub(crate) fn new(mesh: &NavMesh, link: u32, end: u8, step: usize) -> Option<Self> {
         let attached = mesh.links.entries.at(link);
         attached.way_from(end).map(|[entry, exit]| Self { step, link: attached.id, entry, exit })
     }
 
-    pub(super) fn length(&self) -> f32 {
+    pub(crate) fn length(&self) -> f32 {
         self.entry.point.distance(self.exit.point)
     }
 
@@ -109,14 +114,14 @@ pub struct Waypoint {
 /// A way across the mesh. Pass the same one to search after search to reuse its memory.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
-    pub(super) status: PathStatus,
-    pub(super) polygons: Vec<PolygonId>,
-    pub(super) links: Vec<PathLink>,
+    pub(crate) status: PathStatus,
+    pub(crate) polygons: Vec<PolygonId>,
+    pub(crate) links: Vec<PathLink>,
     points: Vec<Vec3>,
     /// For each point, its kind and step.
     roles: Vec<(WaypointKind, u32)>,
     /// The portal between each polygon and the next. Where a link joins them, its entry.
-    pub(super) gates: Vec<[Vec3; 2]>,
+    pub(crate) portals: Vec<[Vec3; 2]>,
 }
 
 impl Path {
@@ -136,7 +141,7 @@ impl Path {
     }
 
     /// The start, each corner, the two ends of each link, and the end.
-    #[doc(alias = "findStraightPath")]
+    #[doc(alias = "findStraightPath", alias = "funnel", alias = "string pulling")]
     pub fn points(&self) -> &[Vec3] {
         &self.points
     }
@@ -197,8 +202,8 @@ impl Path {
             };
             match links.next_if(|link| link.step == step) {
                 Some(taken) => {
-                    let toll = |link| filter.link_cost(link, taken.length());
-                    taken.is_valid(mesh) && mesh.link(taken.link).and_then(toll).is_some()
+                    let link_cost = |link| filter.link_cost(link, taken.length());
+                    taken.is_valid(mesh) && mesh.link(taken.link).and_then(link_cost).is_some()
                 }
                 None => self
                     .polygons
@@ -258,7 +263,7 @@ impl Path {
             }
             self.polygons.push(next);
         }
-        self.find_gates(mesh);
+        self.find_portals(mesh);
         self.pull_string(start.point, end.point);
         self.status = if stands_for(mesh, end, goal) {
             PathStatus::Complete
@@ -275,28 +280,28 @@ impl Path {
     }
 
     #[inline]
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.status = PathStatus::OffMesh;
         self.polygons.clear();
         self.links.clear();
         self.points.clear();
         self.roles.clear();
-        self.gates.clear();
+        self.portals.clear();
     }
 
     /// A derived `clone_from` would allocate.
-    pub(super) fn copy_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
         self.status = other.status;
         self.polygons.clone_from(&other.polygons);
         self.links.clone_from(&other.links);
         self.points.clone_from(&other.points);
         self.roles.clone_from(&other.roles);
-        self.gates.clone_from(&other.gates);
+        self.portals.clone_from(&other.portals);
     }
 
     /// Finishes a corridor that was written goal first, with each link's step counting the
     /// polygons after it.
-    pub(super) fn turn_corridor_round(&mut self) {
+    pub(crate) fn turn_corridor_round(&mut self) {
         self.polygons.reverse();
         self.links.reverse();
         for link in &mut self.links {
@@ -304,12 +309,12 @@ impl Path {
         }
     }
 
-    /// Fills in the gates of a corridor of this very mesh.
-    pub(super) fn find_gates(&mut self, mesh: &NavMesh) {
-        self.gates.clear();
+    /// Fills in the portals of a corridor of this very mesh.
+    pub(crate) fn find_portals(&mut self, mesh: &NavMesh) {
+        self.portals.clear();
         let mut links = self.links.iter().peekable();
         for (step, pair) in self.polygons.windows(2).enumerate() {
-            self.gates.push(match links.next_if(|link| link.step == step) {
+            self.portals.push(match links.next_if(|link| link.step == step) {
                 Some(link) => [link.entry.point; 2],
                 None => match mesh.known(pair[0]).portal_to(pair[1]) {
                     Some(portal) => [portal.start, portal.end],
@@ -320,8 +325,8 @@ impl Path {
         }
     }
 
-    /// Finds the points from the gates.
-    pub(super) fn pull_string(&mut self, start: Vec3, end: Vec3) {
+    /// Finds the points from the portals.
+    pub(crate) fn pull_string(&mut self, start: Vec3, end: Vec3) {
         self.begin_string(start);
         let mut step = 0;
         for index in 0..self.links.len() {
@@ -330,39 +335,39 @@ impl Path {
             self.string_link(link);
             step = link.step + 1;
         }
-        self.pull_leg(step..self.gates.len(), end);
+        self.pull_leg(step..self.portals.len(), end);
         self.end_string(end);
     }
 
-    fn pull_leg(&mut self, mut gates: std::ops::Range<usize>, end: Vec3) {
+    fn pull_leg(&mut self, mut portals: std::ops::Range<usize>, end: Vec3) {
         let mut apex = self.points[self.points.len() - 1];
         while let Some((index, corner)) =
-            next_corner(apex, self.gates[gates.clone()].iter().copied(), end)
+            next_corner(apex, self.portals[portals.clone()].iter().copied(), end)
         {
-            (apex, gates.start) = (corner, gates.start + index + 1);
-            self.push(corner, WaypointKind::Corner, gates.start);
+            (apex, portals.start) = (corner, portals.start + index + 1);
+            self.push(corner, WaypointKind::Corner, portals.start);
         }
     }
 
     #[inline]
-    pub(super) fn begin_string(&mut self, start: Vec3) {
+    pub(crate) fn begin_string(&mut self, start: Vec3) {
         self.points.push(start);
         self.roles.push((WaypointKind::Start, 0));
     }
 
-    pub(super) fn string_link(&mut self, link: PathLink) {
+    pub(crate) fn string_link(&mut self, link: PathLink) {
         self.push(link.entry.point, WaypointKind::LinkEntry(link.link), link.step);
         self.push(link.exit.point, WaypointKind::LinkExit(link.link), link.step + 1);
     }
 
     #[inline]
-    pub(super) fn end_string(&mut self, end: Vec3) {
-        self.push(end, WaypointKind::End, self.gates.len());
+    pub(crate) fn end_string(&mut self, end: Vec3) {
+        self.push(end, WaypointKind::End, self.portals.len());
     }
 
     /// Adds a point, in place of a corner that turns out to be no turn.
     #[inline]
-    pub(super) fn push(&mut self, point: Vec3, kind: WaypointKind, step: usize) {
+    pub(crate) fn push(&mut self, point: Vec3, kind: WaypointKind, step: usize) {
         if let ([.., before, corner], [.., (WaypointKind::Corner, _)]) =
             (&self.points[..], &self.roles[..])
             && lies_on(*before, point, *corner)

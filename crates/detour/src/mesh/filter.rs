@@ -7,6 +7,7 @@ use crate::{Error, Link, Polygon};
 /// A filter is never asked about closed ground: polygons that are hidden, and polygons or links
 /// whose flags are 0. The one exception is [`cost`](Self::cost), which is asked about the polygon
 /// that a query starts in even if that is closed or refused.
+#[doc(alias = "passFilter", alias = "getCost")]
 pub trait Filter {
     /// Whether a polygon may be entered.
     fn allows(&self, polygon: Polygon<'_>) -> bool;
@@ -37,6 +38,13 @@ pub trait Filter {
     }
 }
 
+/// Keeps a careless filter's negative, infinite or NaN cost from upsetting a search.
+#[inline]
+pub(crate) fn clamp_cost(cost: f32) -> f32 {
+    const DEAREST: f32 = 1e18;
+    if cost < DEAREST { if cost > 0.0 { cost } else { 0.0 } } else { DEAREST }
+}
+
 /// Admits ground by its flags and prices it by its area. The default admits all, at cost 1.
 ///
 /// ```
@@ -53,7 +61,7 @@ pub trait Filter {
     derive(serde::Serialize, serde::Deserialize),
     serde(try_from = "Saved", into = "Saved")
 )]
-#[doc(alias = "dtQueryFilter")]
+#[doc(alias = "dtQueryFilter", alias = "query filter")]
 pub struct AreaFilter {
     /// Ground must have at least one of these flags.
     pub include: u32,

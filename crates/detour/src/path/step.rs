@@ -4,34 +4,42 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use crate::query::funnel::{next_corner, through_gate};
+use super::funnel::{next_corner, through_portal};
 use crate::{
     Error, Filter, LinkId, NavMesh, Path, Polygon, PolygonId, Position, Waypoint, WaypointKind,
     plan,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Step {
-    pub(super) polygon: PolygonId,
-    pub(super) way: Way,
+pub(crate) struct Step {
+    pub(crate) polygon: PolygonId,
+    pub(crate) way: Way,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Way {
+pub(crate) enum Way {
     /// Its right end, then its left.
     Portal([Vec3; 2]),
     /// Where it is entered, then left.
     Link(LinkId, [Vec3; 2]),
 }
 
+/// Working memory for comparing two ways through the front of a corridor.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shortcuts {
+    pub(crate) old: VecDeque<Step>,
+    pub(crate) new: VecDeque<Step>,
+    pub(crate) path: Path,
+}
+
 impl Step {
-    pub(super) fn through_portal(from: Polygon<'_>, to: PolygonId) -> Option<Self> {
+    pub(crate) fn through_portal(from: Polygon<'_>, to: PolygonId) -> Option<Self> {
         let portal = from.portal_to(to)?;
         Some(Self { polygon: from.id(), way: Way::Portal([portal.start, portal.end]) })
     }
 
     /// The step to a neighbour. In a faulty mesh with no portal that way, it is not valid.
-    pub(super) fn towards(from: Polygon<'_>, to: PolygonId) -> Self {
+    pub(crate) fn towards(from: Polygon<'_>, to: PolygonId) -> Self {
         Self::through_portal(from, to).unwrap_or_else(|| Self {
             polygon: from.id(),
             way: Way::Portal([from.centre().point; 2]),
@@ -39,7 +47,7 @@ impl Step {
     }
 
     /// What the way out costs in itself, if it may be taken.
-    pub(super) fn toll(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Option<f32> {
+    pub(crate) fn link_cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Option<f32> {
         match self.way {
             Way::Portal(_) => Some(0.0),
             Way::Link(link, [entry, exit]) => {
@@ -50,7 +58,7 @@ impl Step {
 }
 
 /// Visits a step for each polygon of a path but the last.
-pub(super) fn of_path(
+pub(crate) fn of_path(
     mesh: &NavMesh,
     path: &Path,
     mut visit: impl FnMut(Step),
@@ -70,13 +78,13 @@ pub(super) fn of_path(
 }
 
 #[inline]
-pub(super) fn polygon_at(steps: &VecDeque<Step>, index: usize, goal: Position) -> PolygonId {
+pub(crate) fn polygon_at(steps: &VecDeque<Step>, index: usize, goal: Position) -> PolygonId {
     steps.get(index).map_or(goal.polygon, |step| step.polygon)
 }
 
 /// The next turn, link entry or end for one who stands at `apex` in the polygon of step `first`.
 #[inline]
-pub(super) fn corner_after(
+pub(crate) fn corner_after(
     steps: &VecDeque<Step>,
     first: usize,
     apex: Vec3,
@@ -104,7 +112,7 @@ pub(super) fn corner_after(
 }
 
 #[inline]
-pub(super) fn corners(
+pub(crate) fn corners(
     steps: &VecDeque<Step>,
     start: Vec3,
     goal: Position,
@@ -120,7 +128,7 @@ pub(super) fn corners(
 }
 
 /// What the string from `start` through `steps` to `goal` costs, unless something on it is stale.
-pub(super) fn cost(
+pub(crate) fn cost(
     mesh: &NavMesh,
     steps: &VecDeque<Step>,
     (start, goal): (Vec3, Position),
@@ -132,7 +140,7 @@ pub(super) fn cost(
         for index in index..=corner.step {
             let next = match steps.get(index).filter(|_| index < corner.step) {
                 Some(&Step { way: Way::Portal(ends), .. }) => {
-                    through_gate(apex, corner.position.point, ends)
+                    through_portal(apex, corner.position.point, ends)
                 }
                 _ => corner.position.point,
             };
@@ -144,7 +152,7 @@ pub(super) fn cost(
         match (corner.kind, steps.get(index)) {
             (WaypointKind::Corner, _) => {}
             (_, Some(step @ Step { way: Way::Link(_, [_, exit]), .. })) => {
-                total += step.toll(mesh, filter)?;
+                total += step.link_cost(mesh, filter)?;
                 (index, point) = (index + 1, *exit);
             }
             _ => return Some(total),

@@ -34,7 +34,7 @@ impl<T: Copy + Default> Marks<T> {
     /// The value for a polygon.
     #[inline]
     pub(crate) fn of(&mut self, polygon: Polygon<'_>) -> &mut T {
-        let block = self.block(polygon.slot.key.index, polygon.slot.traits.len());
+        let block = self.block(polygon.slot.key.index, polygon.slot.states.len());
         self.at(block + polygon.index as usize)
     }
 

@@ -3,8 +3,8 @@
 
 use glam::Vec3;
 
-use super::estimate::sound_cost;
-use super::funnel::through_gate;
+use super::funnel::through_portal;
+use crate::mesh::clamp_cost;
 use crate::{Error, Filter, NavMesh, Path, Polygon, Position, Waypoint, WaypointKind, plan};
 
 /// Which portals [`Path::crossings`] reports.
@@ -88,7 +88,7 @@ impl Path {
     pub fn cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Result<f32, Error> {
         let mut cost = 0.0;
         self.for_each_piece(mesh, |polygon, from, to| {
-            cost += f64::from(sound_cost(filter.cost(polygon)) * plan::distance(from, to));
+            cost += f64::from(clamp_cost(filter.cost(polygon)) * plan::distance(from, to));
         })?;
         if self
             .polygons
@@ -100,8 +100,9 @@ impl Path {
         }
         for taken in &self.links {
             let link = mesh.link(taken.link).ok_or(Error::StaleLink(taken.link))?;
-            let toll = (link.flags != 0).then(|| filter.link_cost(link, taken.length())).flatten();
-            cost += f64::from(toll.map_or(f32::INFINITY, sound_cost));
+            let link_cost =
+                (link.flags != 0).then(|| filter.link_cost(link, taken.length())).flatten();
+            cost += f64::from(link_cost.map_or(f32::INFINITY, clamp_cost));
         }
         Ok(cost as f32)
     }
@@ -135,10 +136,10 @@ impl Path {
             {
                 for step in last.step + 1..=waypoint.step {
                     let polygon = mesh.require(self.polygons[step])?;
-                    let point = through_gate(
+                    let point = through_portal(
                         last.position.point,
                         waypoint.position.point,
-                        self.gates[step - 1],
+                        self.portals[step - 1],
                     );
                     let position =
                         Position { point: polygon.shape().on_ground(point), polygon: polygon.id() };

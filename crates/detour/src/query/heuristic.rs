@@ -1,11 +1,13 @@
-//! A lower bound on the cost to the goal that stays true when a link is cheaper than walking.
+//! The heuristic of A*: a lower bound on the cost to the goal that stays admissible when a link is
+//! cheaper than walking.
 
 use glam::Vec3;
 
+use crate::mesh::clamp_cost;
 use crate::{Filter, NavMesh, plan};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Estimate {
+pub(super) struct Heuristic {
     pub(super) goal: Vec3,
     pub(super) least_cost: f32,
     shortcuts: Option<Shortcuts>,
@@ -20,13 +22,13 @@ struct Shortcuts {
     rest: f32,
 }
 
-impl Estimate {
+impl Heuristic {
     pub(super) fn new(mesh: &NavMesh, goal: Vec3, filter: &(impl Filter + ?Sized)) -> Self {
-        let least_cost = sound_cost(filter.least_cost());
+        let least_cost = clamp_cost(filter.least_cost());
         let mut shortcuts: Option<Shortcuts> = None;
         for attached in mesh.links.priced.iter().map(|&index| mesh.links.entries.at(index)) {
             for [entry, exit] in attached.ways().map(|ends| ends.map(|end| end.point)) {
-                let cost = filter.link_cost(&attached.link, entry.distance(exit)).map(sound_cost);
+                let cost = filter.link_cost(&attached.link, entry.distance(exit)).map(clamp_cost);
                 if let Some(cost) =
                     cost.filter(|&cost| cost < least_cost * plan::distance(entry, exit))
                 {
@@ -55,11 +57,4 @@ impl Estimate {
             self.least_cost * plan::distance(point, point.max(low).min(high)) + rest
         })
     }
-}
-
-/// Keeps a careless filter's negative, infinite or NaN cost from upsetting a search.
-#[inline]
-pub(super) fn sound_cost(cost: f32) -> f32 {
-    const DEAREST: f32 = 1e18;
-    if cost < DEAREST { if cost > 0.0 { cost } else { 0.0 } } else { DEAREST }
 }

@@ -5,25 +5,25 @@ use glam::Vec3;
 
 use crate::plan;
 
-/// The first corner on the way from `apex` through `gates` to `goal`, and the index of its gate;
-/// `None` if the way is straight. A gate is a portal's `[start, end]`: its right end, then its left.
+/// The first corner on the way from `apex` through `portals` to `goal`, and the index of its portal;
+/// `None` if the way is straight. A portal is given as its right end, then its left.
 ///
-/// To go on, call again with the corner as the apex and the gates after that index.
+/// To go on, call again with the corner as the apex and the portals after that index.
 #[inline]
 pub(crate) fn next_corner(
     apex: Vec3,
-    gates: impl IntoIterator<Item = [Vec3; 2]>,
+    portals: impl IntoIterator<Item = [Vec3; 2]>,
     goal: Vec3,
 ) -> Option<(usize, Vec3)> {
-    let mut gates = gates.into_iter().enumerate();
-    // A gate that the apex stands in, give or take rounding, does not narrow the view.
-    let (first, [right, left]) = gates.find(|&(_, gate)| !stands_in(apex, gate))?;
+    let mut portals = portals.into_iter().enumerate();
+    // A portal that the apex stands in, give or take rounding, does not narrow the view.
+    let (first, [right, left]) = portals.find(|&(_, portal)| !stands_in(apex, portal))?;
     if plan::side(right, left, apex) <= 0.0 {
         return Some((first, plan::closest_on_segment(right, left, apex)));
     }
     let mut funnel = Funnel { apex, right: (first, right), left: (first, left) };
-    for (index, gate) in gates {
-        if let Some(corner) = funnel.narrow(index, gate) {
+    for (index, portal) in portals {
+        if let Some(corner) = funnel.narrow(index, portal) {
             return Some(corner);
         }
     }
@@ -32,7 +32,7 @@ pub(crate) fn next_corner(
 
 /// How far apart two tiles may put the same vertex.
 #[inline]
-pub(super) fn slack(point: Vec3, size: f32) -> f32 {
+pub(crate) fn slack(point: Vec3, size: f32) -> f32 {
     2.0 * plan::rounding(point) + 2e-5 * size
 }
 
@@ -51,7 +51,7 @@ struct Funnel {
 }
 
 impl Funnel {
-    /// Takes in a gate, and returns the corner if one side has crossed the other.
+    /// Takes in a portal, and returns the corner if one side has crossed the other.
     #[inline]
     fn narrow(&mut self, index: usize, [right, left]: [Vec3; 2]) -> Option<(usize, Vec3)> {
         if plan::side(self.apex, self.right.1, right) >= 0.0 {
@@ -69,7 +69,7 @@ impl Funnel {
         None
     }
 
-    /// Rounding can swap the ends of a gate seen edge on. The way then bends at the nearer end.
+    /// Rounding can swap the ends of a portal seen edge on. The way then bends at the nearer end.
     #[inline]
     fn corner(&self, crossed: (usize, Vec3), crossing: (usize, Vec3)) -> (usize, Vec3) {
         if lies_on(self.apex, crossed.1, crossing.1) { crossing } else { crossed }
@@ -78,7 +78,7 @@ impl Funnel {
 
 /// Whether a point is on a segment, give or take rounding, seen from above.
 #[inline]
-pub(super) fn lies_on(start: Vec3, end: Vec3, point: Vec3) -> bool {
+pub(crate) fn lies_on(start: Vec3, end: Vec3, point: Vec3) -> bool {
     let slack = plan::rounding(start.abs().max(end.abs()));
     // Most points are far from the line, which takes no division to see.
     let side = plan::side(start, end, point);
@@ -86,8 +86,8 @@ pub(super) fn lies_on(start: Vec3, end: Vec3, point: Vec3) -> bool {
         && plan::distance_squared_to_segment(start, end, point) <= slack * slack
 }
 
-/// Where a segment passes through a gate. One that runs along it does so as early as it can.
-pub(crate) fn through_gate(from: Vec3, to: Vec3, [right, left]: [Vec3; 2]) -> Vec3 {
+/// Where a segment passes through a portal. One that runs along it does so as early as it can.
+pub(crate) fn through_portal(from: Vec3, to: Vec3, [right, left]: [Vec3; 2]) -> Vec3 {
     let earliest = plan::closest_on_segment(right, left, from);
     let [before, after] = [right, left].map(|end| plan::side(from, to, end));
     let is_edge_on = after - before

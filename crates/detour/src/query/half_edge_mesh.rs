@@ -44,7 +44,7 @@ pub(super) enum Bend {
     /// No wall touches it.
     Free,
     /// Half a turn or less: no shortest path bends here.
-    Nook,
+    Convex,
     /// More than half a turn, round a wedge of wall.
     Corner,
     /// About a full turn or more, as at the end of a thin wall or the axis of a spiral stair.
@@ -62,7 +62,7 @@ pub(super) struct Vertex {
 
 /// A way by a link.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Jump {
+pub(super) struct LinkEdge {
     /// The cells that it is entered from and lands in.
     pub(super) cells: [u32; 2],
     pub(super) points: [Vec2; 2],
@@ -72,7 +72,7 @@ pub(super) struct Jump {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Atlas {
+pub(super) struct HalfEdgeMesh {
     /// By cell.
     pub(super) polygons: Vec<PolygonId>,
     first_edges: Vec<u32>,
@@ -82,16 +82,16 @@ pub(super) struct Atlas {
     /// By edge, the cell beyond it, while edges are being paired.
     neighbours: Vec<u32>,
     /// Sorted by the cell that they are entered from.
-    pub(super) jumps: Vec<Jump>,
+    pub(super) links: Vec<LinkEdge>,
 }
 
-impl Atlas {
+impl HalfEdgeMesh {
     /// Flattens `self.polygons`. `cell_of` gives a polygon's index among them, or `NONE`.
     pub(super) fn fill(&mut self, mesh: &NavMesh, mut cell_of: impl FnMut(Polygon<'_>) -> u32) {
         self.first_edges.clear();
         self.edges.clear();
         self.neighbours.clear();
-        self.jumps.clear();
+        self.links.clear();
         for cell in 0..self.polygons.len() {
             self.add_outline(mesh, cell as u32, &mut cell_of);
         }
@@ -102,7 +102,7 @@ impl Atlas {
     }
 
     /// Adds the ways by links between cells. `cost` says what one costs from an end, if it counts.
-    pub(super) fn add_jumps(
+    pub(super) fn add_links(
         &mut self,
         mesh: &NavMesh,
         mut cell_of: impl FnMut(Polygon<'_>) -> u32,
@@ -117,7 +117,7 @@ impl Atlas {
                     && cells[1] != NONE
                 {
                     let points = [entry.point, landing.point].map(flatten);
-                    self.jumps.push(Jump { cells, points, cost, link: (exit.link, exit.end) });
+                    self.links.push(LinkEdge { cells, points, cost, link: (exit.link, exit.end) });
                 }
             }
         }
@@ -132,31 +132,16 @@ impl Atlas {
     ) {
         let (polygon, first) = (mesh.known(self.polygons[cell as usize]), self.edges.len() as u32);
         self.first_edges.push(first);
-        let mut add = |point: Vec3, neighbour| {
-            let (next, twin) = (self.edges.len() as u32 + 1, NONE);
-            self.edges.push(HalfEdge {
-                point: flatten(point),
-                vertex: NONE,
-                cell,
-                next,
-                twin,
-                height: point.y,
-            });
-            self.neighbours.push(neighbour);
-        };
-        for edge in 0..polygon.ring().len() {
-            let ([start, end], mut reached) = (polygon.shape().edge_ends(edge), None);
-            for portal in polygon.portals_on(edge) {
-                if portal.start != reached.unwrap_or(start) {
-                    add(reached.unwrap_or(start), NONE);
-                }
-                add(portal.start, cell_of(mesh.beside(polygon, portal.neighbour)));
-                reached = Some(portal.end);
-            }
-            if reached != Some(end) {
-                add(reached.unwrap_or(start), NONE);
-            }
-        }
+        polygon.for_each_segment(
+            |_| true,
+            |_, [start, _], neighbour| {
+                let (point, next) = (flatten(start), self.edges.len() as u32 + 1);
+                let (vertex, twin, height) = (NONE, NONE, start.y);
+                self.edges.push(HalfEdge { point, vertex, cell, next, twin, height });
+                self.neighbours
+                    .push(neighbour.map_or(NONE, |id| cell_of(mesh.beside(polygon, id))));
+            },
+        );
         let last = self.edges.len() - 1;
         self.edges[last].next = first;
     }
@@ -234,7 +219,7 @@ impl Atlas {
         match past_half {
             _ if wall == DVec2::ZERO || last == DVec2::ZERO => Bend::Tip,
             true => Bend::Corner,
-            false => Bend::Nook,
+            false => Bend::Convex,
         }
     }
 
@@ -261,11 +246,11 @@ impl Atlas {
         self.first_edges[cell as usize]..self.first_edges[cell as usize + 1]
     }
 
-    /// The indices of the jumps from a cell.
+    /// The indices of the links from a cell.
     #[inline]
-    pub(super) fn jumps_from(&self, cell: u32) -> Range<usize> {
-        let first = self.jumps.partition_point(|jump| jump.cells[0] < cell);
-        first..first + self.jumps[first..].iter().take_while(|jump| jump.cells[0] == cell).count()
+    pub(super) fn links_from(&self, cell: u32) -> Range<usize> {
+        let first = self.links.partition_point(|link| link.cells[0] < cell);
+        first..first + self.links[first..].iter().take_while(|link| link.cells[0] == cell).count()
     }
 
     /// The edge that leaves the same vertex in the cell across this one.
@@ -307,7 +292,7 @@ impl Atlas {
     pub(super) fn touches(&self, edge: u32, point: DVec2) -> bool {
         let [start, end] = [edge, self.edge(edge).next].map(|edge| self.corner(edge));
         let point = lift(point.as_vec2(), 0.0);
-        let slack = super::funnel::slack(start.abs().max(end.abs()), 0.0);
+        let slack = crate::path::funnel::slack(start.abs().max(end.abs()), 0.0);
         plan::distance_squared_to_segment(start, end, point) <= slack * slack
     }
 
@@ -318,7 +303,7 @@ impl Atlas {
 
     /// The right and left ends of a portal, for one who leaves its cell by it.
     #[inline]
-    pub(super) fn gate(&self, edge: u32) -> [Vec3; 2] {
+    pub(super) fn portal(&self, edge: u32) -> [Vec3; 2] {
         [self.corner(edge), self.corner(self.edge(edge).next)]
     }
 
@@ -328,25 +313,25 @@ impl Atlas {
         let leg = path.links.last().map_or(0, |link| link.step + 1);
         for &edge in crossed {
             let polygon = self.polygons[self.beyond(edge) as usize];
-            if path.gates.len() > leg && path.polygons[path.gates.len() - 1] == polygon {
-                path.gates.pop();
+            if path.portals.len() > leg && path.polygons[path.portals.len() - 1] == polygon {
+                path.portals.pop();
                 path.polygons.pop();
             } else {
-                path.gates.push(self.gate(edge));
+                path.portals.push(self.portal(edge));
                 path.polygons.push(polygon);
             }
         }
     }
 
     /// Extends a path's corridor by a link.
-    pub(super) fn write_jump(
+    pub(super) fn write_link(
         &self,
         mesh: &NavMesh,
-        jump: &Jump,
+        link: &LinkEdge,
         path: &mut Path,
     ) -> Option<PathLink> {
-        let link = PathLink::new(mesh, jump.link.0, jump.link.1, path.gates.len())?;
-        path.gates.push([link.entry.point; 2]);
+        let link = PathLink::new(mesh, link.link.0, link.link.1, path.portals.len())?;
+        path.portals.push([link.entry.point; 2]);
         path.polygons.push(link.exit.polygon);
         path.links.push(link);
         Some(link)
@@ -358,7 +343,7 @@ impl Atlas {
         self.edges.shrink_to_fit();
         self.neighbours = Vec::new();
         self.vertices.shrink_to_fit();
-        self.jumps.shrink_to_fit();
+        self.links.shrink_to_fit();
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -366,6 +351,6 @@ impl Atlas {
             + size_of_val(&self.first_edges[..])
             + size_of_val(&self.edges[..])
             + size_of_val(&self.vertices[..])
-            + size_of_val(&self.jumps[..])
+            + size_of_val(&self.links[..])
     }
 }

@@ -3,10 +3,10 @@
 
 use glam::Vec3;
 
-use super::fan;
-use super::{Wall, check_radius, start_of};
-use crate::query::marks::Marks;
-use crate::query::open::OpenList;
+use crate::mesh::{check_radius, start_of};
+use crate::scratch::Marks;
+use crate::scratch::OpenList;
+use crate::surface::{Wall, fan};
 use crate::{Error, Filter, NavMesh, Polygon, PolygonId, Position, Query, plan};
 
 /// The answer of [`Query::nearest_wall`].

@@ -84,6 +84,24 @@ pub enum Error {
 }
 
 impl Error {
+    /// A name for the kind of error that no release will change, for logs and other languages: the
+    /// variant's name in snake case. `File` gives the code of its cause.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::InvalidValue { .. } => "invalid_value",
+            Self::InvalidTile { .. } => "invalid_tile",
+            Self::DuplicateTile(_) => "duplicate_tile",
+            Self::StalePolygon(_) => "stale_polygon",
+            Self::StaleLink(_) => "stale_link",
+            Self::Malformed { .. } => "malformed",
+            Self::Io(_) => "io",
+            Self::File { cause, .. } => cause.code(),
+            Self::Export { .. } => "export",
+            Self::Face { .. } => "face",
+            Self::Overlap { .. } => "overlap",
+        }
+    }
+
     /// Fails with [`Error::InvalidValue`] unless `holds`.
     pub(crate) fn require(
         holds: bool,

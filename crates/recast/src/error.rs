@@ -84,6 +84,26 @@ pub enum Error {
 }
 
 impl Error {
+    /// A name for the kind of error that no release will change, for logs and other languages: the
+    /// variant's name in snake case. `File` and `Mesh` give the code of their cause.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Io(_) => "io",
+            Self::File { cause, .. } => cause.code(),
+            Self::Syntax { .. } => "syntax",
+            Self::Malformed { .. } => "malformed",
+            Self::Geometry { .. } => "geometry",
+            Self::InvalidValue { .. } => "invalid_value",
+            Self::Limit { .. } => "limit",
+            Self::NothingWalkable(_) => "nothing_walkable",
+            Self::Cancelled => "cancelled",
+            Self::Shards { .. } => "shards",
+            Self::StaleVolume(_) => "stale_volume",
+            Self::StaleGeometry(_) => "stale_geometry",
+            Self::Mesh(cause) => cause.code(),
+        }
+    }
+
     pub(crate) fn malformed(problem: String) -> Self {
         Self::Malformed { problem }
     }

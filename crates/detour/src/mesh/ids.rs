@@ -97,6 +97,18 @@ impl fmt::Display for LinkId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OverrideId(pub(crate) Key);
 
+impl OverrideId {
+    /// The id as plain numbers, to store or to pass through another language.
+    pub fn to_bits(self) -> [u32; 2] {
+        [self.0.index, self.0.generation]
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Numbers that name no override count as stale.
+    pub const fn from_bits([index, generation]: [u32; 2]) -> Self {
+        Self(Key { index, generation })
+    }
+}
+
 impl fmt::Display for OverrideId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}v{}", self.0.index, self.0.generation)
@@ -121,7 +133,7 @@ macro_rules! serialise_as_bits {
     )*};
 }
 #[cfg(feature = "serde")]
-serialise_as_bits!(PolygonId, LinkId);
+serialise_as_bits!(PolygonId, LinkId, OverrideId, crate::IslandId, crate::Revision);
 
 /// A point on the mesh together with its polygon, which settles the storey and the side of a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]

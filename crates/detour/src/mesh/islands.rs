@@ -20,6 +20,16 @@ impl IslandId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// The id as a plain number, to store or to pass through another language.
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Numbers that name no island match no polygon.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
 }
 
 /// The sets of open polygons that can be walked between without a link.

@@ -26,7 +26,7 @@ pub use sliced::Search;
 #[doc(alias = "dtNavMeshQuery")]
 pub struct Query {
     planner: planner::Planner,
-    exact: exact::Exact,
+    exact: exact::ExactSearch,
     goals: goals::Goals,
     nearby: nearby::Nearby,
     pub(crate) shortcuts: crate::path::step::Shortcuts,

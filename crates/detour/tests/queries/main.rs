@@ -4,6 +4,7 @@ mod allocations;
 mod brute_force;
 mod changes;
 mod identity;
+mod ids;
 mod links;
 mod nearest;
 mod outdated;

@@ -6,17 +6,47 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3};
+use serde::{Deserialize, Serialize};
 
 use super::Level;
 use crate::{Error, Result};
 
 /// Names a node of the [`Scene`] that returned it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NodeId(pub(super) usize);
 
 /// Names a mesh of the [`Scene`] that returned it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SceneMeshId(pub(super) usize);
+
+impl NodeId {
+    /// The id as a plain number, to store or to pass through another language.
+    pub const fn to_bits(self) -> u64 {
+        self.0 as u64
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Numbers that name no node are refused.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(index_from_bits(bits))
+    }
+}
+
+impl SceneMeshId {
+    /// The id as a plain number, to store or to pass through another language.
+    pub const fn to_bits(self) -> u64 {
+        self.0 as u64
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Numbers that name no mesh are refused.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(index_from_bits(bits))
+    }
+}
+
+/// Saturates, so that a large number never wraps round to a real index on a 32-bit target.
+const fn index_from_bits(bits: u64) -> usize {
+    if bits > usize::MAX as u64 { usize::MAX } else { bits as usize }
+}
 
 /// Named nodes with transforms and shared meshes, as a modelling tool or an engine holds them.
 ///

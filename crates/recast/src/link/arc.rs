@@ -10,35 +10,35 @@ use detour::{MeshSettings, Vec3};
 use glam::{Vec2, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::{GeneratedLinkSettings, Surroundings, boxes_meet};
+use super::{Colliders, GeneratedLinkSettings, boxes_meet};
 use crate::{Volume, VolumeEffect};
 
 const PIECES: usize = 8;
 
 /// An upright rectangle across the way, measured from the agent's feet.
 #[derive(Clone, Copy)]
-struct Section {
+struct CrossSection {
     half_width: f32,
     bottom: f32,
     top: f32,
 }
 
 /// Tests arcs within one part of the world.
-pub(crate) struct Clearance<'a> {
-    surroundings: &'a dyn Surroundings,
+pub(crate) struct ArcTester<'a> {
+    colliders: &'a dyn Colliders,
     obstacles: Vec<&'a Volume>,
     arc_height: f32,
     /// The body is full width only above the knees, or sloping ground beside an end would touch it.
-    body: Section,
-    legs: Section,
+    body: CrossSection,
+    legs: CrossSection,
     /// Tried first, since one wall stops many arcs in a row.
     last_blocker: Cell<Option<[Vec3; 3]>>,
 }
 
-impl<'a> Clearance<'a> {
+impl<'a> ArcTester<'a> {
     /// Prepares for arcs whose ends lie within `bounds`.
     pub(crate) fn new(
-        surroundings: &'a dyn Surroundings,
+        colliders: &'a dyn Colliders,
         bounds: [Vec3; 2],
         agent: &MeshSettings,
         settings: &GeneratedLinkSettings,
@@ -46,23 +46,23 @@ impl<'a> Clearance<'a> {
         // A simplified outline may come a little closer to a wall than the radius.
         let half_width = (0.75 * agent.agent_radius).max(0.25 * agent.cell_size);
         let knees = agent.max_climb.min(0.5 * agent.agent_height);
-        let body = Section { half_width, bottom: knees, top: agent.agent_height };
-        let legs = Section {
+        let body = CrossSection { half_width, bottom: knees, top: agent.agent_height };
+        let legs = CrossSection {
             half_width: 0.1 * half_width,
             bottom: agent.cell_height.min(knees),
             top: knees,
         };
-        let mut clearance = Self {
-            surroundings,
+        let mut arcs = Self {
+            colliders,
             obstacles: Vec::new(),
             arc_height: settings.arc_height,
             body,
             legs,
             last_blocker: Cell::new(None),
         };
-        clearance.obstacles = surroundings.volumes_in(clearance.swept_bounds(bounds));
-        clearance.obstacles.retain(|volume| volume.effect == VolumeEffect::Obstacle);
-        clearance
+        arcs.obstacles = colliders.volumes_in(arcs.swept_bounds(bounds));
+        arcs.obstacles.retain(|volume| volume.effect == VolumeEffect::Obstacle);
+        arcs
     }
 
     pub(crate) fn is_clear(&self, start: Vec3, end: Vec3) -> bool {
@@ -78,7 +78,7 @@ impl<'a> Clearance<'a> {
         if self.last_blocker.get().is_some_and(blocks) {
             return false;
         }
-        if let Some(blocker) = self.surroundings.find_triangle(bounds, &blocks) {
+        if let Some(blocker) = self.colliders.find_triangle(bounds, &blocks) {
             self.last_blocker.set(Some(blocker));
             return false;
         }
@@ -119,7 +119,7 @@ impl Arc {
         Vec3::new(self.direction.dot(offset.xz()), offset.y, self.direction.perp_dot(offset.xz()))
     }
 
-    fn meets_triangle(&self, triangle: [Vec3; 3], section: Section) -> bool {
+    fn meets_triangle(&self, triangle: [Vec3; 3], section: CrossSection) -> bool {
         let [a, b, c] = triangle;
         let bounds = [a.min(b).min(c), a.max(b).max(c)];
         self.feet.windows(2).any(|piece| {
@@ -137,7 +137,7 @@ impl Arc {
     }
 
     /// Steps along the arc by less than the body's width, so that no volume fits between two steps.
-    fn meets_volume(&self, volume: &Volume, body: Section) -> bool {
+    fn meets_volume(&self, volume: &Volume, body: CrossSection) -> bool {
         let [low, high] = volume.bounds().map(|corner| corner.y - self.start.y);
         let steps = (self.feet[1].x / body.half_width).ceil().max(4.0) as usize;
         self.feet.windows(2).any(|piece| {

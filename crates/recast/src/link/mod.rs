@@ -1,28 +1,28 @@
 //! Finds drops and jumps between the ledges of a finished mesh.
 //!
-//! Each tile proposes leaps from points along its walls to whatever ground lies straight out from
+//! Each tile proposes links from points along its walls to whatever ground lies straight out from
 //! them, and keeps those whose arc is clear. That needs only the tile's surroundings. One pass over
 //! all proposals then selects those that save a walk, shortest first.
 
 mod arc;
+mod bounded_search;
 mod propose;
 mod select;
 mod settings;
-mod walk;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use detour::{Link, NavMesh, TileKey, Vec3};
 
-pub(crate) use self::arc::Clearance;
+pub(crate) use self::arc::ArcTester;
 pub use self::settings::GeneratedLinkSettings;
 use crate::{Baker, ChunkTree, Level, Result, Settings, Volume};
 
 pub(crate) type TriangleTest<'a> = &'a dyn Fn([Vec3; 3]) -> bool;
 
-/// What a leap may collide with.
-pub(crate) trait Surroundings: Sync {
+/// What a link may collide with.
+pub(crate) trait Colliders: Sync {
     /// A triangle that passes a test which only those that meet a box can pass.
     fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]>;
 
@@ -48,23 +48,23 @@ pub(crate) fn keys_of(mesh: &NavMesh) -> Vec<TileKey> {
 }
 
 impl Baker<'_> {
-    /// The clear leaps that start in some tiles. The mesh must also hold the tiles that they can reach.
+    /// The clear links that start in some tiles. The mesh must also hold the tiles that they can reach.
     pub(crate) fn propose_in(
         &self,
         mesh: &NavMesh,
         keys: &[TileKey],
         level: &Level,
     ) -> Result<Vec<Link>> {
-        let surroundings =
+        let colliders =
             FixedLevel { level, tree: ChunkTree::new(level), volumes: &self.settings.volumes };
-        self.propose_among(mesh, keys, &surroundings)
+        self.propose_among(mesh, keys, &colliders)
     }
 
     pub(crate) fn propose_among(
         &self,
         mesh: &NavMesh,
         keys: &[TileKey],
-        surroundings: &dyn Surroundings,
+        colliders: &dyn Colliders,
     ) -> Result<Vec<Link>> {
         let settings = self.settings.generated_links.unwrap_or_default();
         let (next, by_tile) = (AtomicUsize::new(0), vec![OnceLock::new(); keys.len()]);
@@ -74,7 +74,7 @@ impl Baker<'_> {
                 indices.take_while(|&index| index < keys.len() && self.check_cancelled().is_ok())
             {
                 by_tile[index]
-                    .get_or_init(|| propose::from_tile(mesh, keys[index], surroundings, &settings));
+                    .get_or_init(|| propose::from_tile(mesh, keys[index], colliders, &settings));
             }
         });
         self.check_cancelled()?;
@@ -95,7 +95,7 @@ struct FixedLevel<'a> {
     volumes: &'a [Volume],
 }
 
-impl Surroundings for FixedLevel<'_> {
+impl Colliders for FixedLevel<'_> {
     fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]> {
         find_triangle(self.level, &self.tree, bounds, test)
     }
@@ -105,7 +105,7 @@ impl Surroundings for FixedLevel<'_> {
     }
 }
 
-/// [`Surroundings::find_triangle`] for one level and its tree.
+/// [`Colliders::find_triangle`] for one level and its tree.
 pub(crate) fn find_triangle(
     level: &Level,
     tree: &ChunkTree,

@@ -1,9 +1,9 @@
-//! Proposes leaps straight out from the walls of one tile.
+//! Proposes links straight out from the walls of one tile.
 
 use detour::{Link, NavMesh, Polygon, TileKey, Vec3};
 use glam::{Vec2, Vec3Swizzles};
 
-use super::{Clearance, GeneratedLinkSettings, Surroundings};
+use super::{ArcTester, Colliders, GeneratedLinkSettings};
 
 /// How many distances are tried for a landing. A long drop needs room to clear its own ledge.
 const DISTANCES: f32 = 12.0;
@@ -11,14 +11,13 @@ const DISTANCES: f32 = 12.0;
 pub(super) fn from_tile(
     mesh: &NavMesh,
     key: TileKey,
-    surroundings: &dyn Surroundings,
+    colliders: &dyn Colliders,
     settings: &GeneratedLinkSettings,
 ) -> Vec<Link> {
     let Some(tile) = mesh.tile(key) else { return Vec::new() };
     let agent = mesh.settings();
-    let clearance =
-        Clearance::new(surroundings, settings.landing_bounds(tile.bounds()), agent, settings);
-    let proposer = Proposer { mesh, settings, clearance };
+    let arcs = ArcTester::new(colliders, settings.landing_bounds(tile.bounds()), agent, settings);
+    let proposer = Proposer { mesh, settings, arcs };
     let step = (settings.spacing / 4.0).max(agent.agent_height / 4.0).max(agent.cell_size);
     let mut links = Vec::new();
     for polygon in mesh.polygons_of(key).filter(|polygon| polygon.is_open()) {
@@ -28,14 +27,14 @@ pub(super) fn from_tile(
             for index in 0..count as usize {
                 let start =
                     polygon.closest_point(from.lerp(to, (index as f32 + 0.5) / count)).point;
-                proposer.leap_from(start, outwards, &mut links);
+                proposer.links_from(start, outwards, &mut links);
             }
         }
     }
     links
 }
 
-/// The stretches of a polygon's outline that have no portal.
+/// The parts of a polygon's outline that have no portal.
 fn walls(polygon: Polygon<'_>) -> impl Iterator<Item = [Vec3; 2]> {
     let edges = polygon.corners().zip(polygon.corners().cycle().skip(1)).enumerate();
     edges.flat_map(move |(edge, (first, last))| {
@@ -49,16 +48,16 @@ fn walls(polygon: Polygon<'_>) -> impl Iterator<Item = [Vec3; 2]> {
 struct Proposer<'a> {
     mesh: &'a NavMesh,
     settings: &'a GeneratedLinkSettings,
-    clearance: Clearance<'a>,
+    arcs: ArcTester<'a>,
 }
 
 impl Proposer<'_> {
     /// Adds the nearest clear landing on each storey.
-    fn leap_from(&self, start: Vec3, direction: Vec2, links: &mut Vec<Link>) {
+    fn links_from(&self, start: Vec3, direction: Vec2, links: &mut Vec<Link>) {
         let (agent, settings, first) = (self.mesh.settings(), self.settings, links.len());
         for end in self.landings(start, direction) {
             let same_storey = |link: &Link| (link.end.y - end.y).abs() <= agent.max_climb;
-            if !links[first..].iter().any(same_storey) && self.clearance.is_clear(start, end) {
+            if !links[first..].iter().any(same_storey) && self.arcs.is_clear(start, end) {
                 let mut link = Link::new(start, end);
                 link.two_way = (end.y - start.y).abs() <= settings.max_rise.min(settings.max_drop);
                 link.radius = agent.agent_radius.max(agent.cell_size);

@@ -1,25 +1,26 @@
-//! How far an agent can leap, and when a leap is worth a link.
+//! How far an agent can drop or jump, and when that is worth a link.
 
 use detour::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// Every leap is tested against all that lies within its reach.
+/// Every link is tested against all that lies within its reach.
 const MAX_DISTANCE_CELLS: f32 = 4096.0;
 
 /// Which drops and jumps become links. Lengths are in world units; the defaults suit a human in
 /// metres.
 ///
 /// ```
-/// let mut leaps = recast::GeneratedLinkSettings::default();
-/// leaps.max_drop = 6.0;
+/// let mut links = recast::GeneratedLinkSettings::default();
+/// links.max_drop = 6.0;
 /// let mut settings = recast::Settings::default();
-/// settings.generated_links = Some(leaps);
+/// settings.generated_links = Some(links);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[doc(alias("JumpLink", "OffMeshLinkGeneration"))]
 pub struct GeneratedLinkSettings {
     /// How far below its start a link may end. Default 4.
     pub max_drop: f32,
@@ -33,7 +34,7 @@ pub struct GeneratedLinkSettings {
     pub arc_height: f32,
     /// The least distance between links that join the same two places. Default 4.
     pub spacing: f32,
-    /// How much shorter than the walk between its ends a link must be. Each leap is judged by a
+    /// How much shorter than the walk between its ends a link must be. Each link is judged by a
     /// search this wide, so a large value is slow. Default 5.
     pub min_saving: f32,
     /// The links' area, which sets their cost. Default 0.
@@ -79,7 +80,7 @@ impl GeneratedLinkSettings {
         }
     }
 
-    /// The box in which leaps from within `bounds` can land.
+    /// The box in which links from within `bounds` can land.
     pub(super) fn landing_bounds(&self, [low, high]: [Vec3; 2]) -> [Vec3; 2] {
         let reach = Vec3::splat(self.max_distance);
         [low - reach.with_y(self.max_drop), high + reach.with_y(self.max_rise)]

@@ -6,14 +6,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use super::Column;
-use super::contents::Piece;
+use super::contents::BinnedGeometry;
+use super::index::Column;
 use crate::voxel::Surface;
 
 const DEFAULT_LIMIT: usize = 32 << 20;
 
-/// A job's dealings with the cache.
-pub(super) enum Voxels {
+/// Whether a job's voxels come from the cache, or are wanted for it.
+pub(super) enum CacheUse {
     Unwanted,
     Wanted,
     Known(Arc<Surface>),
@@ -22,7 +22,7 @@ pub(super) enum Voxels {
 struct Entry {
     surface: Arc<Surface>,
     /// The geometry that it was made from. A piece that moves is a new piece.
-    pieces: Vec<Weak<Piece>>,
+    pieces: Vec<Weak<BinnedGeometry>>,
     last_use: u64,
 }
 
@@ -69,13 +69,22 @@ impl SurfaceCache {
         self.limit / (cells * BYTES_PER_SPAN)
     }
 
-    pub(super) fn get(&self, column: Column, pieces: &[Arc<Piece>]) -> Option<Arc<Surface>> {
+    pub(super) fn get(
+        &self,
+        column: Column,
+        pieces: &[Arc<BinnedGeometry>],
+    ) -> Option<Arc<Surface>> {
         let entry = self.entries.get(&column)?;
         let is_current = entry.pieces.iter().map(Weak::as_ptr).eq(pieces.iter().map(Arc::as_ptr));
         is_current.then(|| entry.surface.clone())
     }
 
-    pub(super) fn insert(&mut self, column: Column, pieces: &[Arc<Piece>], surface: Arc<Surface>) {
+    pub(super) fn insert(
+        &mut self,
+        column: Column,
+        pieces: &[Arc<BinnedGeometry>],
+        surface: Arc<Surface>,
+    ) {
         self.remove(column);
         self.uses += 1;
         let entry = Entry {

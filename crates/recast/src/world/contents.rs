@@ -9,22 +9,19 @@ use std::sync::{Arc, OnceLock};
 use detour::Vec3;
 use glam::Affine3A;
 
-use super::Column;
-use super::index::{Block, Index};
-use super::job::Recipe;
+use super::ids::FIRST_ADDED;
+use super::index::{Column, ColumnRange, Index};
 use crate::bake::bin_triangles;
-use crate::link::{Surroundings, TriangleTest, find_triangle};
+use crate::link::{Colliders, TriangleTest, find_triangle};
 use crate::settings::Rules;
 use crate::{ChunkTree, Level, Result, Volume};
 
-/// The numbers below this belong to the level and to the volumes of the settings.
-pub(super) const FIRST_ADDED: u64 = 1 << 32;
 const LEVEL: u64 = 0;
 /// A volume over more tiles than this is not listed under each, so that any size costs the same.
 const MAX_LISTED_COLUMNS: u64 = 64;
 
 /// Triangles in their place in the world, handed out to tiles.
-pub(super) struct Piece {
+pub(super) struct BinnedGeometry {
     pub level: Level,
     pub bounds: Option<[Vec3; 2]>,
     bins: BTreeMap<Column, Vec<u32>>,
@@ -32,7 +29,7 @@ pub(super) struct Piece {
     tree: OnceLock<ChunkTree>,
 }
 
-impl Piece {
+impl BinnedGeometry {
     fn new(level: Level, rules: &Rules) -> Result<Arc<Self>> {
         let bins =
             bin_triangles(&level, rules, &[])?.into_iter().map(|bin| (bin.column, bin.triangles));
@@ -63,7 +60,7 @@ pub(super) struct Placement {
 /// All that one tile is baked from.
 #[derive(Default)]
 pub(super) struct TileInput {
-    pub pieces: Vec<Arc<Piece>>,
+    pub pieces: Vec<Arc<BinnedGeometry>>,
     pub volumes: Vec<Arc<Volume>>,
 }
 
@@ -72,16 +69,16 @@ pub(super) struct Contents {
     pub next_number: u64,
     pub placements: BTreeMap<u64, Placement>,
     pub volumes: BTreeMap<u64, Arc<Volume>>,
-    pieces: BTreeMap<u64, Arc<Piece>>,
+    pieces: BTreeMap<u64, Arc<BinnedGeometry>>,
     pieces_at: Index,
     volumes_at: Index,
     large_volumes: BTreeSet<u64>,
 }
 
 impl Contents {
-    pub(super) fn new(level: Level, recipe: &Recipe) -> Result<Self> {
+    pub(super) fn new(level: Level, rules: Rules, volumes: &[Volume]) -> Result<Self> {
         let mut contents = Self {
-            rules: recipe.rules,
+            rules,
             next_number: FIRST_ADDED,
             placements: BTreeMap::new(),
             volumes: BTreeMap::new(),
@@ -90,8 +87,8 @@ impl Contents {
             volumes_at: Index::default(),
             large_volumes: BTreeSet::new(),
         };
-        contents.insert_piece(LEVEL, Piece::new(level, &recipe.rules)?);
-        for (number, volume) in (0..).zip(&recipe.settings.volumes) {
+        contents.insert_piece(LEVEL, BinnedGeometry::new(level, &rules)?);
+        for (number, volume) in (0..).zip(volumes) {
             contents.insert_volume(number, Arc::new(volume.clone()));
         }
         Ok(contents)
@@ -117,28 +114,36 @@ impl Contents {
 
     /// Those of them whose tiles something within a box can change.
     pub(super) fn columns_near(&self, bounds: [Vec3; 2]) -> impl Iterator<Item = Column> {
-        self.pieces_at.within(self.block(bounds)).map(|(column, _)| column)
+        self.pieces_at.within(self.column_range(bounds)).map(|(column, _)| column)
     }
 
     pub(super) fn input(&self, column: Column) -> TileInput {
-        let block = Block { first: column, last: column };
+        let range = ColumnRange { first: column, last: column };
         TileInput {
-            pieces: self.pieces_in(block).cloned().collect(),
-            volumes: self.volumes_over(block).cloned().collect(),
+            pieces: self.pieces_in(range).cloned().collect(),
+            volumes: self.volumes_over(range).cloned().collect(),
         }
     }
 
     /// Readies geometry for [`insert_geometry`](Self::insert_geometry), which then cannot fail.
-    pub(super) fn place(&self, placement: &Placement) -> Result<Arc<Piece>> {
-        Piece::new(placement.geometry.transformed(placement.transform)?, &self.rules)
+    pub(super) fn place(&self, placement: &Placement) -> Result<Arc<BinnedGeometry>> {
+        BinnedGeometry::new(placement.geometry.transformed(placement.transform)?, &self.rules)
     }
 
-    pub(super) fn insert_geometry(&mut self, number: u64, placement: Placement, piece: Arc<Piece>) {
+    pub(super) fn insert_geometry(
+        &mut self,
+        number: u64,
+        placement: Placement,
+        piece: Arc<BinnedGeometry>,
+    ) {
         self.placements.insert(number, placement);
         self.insert_piece(number, piece);
     }
 
-    pub(super) fn remove_geometry(&mut self, number: u64) -> Option<(Placement, Arc<Piece>)> {
+    pub(super) fn remove_geometry(
+        &mut self,
+        number: u64,
+    ) -> Option<(Placement, Arc<BinnedGeometry>)> {
         let placement = self.placements.remove(&number)?;
         let piece = self.pieces.remove(&number)?;
         piece.columns().for_each(|column| self.pieces_at.remove(column, number));
@@ -146,7 +151,7 @@ impl Contents {
     }
 
     pub(super) fn insert_volume(&mut self, number: u64, volume: Arc<Volume>) {
-        match self.block(volume.bounds()).columns(MAX_LISTED_COLUMNS) {
+        match self.column_range(volume.bounds()).columns(MAX_LISTED_COLUMNS) {
             Some(columns) => columns.for_each(|column| self.volumes_at.insert(column, number)),
             None => self.large_volumes.extend([number]),
         }
@@ -155,45 +160,45 @@ impl Contents {
 
     pub(super) fn remove_volume(&mut self, number: u64) -> Option<Arc<Volume>> {
         let volume = self.volumes.remove(&number)?;
-        let columns = self.block(volume.bounds()).columns(MAX_LISTED_COLUMNS);
+        let columns = self.column_range(volume.bounds()).columns(MAX_LISTED_COLUMNS);
         columns.into_iter().flatten().for_each(|column| self.volumes_at.remove(column, number));
         self.large_volumes.remove(&number);
         Some(volume)
     }
 
-    fn insert_piece(&mut self, number: u64, piece: Arc<Piece>) {
+    fn insert_piece(&mut self, number: u64, piece: Arc<BinnedGeometry>) {
         piece.columns().for_each(|column| self.pieces_at.insert(column, number));
         self.pieces.insert(number, piece);
     }
 
     /// The columns whose tiles something within a box can change.
-    pub(super) fn block(&self, [low, high]: [Vec3; 2]) -> Block {
+    pub(super) fn column_range(&self, [low, high]: [Vec3; 2]) -> ColumnRange {
         let (x, z) = (self.rules.tiles_near(low.x, high.x), self.rules.tiles_near(low.z, high.z));
-        Block { first: [x[0], z[0]], last: [x[1], z[1]] }
+        ColumnRange { first: [x[0], z[0]], last: [x[1], z[1]] }
     }
 
-    fn pieces_in(&self, block: Block) -> impl Iterator<Item = &Arc<Piece>> {
-        self.pieces_at.numbers_within(block).into_iter().map(|number| &self.pieces[&number])
+    fn pieces_in(&self, range: ColumnRange) -> impl Iterator<Item = &Arc<BinnedGeometry>> {
+        self.pieces_at.numbers_within(range).into_iter().map(|number| &self.pieces[&number])
     }
 
-    fn volumes_over(&self, block: Block) -> impl Iterator<Item = &Arc<Volume>> {
-        let is_near = |number: &u64| self.block(self.volumes[number].bounds()).meets(block);
-        let mut numbers = self.volumes_at.numbers_within(block);
+    fn volumes_over(&self, range: ColumnRange) -> impl Iterator<Item = &Arc<Volume>> {
+        let is_near = |number: &u64| self.column_range(self.volumes[number].bounds()).meets(range);
+        let mut numbers = self.volumes_at.numbers_within(range);
         numbers.extend(self.large_volumes.iter().copied().filter(is_near));
         numbers.sort_unstable();
         numbers.into_iter().map(|number| &self.volumes[&number])
     }
 }
 
-impl Surroundings for Contents {
+impl Colliders for Contents {
     fn find_triangle(&self, bounds: [Vec3; 2], test: TriangleTest<'_>) -> Option<[Vec3; 3]> {
-        self.pieces_in(self.block(bounds)).find_map(|piece| {
+        self.pieces_in(self.column_range(bounds)).find_map(|piece| {
             let tree = piece.tree.get_or_init(|| ChunkTree::new(&piece.level));
             find_triangle(&piece.level, tree, bounds, test)
         })
     }
 
     fn volumes_in(&self, bounds: [Vec3; 2]) -> Vec<&Volume> {
-        self.volumes_over(self.block(bounds)).map(Arc::as_ref).collect()
+        self.volumes_over(self.column_range(bounds)).map(Arc::as_ref).collect()
     }
 }

@@ -1,36 +1,15 @@
 //! The edits of a world. Each is checked first, and shows in the mesh after an update.
 
-use std::fmt;
 use std::sync::Arc;
 
 use detour::{TileKey, Vec3};
 use glam::Affine3A;
-use serde::{Deserialize, Serialize};
 
-use super::contents::{FIRST_ADDED, Piece, Placement};
-use super::{World, key_of};
+use super::contents::{BinnedGeometry, Placement};
+use super::ids::{FIRST_ADDED, GeometryId, VolumeId};
+use super::index::key_of;
+use super::state::World;
 use crate::{Error, Level, Result, Volume, VolumeShape};
-
-/// Names an obstacle or an area volume of a [`World`]. It stays valid in a saved world, and never
-/// names another volume once its own is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct VolumeId(u64);
-
-/// Names geometry that was added to a [`World`], with the promises of a [`VolumeId`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct GeometryId(u64);
-
-impl fmt::Display for VolumeId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.wrapping_sub(FIRST_ADDED).fmt(formatter)
-    }
-}
-
-impl fmt::Display for GeometryId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.wrapping_sub(FIRST_ADDED).fmt(formatter)
-    }
-}
 
 impl World {
     /// Adds an obstacle, which agents keep their radius away from.
@@ -38,6 +17,7 @@ impl World {
     /// # Errors
     ///
     /// The shape is not finite, not convex, or has a negative size.
+    #[doc(alias("addObstacle", "addBoxObstacle", "carve"))]
     pub fn add_obstacle(&mut self, shape: VolumeShape) -> Result<VolumeId> {
         self.add_volume(Volume::obstacle(shape))
     }
@@ -71,6 +51,7 @@ impl World {
     }
 
     /// Removes a volume and returns it, unless the id is stale.
+    #[doc(alias = "removeObstacle")]
     pub fn remove_volume(&mut self, id: VolumeId) -> Option<Volume> {
         self.touch_box(self.volume(id)?.bounds());
         self.contents.remove_volume(id.0).map(Arc::unwrap_or_clone)
@@ -146,6 +127,7 @@ impl World {
     }
 
     /// Brings an unloaded tile into the mesh, with all that has happened there.
+    #[doc(alias = "buildNavMeshTile")]
     pub fn load_tile(&mut self, key: TileKey) {
         if self.unloaded.remove(&[key.x, key.z]) {
             self.queue.touch([[key.x, key.z]]);
@@ -167,13 +149,16 @@ impl World {
         self.queue.touch(
             self.contents.columns_near(bounds).filter(|column| !self.unloaded.contains(column)),
         );
-        self.queue.suspect(self.leaps.near(bounds, &self.contents));
+        self.queue.check_links(self.generated_links.near(bounds, &self.contents));
     }
 
-    fn touch_piece(&mut self, piece: &Piece) {
+    fn touch_piece(&mut self, piece: &BinnedGeometry) {
         self.queue.touch(piece.columns().filter(|column| !self.unloaded.contains(column)));
-        self.queue.suspect(
-            piece.bounds.into_iter().flat_map(|bounds| self.leaps.near(bounds, &self.contents)),
+        self.queue.check_links(
+            piece
+                .bounds
+                .into_iter()
+                .flat_map(|bounds| self.generated_links.near(bounds, &self.contents)),
         );
     }
 }

@@ -2,18 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use detour::TileKey;
 use smallvec::SmallVec;
 
-use super::Column;
+/// The x and z of a tile. A baked mesh has one layer.
+pub(super) type Column = [i32; 2];
+
+pub(super) fn key_of([x, z]: Column) -> TileKey {
+    TileKey { x, z, layer: 0 }
+}
 
 /// A rectangle of columns, both ends included.
 #[derive(Clone, Copy)]
-pub(super) struct Block {
+pub(super) struct ColumnRange {
     pub first: Column,
     pub last: Column,
 }
 
-impl Block {
+impl ColumnRange {
     pub(super) fn meets(self, other: Self) -> bool {
         (0..2).all(|axis| {
             self.first[axis] <= other.last[axis] && other.first[axis] <= self.last[axis]
@@ -54,9 +60,9 @@ impl Index {
         self.0.contains_key(&column)
     }
 
-    /// The listed columns of a block. Empty stretches are skipped, so the block may be of any size.
-    pub(super) fn within(&self, block: Block) -> impl Iterator<Item = (Column, &[u64])> {
-        let Block { first, last } = block;
+    /// The listed columns of a range. Empty rows are skipped, so the range may be of any size.
+    pub(super) fn within(&self, range: ColumnRange) -> impl Iterator<Item = (Column, &[u64])> {
+        let ColumnRange { first, last } = range;
         let next_x = move |from: i32| {
             Some(self.0.range([from, i32::MIN]..).next()?.0[0]).filter(|&x| x <= last[0])
         };
@@ -65,10 +71,10 @@ impl Index {
             .map(|(&column, numbers)| (column, numbers.as_slice()))
     }
 
-    /// The numbers listed in a block, each once and in order.
-    pub(super) fn numbers_within(&self, block: Block) -> Vec<u64> {
+    /// The numbers listed in a range, each once and in order.
+    pub(super) fn numbers_within(&self, range: ColumnRange) -> Vec<u64> {
         let mut numbers: Vec<u64> =
-            self.within(block).flat_map(|(_, numbers)| numbers).copied().collect();
+            self.within(range).flat_map(|(_, numbers)| numbers).copied().collect();
         numbers.sort_unstable();
         numbers.dedup();
         numbers

@@ -7,22 +7,22 @@ use detour::{Tile, TileKey};
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
-use super::cache::Voxels;
+use super::cache::CacheUse;
 use super::contents::{Contents, TileInput};
-use super::{Column, key_of};
+use super::index::{Column, key_of};
 use crate::bake::TileBaker;
 use crate::settings::{Rules, TileGrid};
 use crate::{Result, Settings};
 
 /// What all jobs of a world share.
-pub(super) struct Recipe {
+pub(super) struct BakeContext {
     pub settings: Settings,
     pub rules: Rules,
     /// Working memory between jobs: as many as have ever run at once.
     idle_bakers: Mutex<Vec<TileBaker>>,
 }
 
-impl Recipe {
+impl BakeContext {
     pub(super) fn new(settings: &Settings) -> Result<Arc<Self>> {
         settings.validate()?;
         Ok(Arc::new(Self {
@@ -36,22 +36,27 @@ impl Recipe {
         self.idle_bakers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn bake(&self, column: Column, input: &TileInput, voxels: &mut Voxels) -> Result<Option<Tile>> {
+    fn bake(
+        &self,
+        column: Column,
+        input: &TileInput,
+        voxels: &mut CacheUse,
+    ) -> Result<Option<Tile>> {
         if input.pieces.is_empty() {
             return Ok(None);
         }
         let grid = TileGrid::with_rules(self.rules, column[0], column[1])?;
         let idle = self.idle_bakers().pop();
         let mut baker = idle.unwrap_or_else(|| TileBaker::new(grid));
-        if let Voxels::Known(surface) = voxels {
+        if let CacheUse::Known(surface) = voxels {
             baker.surface.clone_from(surface);
         } else {
             baker.voxelise(
                 grid,
                 input.pieces.iter().map(|piece| (&piece.level, piece.triangles_in(column))),
             )?;
-            if matches!(voxels, Voxels::Wanted) {
-                *voxels = Voxels::Known(Arc::new(baker.surface.clone()));
+            if matches!(voxels, CacheUse::Wanted) {
+                *voxels = CacheUse::Known(Arc::new(baker.surface.clone()));
             }
         }
         let tile = baker.finish(input.volumes.iter().map(Arc::as_ref), &self.settings.areas);
@@ -62,17 +67,17 @@ impl Recipe {
 
 /// Stands for one job. The queue keeps a weak pointer, by which it knows the job's result, or that
 /// the job was dropped.
-pub(super) type Claim = Arc<()>;
+pub(super) type JobToken = Arc<()>;
 
 /// One tile to bake, from [`World::take_jobs`](crate::World::take_jobs). It holds all that it
 /// needs, so the world may be edited while it runs.
 #[must_use = "the tile does not change until the job is run and applied"]
 pub struct TileJob {
-    pub(super) recipe: Arc<Recipe>,
+    pub(super) context: Arc<BakeContext>,
     pub(super) column: Column,
     pub(super) input: TileInput,
-    pub(super) voxels: Voxels,
-    pub(super) claim: Claim,
+    pub(super) voxels: CacheUse,
+    pub(super) token: JobToken,
 }
 
 /// A baked tile, for [`World::apply`](crate::World::apply).
@@ -90,7 +95,7 @@ impl TileJob {
 
     /// Bakes the tile on the calling thread.
     pub fn run(mut self) -> FinishedJob {
-        let tile = self.recipe.bake(self.column, &self.input, &mut self.voxels);
+        let tile = self.context.bake(self.column, &self.input, &mut self.voxels);
         FinishedJob { job: self, tile }
     }
 }
@@ -109,11 +114,11 @@ impl fmt::Debug for FinishedJob {
 
 /// Bakes some columns at once, and keeps none of their voxels.
 pub(super) fn bake_columns(
-    recipe: &Recipe,
+    context: &BakeContext,
     contents: &Contents,
     columns: &[Column],
 ) -> Result<Vec<Option<Tile>>> {
-    let bake = |column| recipe.bake(column, &contents.input(column), &mut Voxels::Unwanted);
+    let bake = |column| context.bake(column, &contents.input(column), &mut CacheUse::Unwanted);
     map_on_all_cores(columns.to_vec(), bake).into_iter().collect()
 }
 

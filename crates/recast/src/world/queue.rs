@@ -9,15 +9,15 @@ use std::sync::{Arc, Weak};
 
 use detour::Tile;
 
-use super::Column;
-use super::job::{Claim, TileJob};
+use super::index::Column;
+use super::job::{JobToken, TileJob};
 use crate::Result;
 
 #[derive(Default)]
 pub(super) struct Queue {
     waiting: BTreeSet<Column>,
     /// The generated links that edits since the last batch have come near.
-    suspects: BTreeSet<u64>,
+    links_to_check: BTreeSet<u64>,
     batches: VecDeque<Batch>,
     /// The tiles whose last result was an error.
     failed: BTreeSet<Column>,
@@ -27,16 +27,16 @@ pub(super) struct Queue {
 
 #[derive(Default)]
 struct Batch {
-    /// The jobs that have not come back. One that was dropped, and is queued again, has no claim.
+    /// The jobs that have not come back. One that was dropped, and is queued again, has no token.
     out: BTreeMap<Column, Option<Weak<()>>>,
-    done: Done,
+    done: ReadyWork,
 }
 
 /// Work that is ready for the mesh.
 #[derive(Default)]
-pub(super) struct Done {
+pub(super) struct ReadyWork {
     pub tiles: BTreeMap<Column, Result<Option<Tile>>>,
-    pub suspects: BTreeSet<u64>,
+    pub links_to_check: BTreeSet<u64>,
 }
 
 impl Queue {
@@ -44,45 +44,49 @@ impl Queue {
         self.waiting.extend(columns);
     }
 
-    pub(super) fn suspect(&mut self, leaps: impl IntoIterator<Item = u64>) {
-        self.suspects.extend(leaps);
+    pub(super) fn check_links(&mut self, links: impl IntoIterator<Item = u64>) {
+        self.links_to_check.extend(links);
     }
 
     /// Queues again the tiles of the jobs that were dropped, or of all that are out.
-    pub(super) fn recall(&mut self, all: bool) {
+    pub(super) fn requeue(&mut self, all: bool) {
         if all {
             self.backlog.clear();
         }
-        for (&column, claim) in self.batches.iter_mut().flat_map(|batch| &mut batch.out) {
-            if claim.take_if(|claim| all || claim.strong_count() == 0).is_some() {
+        for (&column, token) in self.batches.iter_mut().flat_map(|batch| &mut batch.out) {
+            if token.take_if(|token| all || token.strong_count() == 0).is_some() {
                 self.waiting.insert(column);
             }
         }
     }
 
     /// Makes a batch of all that is waiting.
-    pub(super) fn start_batch(&mut self) -> Vec<(Column, Claim)> {
+    pub(super) fn start_batch(&mut self) -> Vec<(Column, JobToken)> {
         let waiting = std::mem::take(&mut self.waiting);
-        let claims: Vec<_> = waiting.into_iter().map(|column| (column, Claim::default())).collect();
-        if !(claims.is_empty() && self.suspects.is_empty()) {
-            let out = claims
+        let tokens: Vec<_> =
+            waiting.into_iter().map(|column| (column, JobToken::default())).collect();
+        if !(tokens.is_empty() && self.links_to_check.is_empty()) {
+            let out = tokens
                 .iter()
-                .map(|(column, claim)| (*column, Some(Arc::downgrade(claim))))
+                .map(|(column, token)| (*column, Some(Arc::downgrade(token))))
                 .collect();
-            let done = Done { suspects: std::mem::take(&mut self.suspects), ..Done::default() };
+            let done = ReadyWork {
+                links_to_check: std::mem::take(&mut self.links_to_check),
+                ..ReadyWork::default()
+            };
             self.batches.push_back(Batch { out, done });
         }
-        claims
+        tokens
     }
 
     /// Takes in a result, and says whether it was expected.
     pub(super) fn deliver(
         &mut self,
         column: Column,
-        claim: &Claim,
+        token: &JobToken,
         tile: Result<Option<Tile>>,
     ) -> bool {
-        let is_own = |own: &Weak<()>| own.as_ptr() == Arc::as_ptr(claim);
+        let is_own = |own: &Weak<()>| own.as_ptr() == Arc::as_ptr(token);
         let expects = |batch: &&mut Batch| {
             batch.out.get(&column).is_some_and(|own| own.as_ref().is_some_and(is_own))
         };
@@ -93,7 +97,7 @@ impl Queue {
     }
 
     /// The results that bring the mesh to the latest moment that can be shown whole.
-    pub(super) fn take_done(&mut self) -> Done {
+    pub(super) fn take_ready(&mut self) -> ReadyWork {
         let candidates =
             self.batches.iter().rposition(|batch| batch.out.is_empty()).map_or(0, |last| last + 1);
         let (mut missing, mut ready) = (BTreeSet::new(), 0);
@@ -101,10 +105,10 @@ impl Queue {
             batch.account(&mut missing);
             ready = if missing.is_empty() { count } else { ready };
         }
-        let mut done = Done::default();
+        let mut done = ReadyWork::default();
         for batch in self.batches.drain(..ready) {
             done.tiles.extend(batch.done.tiles);
-            done.suspects.extend(batch.done.suspects);
+            done.links_to_check.extend(batch.done.links_to_check);
         }
         for (&column, tile) in &done.tiles {
             self.failed.remove(&column);

@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use detour::{MeshSettings, NavMesh, Vec3};
 
-use super::contents::{Contents, FIRST_ADDED, TileInput};
+use super::contents::{Contents, TileInput};
+use super::ids::FIRST_ADDED;
+use super::index::Column;
 use super::job::{bake_columns, map_on_all_cores};
 use super::queue::Queue;
-use super::{Column, World, WorldUpdate};
+use super::state::World;
+use super::update::WorldUpdate;
 use crate::{Level, Result, Settings};
 
 impl World {
@@ -21,11 +24,11 @@ impl World {
     ///
     /// As [`new`](Self::new). The world is then as it was.
     pub fn reload(&mut self, level: Level, settings: &Settings) -> Result<WorldUpdate> {
-        let Self { recipe, mut contents, mesh: blank, .. } = Self::unbaked(level, settings)?;
+        let Self { context, mut contents, mesh: blank, .. } = Self::unbaked(level, settings)?;
         copy_additions(&self.contents, &mut contents)?;
 
         let same_mesh = blank.settings() == self.mesh.settings();
-        let same_rules = same_mesh && recipe.rules == self.recipe.rules;
+        let same_rules = same_mesh && context.rules == self.context.rules;
         let outdated = self.queue.outdated();
         let columns: BTreeSet<Column> = contents
             .columns()
@@ -41,12 +44,12 @@ impl World {
         let is_unloaded = |column: &Column| same_mesh && self.unloaded.contains(column);
         let (absent, stale): (Vec<Column>, Vec<Column>) =
             stale.into_iter().flatten().partition(is_unloaded);
-        let tiles = bake_columns(&recipe, &contents, &stale)?;
+        let tiles = bake_columns(&context, &contents, &stale)?;
 
         if !same_mesh {
             self.start_mesh(blank.settings().clone())?;
         }
-        (self.recipe, self.contents, self.queue) = (recipe, contents, Queue::default());
+        (self.context, self.contents, self.queue) = (context, contents, Queue::default());
         self.cache.clear();
         let mut tiles: Vec<_> = stale
             .into_iter()
@@ -65,7 +68,8 @@ impl World {
         let (old, mut new) = (self.mesh_without_own_links(), NavMesh::new(settings)?);
         old.links().try_for_each(|(_, &link)| new.add_link(link).map(drop))?;
         old.overrides().try_for_each(|(_, &change)| new.add_override(change).map(drop))?;
-        (self.mesh, self.recipe_links, self.leaps) = (new, Vec::new(), Default::default());
+        (self.mesh, self.settings_links, self.generated_links) =
+            (new, Vec::new(), Default::default());
         self.unloaded.clear();
         Ok(())
     }
@@ -73,27 +77,10 @@ impl World {
     /// A snapshot without the links that the settings give or generate.
     pub(super) fn mesh_without_own_links(&self) -> NavMesh {
         let mut mesh = self.mesh.clone();
-        for id in self.recipe_links.iter().copied().chain(self.leaps.ids()) {
+        for id in self.settings_links.iter().copied().chain(self.generated_links.ids()) {
             mesh.remove_link(id);
         }
         mesh
-    }
-
-    /// Runs all that follows the tiles in a bake.
-    pub(super) fn restart_passes(&mut self) -> Result<()> {
-        let wanted = &self.recipe.settings.links;
-        if !self.recipe_links.iter().map(|&id| self.mesh.link(id)).eq(wanted.iter().map(Some)) {
-            for id in self.recipe_links.drain(..) {
-                self.mesh.remove_link(id);
-            }
-            self.recipe_links =
-                wanted.iter().map(|&link| self.mesh.add_link(link)).collect::<Result<_, _>>()?;
-        }
-        self.replace_leaps()?;
-        if self.masked.take().is_some() && self.settings().seeds.is_empty() {
-            crate::bake::set_mask(&mut self.mesh, &[])?;
-        }
-        self.refresh_mask()
     }
 }
 

@@ -7,9 +7,11 @@ use detour::{Link, NavMesh};
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
-use super::contents::{FIRST_ADDED, Placement};
-use super::leaps::Leaps;
-use super::{Column, World};
+use super::contents::Placement;
+use super::generated_links::GeneratedLinks;
+use super::ids::FIRST_ADDED;
+use super::index::Column;
+use super::state::World;
 use crate::bake::BAKER_VERSION;
 use crate::container::{Container, Opened};
 use crate::disk::{in_file, read, write};
@@ -48,8 +50,12 @@ impl World {
                 .iter()
                 .map(|(&number, placed)| (number, placed.transform.to_cols_array()))
                 .collect(),
-            links: self.recipe_links.iter().filter_map(|&id| self.mesh.link(id).copied()).collect(),
-            generated_links: self.leaps.links(&self.mesh).collect(),
+            links: self
+                .settings_links
+                .iter()
+                .filter_map(|&id| self.mesh.link(id).copied())
+                .collect(),
+            generated_links: self.generated_links.links(&self.mesh).collect(),
             unloaded_tiles: self.unloaded.iter().copied().collect(),
             outdated_tiles: self.queue.outdated().into_iter().collect(),
         };
@@ -84,11 +90,15 @@ impl World {
             world.start_mesh(expected)?;
         }
         for link in manifest.links {
-            world.recipe_links.push(world.mesh.add_link(link)?);
+            world.settings_links.push(world.mesh.add_link(link)?);
         }
         let settings = manifest.settings.generated_links.unwrap_or_default();
-        world.leaps =
-            Leaps::new(manifest.generated_links, settings, &world.contents, &mut world.mesh)?;
+        world.generated_links = GeneratedLinks::new(
+            manifest.generated_links,
+            settings,
+            &world.contents,
+            &mut world.mesh,
+        )?;
         if baker_version != BAKER_VERSION || !same_mesh {
             let baked = world.mesh.tiles().map(|tile| [tile.key().x, tile.key().z]);
             world.queue.touch(world.contents.columns().chain(baked));

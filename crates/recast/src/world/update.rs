@@ -1,14 +1,14 @@
 //! Brings edits into the mesh: at once, a few tiles at a time, or through the caller's threads.
 
-use detour::{NavMesh, Tile, TileKey};
+use detour::{Tile, TileKey};
 
-use super::cache::Voxels;
+use super::cache::CacheUse;
 use super::contents::TileInput;
-use super::job::map_on_all_cores;
-use super::queue::Done;
-use super::{Column, FinishedJob, TileJob, World, key_of};
+use super::index::{Column, key_of};
+use super::job::{FinishedJob, TileJob, map_on_all_cores};
+use super::queue::ReadyWork;
+use super::state::World;
 use crate::Result;
-use crate::bake::{set_mask, unreachable};
 
 /// What an update did to the mesh.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl World {
     ///
     /// As [`apply`](Self::apply).
     pub fn update(&mut self) -> Result<WorldUpdate> {
-        self.queue.recall(true);
+        self.queue.requeue(true);
         let jobs = self.take_jobs();
         self.apply(map_on_all_cores(jobs, TileJob::run))
     }
@@ -61,18 +61,18 @@ impl World {
     /// Hands out a job for each tile that waits for a bake, to be run on any thread and given to
     /// [`apply`](Self::apply). The tile of a job that is dropped instead comes up again here.
     pub fn take_jobs(&mut self) -> Vec<TileJob> {
-        self.queue.recall(false);
+        self.queue.requeue(false);
         let mut jobs = std::mem::take(&mut self.queue.backlog);
-        let room = self.cache.capacity((self.recipe.rules.tile_size as usize).pow(2));
-        for (column, claim) in self.queue.start_batch() {
+        let room = self.cache.capacity((self.context.rules.tile_size as usize).pow(2));
+        for (column, token) in self.queue.start_batch() {
             let input = if self.unloaded.contains(&column) {
                 TileInput::default()
             } else {
                 self.contents.input(column)
             };
-            let unknown = if jobs.len() < room { Voxels::Wanted } else { Voxels::Unwanted };
-            let voxels = self.cache.get(column, &input.pieces).map_or(unknown, Voxels::Known);
-            jobs.push(TileJob { recipe: self.recipe.clone(), column, input, voxels, claim });
+            let unknown = if jobs.len() < room { CacheUse::Wanted } else { CacheUse::Unwanted };
+            let voxels = self.cache.get(column, &input.pieces).map_or(unknown, CacheUse::Known);
+            jobs.push(TileJob { context: self.context.clone(), column, input, voxels, token });
         }
         jobs
     }
@@ -90,21 +90,35 @@ impl World {
         finished: impl IntoIterator<Item = FinishedJob>,
     ) -> Result<WorldUpdate> {
         for FinishedJob { job, tile } in finished {
-            if self.queue.deliver(job.column, &job.claim, tile)
-                && let Voxels::Known(surface) = job.voxels
+            if self.queue.deliver(job.column, &job.token, tile)
+                && let CacheUse::Known(surface) = job.voxels
             {
                 self.cache.insert(job.column, &job.input.pieces, surface);
             }
         }
-        let Done { tiles, suspects } = self.queue.take_done();
+        let ReadyWork { tiles, links_to_check } = self.queue.take_ready();
         let mut outcome = Ok(());
         let baked = tiles.into_iter().filter_map(|(column, tile)| {
             tile.map(|tile| (column, tile)).map_err(|error| outcome = Err(error)).ok()
         });
         let changes = self.swap_tiles(baked)?;
-        self.leaps.check(suspects, &self.contents, &mut self.mesh)?;
+        self.generated_links.check(links_to_check, &self.contents, &mut self.mesh)?;
         self.refresh_mask()?;
         outcome.map(|()| changes)
+    }
+
+    /// Updates the world, and then finds all generated links afresh, as a bake of its loaded tiles
+    /// would. This takes time that follows the whole world. If
+    /// [`generated_links`](crate::Settings::generated_links) is `None`, there are none.
+    ///
+    /// # Errors
+    ///
+    /// As [`update`](Self::update).
+    pub fn regenerate_links(&mut self) -> Result<WorldUpdate> {
+        let changes = self.update()?;
+        self.replace_generated_links()?;
+        self.refresh_mask()?;
+        Ok(changes)
     }
 
     /// How many tiles must still be baked before the mesh shows every edit.
@@ -127,34 +141,5 @@ impl World {
             keyed.filter(|(key, tile)| self.mesh.tile(*key) != tile.as_ref()).unzip();
         self.mesh.update_tiles(keys.iter().copied(), tiles.into_iter().flatten())?;
         Ok(WorldUpdate { tiles: keys, is_new_mesh: false })
-    }
-
-    /// Hides what no seed reaches. While that cannot be known, because tiles are missing or an
-    /// obstacle stands on a seed, all ground is shown.
-    pub(super) fn refresh_mask(&mut self) -> Result<()> {
-        let is_partial = self.unloaded.iter().any(|&column| self.contents.has_geometry(column))
-            || (self.mesh.is_streamed() && self.pending_tiles() > 0);
-        if is_partial != self.mesh.is_streamed() {
-            self.mesh.set_streamed(is_partial);
-            self.masked = None;
-        }
-        let seeds = &self.recipe.settings.seeds;
-        if seeds.is_empty() || self.masked == Some(self.mesh.revision()) {
-            return Ok(());
-        }
-        let hidden = if is_partial { None } else { unreachable(&self.unlocked_mesh(), seeds).ok() };
-        set_mask(&mut self.mesh, &hidden.unwrap_or_default())?;
-        self.masked = Some(self.mesh.revision());
-        Ok(())
-    }
-
-    /// The mesh without its overrides. A lock is for a while, and agents may be behind it, so it
-    /// must not prune what it shuts off.
-    pub(super) fn unlocked_mesh(&self) -> NavMesh {
-        let mut unlocked = self.mesh.clone();
-        for (id, _) in self.mesh.overrides() {
-            unlocked.remove_override(id);
-        }
-        unlocked
     }
 }

@@ -1,6 +1,7 @@
 //! Worlds that change or are baked in shards, and the links that are generated in them.
 
 mod edits;
+mod ids;
 mod jobs;
 mod links;
 mod saving;

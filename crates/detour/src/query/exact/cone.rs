@@ -1,4 +1,4 @@
-//! Cones of sight across an atlas.
+//! Visibility cones across an atlas.
 //!
 //! A cone is bounded by directions to vertices, never by computed crossings, so each test is the
 //! sign of one product of differences of `f32`s, taken in `f64`. Neighbouring cones thus share
@@ -66,7 +66,7 @@ impl Cone {
 }
 
 /// What an eye sees in a cell.
-pub(in crate::query) enum Sight {
+pub(in crate::query) enum Visible {
     /// The vertex at the start of an edge, and the offset to it.
     Vertex(u32, DVec2),
     /// A portal, and the part of the view that goes through it.
@@ -83,7 +83,7 @@ impl HalfEdgeMesh {
         entry: u32,
         eye: DVec2,
         cone: Option<Cone>,
-        mut see: impl FnMut(Sight),
+        mut see: impl FnMut(Visible),
     ) {
         // How far a direction is inside the right boundary, and inside the left.
         let inside = |offset: DVec2| {
@@ -97,7 +97,7 @@ impl HalfEdgeMesh {
             let start_inside = inside(start);
             let sees_start = (start_inside[0] >= 0.0) & (start_inside[1] >= 0.0);
             if sees_start {
-                see(Sight::Vertex(edge, start));
+                see(Visible::Vertex(edge, start));
             }
             let meets_cone = sees_start | (start_inside[0] < 0.0) & (end_inside[0] > 0.0);
             if meets_cone & (self.edge(edge).twin != NONE) & (start.perp_dot(end) > 0.0) {
@@ -111,7 +111,7 @@ impl HalfEdgeMesh {
                     },
                 });
                 if part.is_open() && !(part.is_sliver() && self.is_behind(edge, entry, eye, part)) {
-                    see(Sight::Portal(edge, part));
+                    see(Visible::Portal(edge, part));
                 }
             }
             (end, end_inside) = (start, start_inside);

@@ -2,12 +2,12 @@
 //! first bounds the length, and an interval search then runs on the ground within that bound.
 
 pub(super) mod cone;
-pub(super) mod intervals;
-pub(super) mod stretch;
+pub(super) mod interval;
+pub(super) mod polyanya;
 
 use glam::Vec3;
 
-use self::intervals::{Intervals, Place};
+use self::polyanya::{Place, Polyanya};
 use super::half_edge_mesh::{HalfEdgeMesh, flatten};
 use super::planner::Task;
 use super::tables::{CornerSearch, Lens};
@@ -36,13 +36,13 @@ impl<F: Filter + ?Sized> Filter for ByLength<'_, F> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Exact {
+pub(super) struct ExactSearch {
     corners: CornerSearch,
     /// The ground that a shorter path could use.
-    window: HalfEdgeMesh,
-    /// Each polygon's cell in the window, plus one.
+    search_area: HalfEdgeMesh,
+    /// Each polygon's cell in the search area, plus one.
     cells: Marks<u32>,
-    intervals: Intervals,
+    polyanya: Polyanya,
 }
 
 impl Query {
@@ -54,6 +54,7 @@ impl Query {
     ///
     /// # Errors
     /// If an end's polygon is stale or its point is not finite. The path is then empty.
+    #[doc(alias("polyanya", "any_angle", "DT_FINDPATH_ANY_ANGLE"))]
     pub fn find_shortest_path(
         &mut self,
         mesh: &NavMesh,
@@ -77,7 +78,7 @@ impl Query {
     }
 }
 
-impl Exact {
+impl ExactSearch {
     /// Replaces a path by the shortest with the same ends.
     fn shorten(
         &mut self,
@@ -86,16 +87,16 @@ impl Exact {
         filter: &impl Filter,
         path: &mut Path,
     ) {
-        self.open_window(mesh, ends, filter, path);
+        self.fill_search_area(mesh, ends, filter, path);
         let mut place = |end: Position| -> Place {
             (self.cells.of(mesh.known(end.polygon)).wrapping_sub(1), flatten(end.point).as_dvec2())
         };
         let (start, goal) = (place(ends[0]), place(ends[1]));
-        self.intervals.reset(&self.window, Some(goal));
-        if let Some(arrival) = self.intervals.run(&self.window, start) {
+        self.polyanya.reset(&self.search_area, Some(goal));
+        if let Some(arrival) = self.polyanya.run(&self.search_area, start) {
             let status = path.status;
             path.clear();
-            self.intervals.trace(mesh, &self.window, arrival, path);
+            self.polyanya.trace(mesh, &self.search_area, arrival, path);
             path.pull_string(ends[0].point, ends[1].point);
             path.status = status;
         }
@@ -103,7 +104,7 @@ impl Exact {
 
     /// Flattens the ground that can be reached within the ellipse, or with tables the lens, that a
     /// known path allows.
-    fn open_window(
+    fn fill_search_area(
         &mut self,
         mesh: &NavMesh,
         ends: [Position; 2],
@@ -129,22 +130,22 @@ impl Exact {
             distance_to(start) + distance_to(goal) <= bound + 4.0 * plan::rounding(a)
         };
 
-        let Self { window, cells, .. } = self;
+        let Self { search_area, cells, .. } = self;
         cells.clear();
-        window.polygons.clear();
+        search_area.polygons.clear();
         let mut add = |polygons: &mut Vec<_>, polygon: Polygon<'_>| {
             if *cells.of(polygon) == 0 {
                 polygons.push(polygon.id());
                 *cells.of(polygon) = polygons.len() as u32;
             }
         };
-        known.polygons().iter().for_each(|&id| add(&mut window.polygons, mesh.known(id)));
+        known.polygons().iter().for_each(|&id| add(&mut search_area.polygons, mesh.known(id)));
         let mut next = 0;
-        while let Some(polygon) = window.polygons.get(next).map(|&id| mesh.known(id)) {
+        while let Some(polygon) = search_area.polygons.get(next).map(|&id| mesh.known(id)) {
             let mut enter = |neighbour: PolygonId| {
                 let neighbour = mesh.beside(polygon, neighbour);
                 if neighbour.passes(filter) {
-                    add(&mut window.polygons, neighbour);
+                    add(&mut search_area.polygons, neighbour);
                 }
             };
             match &lens {
@@ -168,8 +169,8 @@ impl Exact {
 
         // A polygon that was left out wraps round to `NONE`.
         let mut cell_of = |polygon: Polygon<'_>| cells.of(polygon).wrapping_sub(1);
-        window.fill(mesh, &mut cell_of);
-        window.add_links(mesh, cell_of, |attached: &Attached, end| {
+        search_area.fill(mesh, &mut cell_of);
+        search_area.add_links(mesh, cell_of, |attached: &Attached, end| {
             let [entry, exit] = attached.way_from(end)?;
             filter.link_cost(&attached.link, entry.point.distance(exit.point)).map(clamp_cost)
         });

@@ -10,7 +10,7 @@ use super::Guide;
 use super::corner_graph::{Corner, CornerGraph, Pass};
 use super::landmarks::Bounds;
 use super::sight::{Glimpse, Sighting, Survey};
-use crate::query::exact::stretch::Stretch;
+use crate::query::exact::interval::Interval;
 use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE, flatten};
 use crate::query::planner::Task;
 use crate::query::straight::StraightWalk;
@@ -380,6 +380,6 @@ fn least_through(
     let ends = [edge, guide.atlas.edge(edge.next)];
     let rest = ends
         .map(|end| bounds.estimate(guide.landmarks.of(end.vertex)).max(end.point.distance(other)));
-    let stretch = Stretch::new(ends.map(|end| end.point.as_dvec2() - eye.as_dvec2()), cone);
+    let stretch = Interval::new(ends.map(|end| end.point.as_dvec2() - eye.as_dvec2()), cone);
     (rest[0] + stretch.limits[0] as f32).max(rest[1] + stretch.limits[1] as f32)
 }

@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use crate::mesh::DisjointSets;
-use crate::query::exact::intervals::Intervals;
+use crate::query::exact::polyanya::Polyanya;
 use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE};
 
 const COUNT: usize = 16;
@@ -47,7 +47,7 @@ impl Landmarks {
         let mut distances = vec![Distances::default(); atlas.vertices.len()];
         let mut units = vec![0.0; part_count as usize];
         let (mut search, mut nearest) =
-            (Intervals::default(), vec![f64::INFINITY; atlas.vertices.len()]);
+            (Polyanya::default(), vec![f64::INFINITY; atlas.vertices.len()]);
         let point_of = |vertex: usize| atlas.edge(atlas.vertices[vertex].edge).point;
         let mut boxes = vec![[Vec2::MAX, Vec2::MIN]; part_count as usize];
         for vertex in 0..atlas.vertices.len() {

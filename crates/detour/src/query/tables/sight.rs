@@ -3,7 +3,7 @@
 
 use glam::DVec2;
 
-use crate::query::exact::cone::{Cone, Sight};
+use crate::query::exact::cone::{Cone, Visible};
 use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE};
 
 /// A cell in sight, and the cone through which it is seen; none if the eye is in it.
@@ -78,10 +78,10 @@ impl Survey {
             cone,
             #[inline(always)]
             |sight| match sight {
-                Sight::Vertex(edge, offset) if (edge != first) & (edge != second) => {
+                Visible::Vertex(edge, offset) if (edge != first) & (edge != second) => {
                     see(edge, offset)
                 }
-                Sight::Portal(crossed, cone) if wanted(&cone) => {
+                Visible::Portal(crossed, cone) if wanted(&cone) => {
                     self.glimpses.push(Glimpse {
                         cell: atlas.beyond(crossed),
                         cone: Some(cone),

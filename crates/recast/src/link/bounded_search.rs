@@ -1,7 +1,7 @@
 //! Answers whether two places are within a short walk of each other.
 //!
 //! This is A* that gives up at a length, so its cost follows that length and not the mesh. It
-//! measures distance alone, and takes leaps that the mesh does not hold yet.
+//! measures distance alone, and takes links that the mesh does not hold yet.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use detour::{NavMesh, PolygonId, Portal, Position, Vec3};
 use glam::Vec3Swizzles;
 
-pub(super) struct Walker<'a> {
+pub(super) struct BoundedSearch<'a> {
     mesh: &'a NavMesh,
-    leaps: BTreeMap<PolygonId, Vec<[Position; 2]>>,
+    links: BTreeMap<PolygonId, Vec<[Position; 2]>>,
 }
 
 struct Step {
@@ -21,13 +21,13 @@ struct Step {
     walked: f32,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> BoundedSearch<'a> {
     pub(super) fn new(mesh: &'a NavMesh) -> Self {
-        Self { mesh, leaps: BTreeMap::new() }
+        Self { mesh, links: BTreeMap::new() }
     }
 
-    pub(super) fn add_leap(&mut self, from: Position, to: Position) {
-        self.leaps.entry(from.polygon).or_default().push([from, to]);
+    pub(super) fn add_link(&mut self, from: Position, to: Position) {
+        self.links.entry(from.polygon).or_default().push([from, to]);
     }
 
     pub(super) fn arrives_within(&self, start: Position, goal: Position, limit: f32) -> bool {
@@ -52,7 +52,7 @@ impl<'a> Walker<'a> {
                 (portal.neighbour, crossing, point.distance(crossing))
             });
             let links = self.mesh.links_from(polygon).map(|(_, ends)| ends);
-            let leaps = links.chain(self.leaps.get(&into).into_iter().flatten().copied()).map(
+            let links = links.chain(self.links.get(&into).into_iter().flatten().copied()).map(
                 |[entry, exit]| {
                     (
                         exit.polygon,
@@ -61,10 +61,10 @@ impl<'a> Walker<'a> {
                     )
                 },
             );
-            for (next, point, length) in portals.chain(leaps) {
-                let estimate = walked + length + point.distance(goal.point);
-                if estimate <= limit {
-                    open.push(Reverse((estimate.to_bits(), steps.len())));
+            for (next, point, length) in portals.chain(links) {
+                let total = walked + length + point.distance(goal.point);
+                if total <= limit {
+                    open.push(Reverse((total.to_bits(), steps.len())));
                     steps.push(Step { from: into, into: next, point, walked: walked + length });
                 }
             }

@@ -1,14 +1,14 @@
-//! The shortest path across an atlas, by interval search (Cui, Harabor and Grastien 2017).
+//! The shortest path across an atlas, by Polyanya, an interval search (Cui, Harabor and Grastien 2017).
 //!
-//! A node is a stretch of a portal that is all in sight of one root: the start, a corner or the
+//! A node is an interval of a portal that is all in sight of one root: the start, a corner or the
 //! far end of a link. A corner that comes into sight by a shorter way than before becomes a root
-//! for the ground in its shadow. A stretch is dropped when all of it is nearer by way of one end
+//! for the ground in its shadow. An interval is dropped when all of it is nearer by way of one end
 //! of its portal. With no goal, the search finds the distance to every vertex.
 
 use glam::DVec2;
 
-use super::cone::{Cone, Sight};
-use super::stretch::Stretch;
+use super::cone::{Cone, Visible};
+use super::interval::Interval;
 use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, NONE};
 use crate::scratch::OpenList;
 use crate::{NavMesh, Path};
@@ -36,13 +36,13 @@ enum Step {
     /// The root is the vertex at the start of an edge, and looks into its shadow or all round.
     Turn {
         edge: u32,
-        view: View,
+        successors: Successors,
     },
     Arrive,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum View {
+enum Successors {
     Nothing,
     Shadow(Cone),
     AllRound,
@@ -58,7 +58,7 @@ struct Node {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::query) struct Intervals {
+pub(in crate::query) struct Polyanya {
     nodes: Vec<Node>,
     open: OpenList,
     /// By vertex, the shortest way found.
@@ -66,15 +66,15 @@ pub(in crate::query) struct Intervals {
     /// By vertex, whether one of its cells holds the goal or a jump.
     beside_target: Vec<bool>,
     /// By jump, the shortest way found to its far end.
-    landings: Vec<f64>,
+    link_distances: Vec<f64>,
     goal: Option<Place>,
-    /// The point that estimates aim at, unless a jump could beat a straight line.
-    aim: Option<DVec2>,
-    trail: Vec<u32>,
+    /// The point that the heuristic measures to, unless a jump could beat a straight line.
+    heuristic_goal: Option<DVec2>,
+    chain: Vec<u32>,
     crossed: Vec<u32>,
 }
 
-impl Intervals {
+impl Polyanya {
     /// Forgets all distances. Searches in parts of the atlas that are not joined need only one.
     pub(in crate::query) fn reset(&mut self, atlas: &HalfEdgeMesh, goal: Option<Place>) {
         fn refill<T: Clone>(values: &mut Vec<T>, len: usize, value: T) {
@@ -83,7 +83,7 @@ impl Intervals {
         }
         refill(&mut self.distances, atlas.vertices.len(), f64::INFINITY);
         refill(&mut self.beside_target, atlas.vertices.len(), false);
-        refill(&mut self.landings, atlas.links.len(), f64::INFINITY);
+        refill(&mut self.link_distances, atlas.links.len(), f64::INFINITY);
         for cell in atlas.links.iter().map(|jump| jump.cells[0]).chain(goal.map(|goal| goal.0)) {
             atlas
                 .outline(cell)
@@ -91,7 +91,8 @@ impl Intervals {
         }
         let has_shortcut =
             atlas.links.iter().any(|jump| jump.cost < jump.points[0].distance(jump.points[1]));
-        (self.goal, self.aim) = (goal, goal.filter(|_| !has_shortcut).map(|goal| goal.1));
+        (self.goal, self.heuristic_goal) =
+            (goal, goal.filter(|_| !has_shortcut).map(|goal| goal.1));
     }
 
     /// Searches until the goal is reached, and returns its node; or else until there is no more.
@@ -111,14 +112,14 @@ impl Intervals {
                 Step::Arrive => return Some(index),
                 _ if self.nodes.len() > most_nodes => break,
                 Step::Within { cell, .. } => self.expand_within(atlas, index, cell),
-                Step::Through { edge, cone, limits } if !self.is_beaten(atlas, edge, limits) => {
+                Step::Through { edge, cone, limits } if !self.is_dominated(atlas, edge, limits) => {
                     self.reach_targets(atlas, index, atlas.beyond(edge), Some(cone));
                     self.look(atlas, index, atlas.beyond(edge), Some(cone));
                 }
-                Step::Turn { edge, view }
+                Step::Turn { edge, successors }
                     if node.distance <= self.distances[atlas.edge(edge).vertex as usize] =>
                 {
-                    self.expand_turn(atlas, index, edge, view);
+                    self.expand_turn(atlas, index, edge, successors);
                 }
                 _ => {}
             }
@@ -134,7 +135,13 @@ impl Intervals {
 
     #[inline]
     fn push_root(&mut self, node: Node) {
-        self.push(node.distance + self.aim.map_or(0.0, |aim| aim.distance(node.root)), node);
+        self.push(
+            node.distance
+                + self
+                    .heuristic_goal
+                    .map_or(0.0, |heuristic_goal| heuristic_goal.distance(node.root)),
+            node,
+        );
     }
 
     fn expand_within(&mut self, atlas: &HalfEdgeMesh, index: u32, cell: u32) {
@@ -164,13 +171,13 @@ impl Intervals {
         false
     }
 
-    fn expand_turn(&mut self, atlas: &HalfEdgeMesh, index: u32, edge: u32, view: View) {
+    fn expand_turn(&mut self, atlas: &HalfEdgeMesh, index: u32, edge: u32, successors: Successors) {
         for cell in atlas.fan(atlas.vertex_of(edge).edge).map(|edge| atlas.edge(edge).cell) {
             self.reach_targets(atlas, index, cell, None);
-            match view {
-                View::Nothing => {}
-                View::Shadow(cone) => self.look(atlas, index, cell, Some(cone)),
-                View::AllRound => self.look(atlas, index, cell, None),
+            match successors {
+                Successors::Nothing => {}
+                Successors::Shadow(cone) => self.look(atlas, index, cell, Some(cone)),
+                Successors::AllRound => self.look(atlas, index, cell, None),
             }
         }
     }
@@ -192,8 +199,8 @@ impl Intervals {
             let jump = &atlas.links[index];
             let distance = way_to(jump.points[0].as_dvec2())
                 .map_or(f64::INFINITY, |way| way + f64::from(jump.cost));
-            if distance < self.landings[index] {
-                self.landings[index] = distance;
+            if distance < self.link_distances[index] {
+                self.link_distances[index] = distance;
                 let step = Step::Within { cell: jump.cells[1], crossed: NONE, jump: index as u32 };
                 self.push_root(Node { root: jump.points[1].as_dvec2(), distance, parent, step });
             }
@@ -212,8 +219,8 @@ impl Intervals {
             root,
             cone,
             #[inline(always)]
-            |sight| match sight {
-                Sight::Vertex(edge, offset) => {
+            |visible| match visible {
+                Visible::Vertex(edge, offset) => {
                     let (vertex, distance) =
                         (atlas.edge(edge).vertex as usize, distance + offset.length());
                     if distance >= self.distances[vertex] {
@@ -221,35 +228,37 @@ impl Intervals {
                     }
                     self.distances[vertex] = distance;
                     let corner = &atlas.vertices[vertex];
-                    let view = match corner.bend {
-                        Bend::Free | Bend::Convex => View::Nothing,
+                    let successors = match corner.bend {
+                        Bend::Free | Bend::Convex => Successors::Nothing,
                         Bend::Corner if !is_within && offset != DVec2::ZERO => {
                             Cone::shadow(atlas, corner, offset)
-                                .map_or(View::Nothing, |(_, cone)| View::Shadow(cone))
+                                .map_or(Successors::Nothing, |(_, cone)| Successors::Shadow(cone))
                         }
-                        Bend::Corner | Bend::Tip => View::AllRound,
+                        Bend::Corner | Bend::Tip => Successors::AllRound,
                     };
-                    if !matches!(view, View::Nothing) || self.beside_target[vertex] {
+                    if !matches!(successors, Successors::Nothing) || self.beside_target[vertex] {
                         self.push_root(Node {
                             root: atlas.point(edge),
                             distance,
                             parent,
-                            step: Step::Turn { edge, view },
+                            step: Step::Turn { edge, successors },
                         });
                     }
                 }
-                Sight::Portal(edge, cone) => {
-                    let stretch = Stretch::new(
+                Visible::Portal(edge, cone) => {
+                    let interval = Interval::new(
                         [edge, atlas.edge(edge).next].map(|edge| atlas.point(edge) - root),
                         cone,
                     );
-                    let limits = stretch
+                    let limits = interval
                         .limits
-                        .map(|limit| (distance + limit) - 1e-9 * (distance + stretch.reach[0]));
-                    if !self.is_beaten(atlas, edge, limits) {
-                        let rest = self.aim.map_or(stretch.reach[0].min(stretch.reach[1]), |aim| {
-                            stretch.way_to(aim - root)
-                        });
+                        .map(|limit| (distance + limit) - 1e-9 * (distance + interval.reach[0]));
+                    if !self.is_dominated(atlas, edge, limits) {
+                        let rest = self
+                            .heuristic_goal
+                            .map_or(interval.reach[0].min(interval.reach[1]), |heuristic_goal| {
+                                interval.way_to(heuristic_goal - root)
+                            });
                         self.push(
                             distance + rest,
                             Node {
@@ -266,7 +275,7 @@ impl Intervals {
     }
 
     #[inline]
-    fn is_beaten(&self, atlas: &HalfEdgeMesh, edge: u32, limits: [f64; 2]) -> bool {
+    fn is_dominated(&self, atlas: &HalfEdgeMesh, edge: u32, limits: [f64; 2]) -> bool {
         let [start, end] = [edge, atlas.edge(edge).next]
             .map(|edge| self.distances[atlas.edge(edge).vertex as usize]);
         (start < limits[0]) | (end < limits[1])
@@ -282,10 +291,10 @@ impl Intervals {
     ) {
         let parent =
             |&index: &u32| Some(self.nodes[index as usize].parent).filter(|&parent| parent != NONE);
-        self.trail.clear();
-        self.trail.extend(std::iter::successors(Some(arrival), parent));
+        self.chain.clear();
+        self.chain.extend(std::iter::successors(Some(arrival), parent));
         let mut pivot = None;
-        for step in self.trail.iter().rev().map(|&index| self.nodes[index as usize].step) {
+        for step in self.chain.iter().rev().map(|&index| self.nodes[index as usize].step) {
             let (cell, crossed, jump) = match step {
                 Step::Within { cell, crossed, jump } => match atlas.links.get(jump as usize) {
                     Some(jump) => (jump.cells[0], NONE, Some(jump)),

@@ -5,16 +5,16 @@ use glam::DVec2;
 use super::cone::Cone;
 
 /// The part of a portal within a cone, relative to the cone's root.
-pub(in crate::query) struct Stretch {
+pub(in crate::query) struct Interval {
     /// Its right and left ends.
     ends: [DVec2; 2],
     /// Their distances.
     pub(super) reach: [f64; 2],
-    /// A way to the portal's right or left end that is shorter than this beats all of the stretch.
+    /// A way to the portal's right or left end that is shorter than this beats all of the interval.
     pub(in crate::query) limits: [f64; 2],
 }
 
-impl Stretch {
+impl Interval {
     #[inline]
     pub(in crate::query) fn new([start, end]: [DVec2; 2], cone: Cone) -> Self {
         let along = end - start;
@@ -29,7 +29,7 @@ impl Stretch {
         }
     }
 
-    /// The shortest way from the root to a goal by way of the stretch, with no walls.
+    /// The shortest way from the root to a goal by way of the interval, with no walls.
     #[inline]
     pub(in crate::query) fn way_to(&self, goal: DVec2) -> f64 {
         let ([right, left], along) = (self.ends, self.ends[1] - self.ends[0]);

@@ -22,6 +22,7 @@
 
 mod bake;
 mod container;
+#[doc(alias = "RecastDebugDraw", alias = "duDebugDraw")]
 pub mod debug;
 mod disk;
 mod error;
@@ -34,11 +35,14 @@ mod region;
 mod settings;
 #[cfg(feature = "toml")]
 mod settings_file;
+#[doc(alias = "pipeline")]
 pub mod stages;
 mod voxel;
 mod world;
 
-pub use bake::{Baked, Baker, Explanation, Progress, Report, Shard, Stage, bake, why};
+pub use bake::{
+    Baked, Baker, Explanation, Progress, Report, Shard, Stage, bake, generate_links, why,
+};
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};
 #[cfg(feature = "obj")]
@@ -49,7 +53,7 @@ pub use level::{
     ChunkTree, Level, LevelHit, LevelSettings, LevelWarning, NodeId, Part, Scene, SceneMeshId,
     Selector, Shape,
 };
-pub use link::{GeneratedLinkSettings, generate_links};
+pub use link::GeneratedLinkSettings;
 pub use settings::{Partition, Settings, Volume, VolumeEffect, VolumeShape};
 #[cfg(feature = "toml")]
 pub use settings_file::{Profile, SettingsFile};

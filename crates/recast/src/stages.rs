@@ -3,6 +3,15 @@
 //! Each stage's result is made from the one before. [`bake`](crate::bake()) does just this for
 //! every tile, reusing its memory.
 //!
+//! | Stage | In Recast's words |
+//! | --- | --- |
+//! | [`Rasteriser`], [`Heightfield`] | Voxelisation into the solid heightfield, and the low-ceiling filter |
+//! | [`Floors`] | The ledge and low-obstacle filters |
+//! | [`Surface`] | The compact heightfield, with erosion and area marking |
+//! | [`DistanceField`], [`Regions`] | The distance field; watershed, monotone or layer partitioning |
+//! | [`Contours`] | The contour set, traced and simplified |
+//! | [`Polygons`], [`DetailMesh`] | The poly mesh and its detail mesh |
+//!
 //! ```
 //! use recast::stages::*;
 //! use recast::{Level, Settings};

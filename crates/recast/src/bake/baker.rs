@@ -7,11 +7,11 @@ use detour::{Conversion, Link, NavMesh, Tile};
 use fearless_simd::Level as InstructionSet;
 
 use super::binning::{Bin, bin_triangles};
+use super::links::keys_of;
 use super::prune::prune;
 use super::report::{Report, Stage, Tally};
 use super::tile::TileBaker;
 use super::warnings::setting_warnings;
-use crate::link::keys_of;
 use crate::settings::{Rules, Settings, TileGrid};
 use crate::{ChunkTree, Error, Level, Removal, Result};
 
@@ -78,6 +78,7 @@ pub(crate) struct Source<'a> {
 /// assert!(baked.report.removed(Removal::NearWall) > 0.0);
 /// # Ok::<(), recast::Error>(())
 /// ```
+#[doc(alias = "rcContext")]
 pub struct Baker<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) rules: Rules,

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use detour::Vec3;
-use glam::{IVec4, Vec3A, Vec4};
+use glam::{IVec4, Vec3A};
 use smallvec::SmallVec;
 
 use super::tile_limits::{self, MAX_TILES};
-use crate::settings::{Rules, TileGrid, Volume};
+use crate::settings::{Rules, TileGrid, Tiling, Volume};
 use crate::{ChunkTree, Error, Level, Result};
 
 /// Once large triangles ask for this many places, the level is checked against the limits.
@@ -127,32 +127,6 @@ impl Bins {
             touched.iter().for_each(|&bin| self.bins[bin].triangles.push(triangle as u32));
         }
         Ok(())
-    }
-}
-
-/// Finds the tiles of a box in single precision, erring toward one too many.
-struct Tiling {
-    per_unit: f32,
-    padding: f32,
-}
-
-impl Tiling {
-    fn new(rules: &Rules) -> Self {
-        // A hundredth of a cell covers the rasteriser's snapping.
-        let padding = (rules.padding as f32 + 0.01) / rules.tile_size as f32;
-        Self { per_unit: 1.0 / rules.tile_width(), padding }
-    }
-
-    /// The first tile along x and z, then the last.
-    #[inline]
-    fn touched_by(&self, low: Vec3A, high: Vec3A) -> IVec4 {
-        // Adding 1.5 * 2^23 leaves the rounded value in the low bits.
-        const ROUNDER: f32 = 12_582_912.0;
-        let tiles = Vec4::new(low.x, low.z, high.x, high.z) * self.per_unit;
-        let margin =
-            (tiles.abs() * (4.0 * f32::EPSILON) + self.padding) * Vec4::new(-1.0, -1.0, 1.0, 1.0);
-        let rounded = (tiles + (margin - 0.5) + ROUNDER).to_array();
-        IVec4::from_array(rounded.map(|value| value.to_bits() as i32)) - ROUNDER.to_bits() as i32
     }
 }
 

@@ -4,6 +4,7 @@ mod baker;
 mod binning;
 #[cfg(test)]
 mod instruction_sets;
+mod links;
 mod merge;
 mod prune;
 mod report;
@@ -15,6 +16,7 @@ mod why;
 
 pub use baker::{Baked, Baker, Progress, bake};
 pub(crate) use binning::{Bin, bin_triangles};
+pub use links::generate_links;
 pub(crate) use prune::{prune, set_mask, unreachable};
 pub use report::{Report, Stage};
 pub use shard::Shard;

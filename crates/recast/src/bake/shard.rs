@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use detour::{Link, NavMesh};
 use serde::{Deserialize, Serialize};
 
+use super::links::keys_of;
 use super::report::Tally;
 use super::{BAKER_VERSION, Baker, Bin, bin_triangles};
 use crate::container::{Container, Opened};
 use crate::disk::{in_file, read, write};
-use crate::link::keys_of;
 use crate::{Error, Level, Removal, Result, Settings};
 
 const FILE: Container = Container { name: "shard", mark: b"\x89SHARD\r\n", version: 1 };
@@ -49,7 +49,7 @@ pub(super) struct Manifest {
     pub settings: Settings,
     pub triangles: usize,
     pub level_checksum: u32,
-    /// The clear leaps that start in the shard's tiles.
+    /// The clear drops and jumps that start in the shard's tiles.
     pub proposed_links: Vec<Link>,
     /// For the report: cells, by the name of the setting that removed them.
     pub removed: BTreeMap<String, f64>,
@@ -110,17 +110,17 @@ impl Baker<'_> {
         end_of(number - 1)..end_of(number)
     }
 
-    /// Leaps may land in the tiles of other shards, so those within reach are baked here as well.
+    /// Links may land in the tiles of other shards, so those within reach are baked here as well.
     fn propose_links(
         &self,
         level: &Level,
         own: &NavMesh,
         mut others: Vec<Bin>,
     ) -> Result<Vec<Link>> {
-        let Some(leaps) = self.settings.generated_links else { return Ok(Vec::new()) };
+        let Some(links) = self.settings.generated_links else { return Ok(Vec::new()) };
         let keys = keys_of(own);
         let columns: BTreeSet<[i32; 2]> = keys.iter().map(|key| [key.x, key.z]).collect();
-        let reach = (leaps.max_distance / own.settings().tile_width + 1.01) as u32;
+        let reach = (links.max_distance / own.settings().tile_width + 1.01) as u32;
         others.retain(|&Bin { column: [x, z], .. }| {
             let band = [x.saturating_sub_unsigned(reach), i32::MIN]
                 ..=[x.saturating_add_unsigned(reach), i32::MAX];

@@ -3,7 +3,7 @@
 use detour::debug::{Colour, Drawing};
 
 use super::colours::{KEPT, SOLID, of_distance, of_region, of_removal};
-use super::patches::Cells;
+use super::rectangles::Cells;
 use crate::Removal;
 use crate::bake::TileBaker;
 use crate::settings::TileGrid;

@@ -18,7 +18,7 @@ mod colours;
 mod diagram;
 mod finished;
 mod outlines;
-mod patches;
+mod rectangles;
 mod triangles;
 mod view;
 

@@ -8,7 +8,7 @@ use super::{ArcTester, Colliders, GeneratedLinkSettings};
 /// How many distances are tried for a landing. A long drop needs room to clear its own ledge.
 const DISTANCES: f32 = 12.0;
 
-pub(super) fn from_tile(
+pub(crate) fn from_tile(
     mesh: &NavMesh,
     key: TileKey,
     colliders: &dyn Colliders,

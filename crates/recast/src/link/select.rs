@@ -11,7 +11,7 @@ use super::GeneratedLinkSettings;
 use super::bounded_search::BoundedSearch;
 
 /// The result does not depend on the order of the proposals.
-pub(super) fn select(
+pub(crate) fn select(
     mesh: &NavMesh,
     mut proposals: Vec<Link>,
     settings: &GeneratedLinkSettings,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use detour::Vec3;
 use glam::{DVec2, IVec2};
 
-use super::ground::Walker;
+use super::ground::SpanCursor;
 use super::simplify::Simplified;
 use super::trace::{Across, Boundaries, Point};
 use super::untangle::Untangler;
@@ -19,7 +19,7 @@ pub(super) struct Vertex {
     pub at: IVec2,
     pub height: f32,
     /// A span that touches the corner.
-    pub walker: Walker,
+    pub cursor: SpanCursor,
     key: usize,
 }
 
@@ -52,6 +52,7 @@ pub(super) struct Outline {
 
 /// The outlines of all regions of a tile. None crosses itself or another of its region.
 #[derive(Clone, Debug)]
+#[doc(alias = "rcContourSet", alias = "rcBuildContours")]
 pub struct Contours {
     pub(super) grid: TileGrid,
     pub(super) vertices: Vec<Vertex>,
@@ -68,6 +69,7 @@ pub struct Contours {
 /// One closed outline.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "rcContour")]
 pub struct Contour {
     /// The region that it bounds.
     pub region: u32,
@@ -163,8 +165,8 @@ fn weld(vertices: &mut Vec<Vertex>, vertex_at: &mut [u32], surface: &Surface, po
     let (key, height) = point.side.identify(surface);
     if vertices.get(vertex_at[key] as usize).is_none_or(|vertex| vertex.key != key) {
         vertex_at[key] = vertices.len() as u32;
-        let walker = Walker { span: point.side.span, cell: point.at - point.side.corner() };
-        vertices.push(Vertex { at: point.at, height, walker, key });
+        let cursor = SpanCursor { span: point.side.span, cell: point.at - point.side.corner() };
+        vertices.push(Vertex { at: point.at, height, cursor, key });
     }
     vertex_at[key]
 }

@@ -33,16 +33,17 @@ struct Sample {
 
 /// One polygon's part of the detail mesh.
 #[derive(Clone, Debug)]
-struct Patch {
+struct SubMesh {
     vertices: Range<usize>,
     triangles: Range<usize>,
 }
 
 /// The triangles that give a tile's polygons their true heights.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "rcPolyMeshDetail", alias = "rcBuildPolyMeshDetail")]
 pub struct DetailMesh {
-    patches: Vec<Patch>,
-    /// Each patch has its polygon's corners first.
+    sub_meshes: Vec<SubMesh>,
+    /// Each sub-mesh has its polygon's corners first.
     vertices: Vec<Vec3>,
     triangles: Vec<[u8; 3]>,
     /// Polygons that ran out of vertices before they came near enough to the ground.
@@ -63,7 +64,7 @@ impl DetailMesh {
         if polygons
             .vertices
             .iter()
-            .all(|vertex| (vertex.walker.span as usize) < surface.state.len())
+            .all(|vertex| (vertex.cursor.span as usize) < surface.state.len())
         {
             detail.rebuild(surface, polygons);
         }
@@ -72,9 +73,9 @@ impl DetailMesh {
 
     /// Every triangle, polygon by polygon.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.patches.iter().flat_map(|patch| {
-            let vertices = &self.vertices[patch.vertices.clone()];
-            self.triangles[patch.triangles.clone()]
+        self.sub_meshes.iter().flat_map(|sub_mesh| {
+            let vertices = &self.vertices[sub_mesh.vertices.clone()];
+            self.triangles[sub_mesh.triangles.clone()]
                 .iter()
                 .map(|corners| corners.map(|corner| vertices[usize::from(corner)]))
         })
@@ -85,6 +86,7 @@ impl DetailMesh {
     /// # Errors
     ///
     /// The detail was made for other polygons, or the tile lies further out than a mesh allows.
+    #[doc(alias = "dtCreateNavMeshData")]
     pub fn to_tile(&self, polygons: &Polygons, flags: impl Fn(u8) -> u32) -> Result<Tile> {
         let mut builder = TileBuilder::new(polygons.grid.key());
         for vertex in &polygons.vertices {
@@ -97,17 +99,18 @@ impl DetailMesh {
                 *area,
                 flags(*area),
             );
-            if let Some(patch) = self.patches.get(index) {
-                let added =
-                    self.vertices[patch.vertices.clone()].get(corners.len()..).unwrap_or_default();
-                builder.add_detail(added, &self.triangles[patch.triangles.clone()]);
+            if let Some(sub_mesh) = self.sub_meshes.get(index) {
+                let added = self.vertices[sub_mesh.vertices.clone()]
+                    .get(corners.len()..)
+                    .unwrap_or_default();
+                builder.add_detail(added, &self.triangles[sub_mesh.triangles.clone()]);
             }
         }
         Ok(builder.build()?)
     }
 
     pub(crate) fn rebuild(&mut self, surface: &Surface, polygons: &Polygons) {
-        self.patches.clear();
+        self.sub_meshes.clear();
         self.vertices.clear();
         self.triangles.clear();
         self.coarse = 0;
@@ -137,7 +140,7 @@ impl DetailMesh {
                     !(self.insert_worst_samples(surface.grid.rules.detail_error) && near_enough),
                 );
             }
-            self.write_patch(surface);
+            self.write_sub_mesh(surface);
         }
     }
 
@@ -151,12 +154,12 @@ impl DetailMesh {
         let stride = (last.plan() - first.plan()) / steps as f64;
         let point = |step: usize| first.plan() + stride * step as f64;
 
-        let mut walker = first.walker;
+        let mut cursor = first.cursor;
         self.profile.clear();
         self.profile.push(first.height);
         for step in 1..steps {
             let level = self.profile[step - 1];
-            self.profile.push(walker.height_at(surface, point(step)).unwrap_or(level));
+            self.profile.push(cursor.height_at(surface, point(step)).unwrap_or(level));
         }
         self.profile.push(last.height);
         let near_enough = self.choose_from_profile(surface.grid.rules.detail_error);
@@ -213,7 +216,7 @@ impl DetailMesh {
         let (low, high) = outline.iter().fold((f64::MAX, f64::MIN), |(low, high), corner| {
             (low.min(corner.y), high.max(corner.y))
         });
-        let mut walker = start.walker;
+        let mut cursor = start.cursor;
         self.samples.clear();
         for (row, z) in lattice(first_z, low + 1.0, high - 1.0).enumerate() {
             let [from, to] = inset_span(outline, z);
@@ -223,7 +226,7 @@ impl DetailMesh {
                     .nth(if row % 2 == 0 { step } else { count - 1 - step })
                     .unwrap_or(from);
                 let at = DVec2::new(x, z);
-                self.samples.extend(walker.height_at(surface, at).map(|height| Sample {
+                self.samples.extend(cursor.height_at(surface, at).map(|height| Sample {
                     at,
                     height,
                     error: 0.0,
@@ -260,7 +263,7 @@ impl DetailMesh {
         }
     }
 
-    fn write_patch(&mut self, surface: &Surface) {
+    fn write_sub_mesh(&mut self, surface: &Surface) {
         let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
         let points = self.mesh.points.iter().zip(&self.heights);
         self.vertices.extend(points.map(|(at, &height)| surface.grid.point(at.x, height, at.y)));
@@ -270,7 +273,7 @@ impl DetailMesh {
                 .chunks_exact(3)
                 .map(|edges| [0, 1, 2].map(|edge| edges[edge].start as u8)),
         );
-        self.patches.push(Patch {
+        self.sub_meshes.push(SubMesh {
             vertices: first_vertex..self.vertices.len(),
             triangles: first_triangle..self.triangles.len(),
         });

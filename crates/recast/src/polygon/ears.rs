@@ -1,4 +1,4 @@
-//! Triangulates a shape with holes: bridges join the holes to the outside, and ears are clipped
+//! Ear clipping of a shape with holes: bridges join the holes to the outside, and ears are clipped
 //! from the one ring that results (Meisters 1975). Rings may touch themselves but not cross.
 
 use glam::DVec2;
@@ -65,7 +65,7 @@ impl EarClipper {
             .is_some_and(|outside| self.bridge_holes(outside) && self.clip(mesh, outside));
         self.nodes.clear();
         self.holes.clear();
-        mesh.relax_all();
+        mesh.make_delaunay();
         filled
     }
 

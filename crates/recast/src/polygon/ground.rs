@@ -73,12 +73,12 @@ impl CellSide {
 
 /// A position on the surface that moves from span to neighbouring span.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Walker {
+pub(super) struct SpanCursor {
     pub span: u32,
     pub cell: IVec2,
 }
 
-impl Walker {
+impl SpanCursor {
     /// Walks to `point`, and gives the height there unless walls keep it over a cell away.
     #[inline]
     pub(super) fn height_at(&mut self, surface: &Surface, point: DVec2) -> Option<f32> {

@@ -22,6 +22,7 @@ pub(super) struct Face {
 
 /// The convex polygons of one tile, each knowing its neighbours.
 #[derive(Clone, Debug)]
+#[doc(alias = "rcPolyMesh", alias = "rcBuildPolyMesh")]
 pub struct Polygons {
     pub(super) grid: TileGrid,
     pub(super) vertices: Vec<Vertex>,
@@ -33,7 +34,7 @@ pub struct Polygons {
     clipper: EarClipper,
     /// The vertex of each of the triangulation's points.
     sources: Vec<u32>,
-    links: Vec<Link>,
+    polygon_edges: Vec<PolygonEdge>,
     diagonals: Vec<(i64, u32)>,
     /// The corner and polygon of the first to use each outline edge and each half-edge.
     portals: Vec<[u32; 2]>,
@@ -41,7 +42,7 @@ pub struct Polygons {
 
 /// A half-edge's place in the polygon that holds it.
 #[derive(Clone, Copy, Debug)]
-struct Link {
+struct PolygonEdge {
     previous: usize,
     next: usize,
     /// The corners of that polygon, or 0 once the half-edge is removed or written.
@@ -66,7 +67,7 @@ impl Polygons {
             mesh: Triangulation::default(),
             clipper: EarClipper::default(),
             sources: Vec::new(),
-            links: Vec::new(),
+            polygon_edges: Vec::new(),
             diagonals: Vec::new(),
             portals: Vec::new(),
         }
@@ -119,8 +120,8 @@ impl Polygons {
 
     fn remove_diagonals(&mut self, contours: &Contours) {
         let mesh = &self.mesh;
-        self.links.clear();
-        self.links.extend((0..mesh.edges.len()).map(|edge| Link {
+        self.polygon_edges.clear();
+        self.polygon_edges.extend((0..mesh.edges.len()).map(|edge| PolygonEdge {
             previous: previous(edge),
             next: next(edge),
             corners: 3,
@@ -132,33 +133,31 @@ impl Polygons {
         }));
         self.diagonals.sort_unstable();
 
-        let links = &mut self.links[..];
+        let ring = &mut self.polygon_edges[..];
         let is_border = |edge: usize| {
             let outline_edge = contours.edges.get((mesh.edges[edge].twin ^ BOUNDARY) as usize);
             outline_edge.is_some_and(|edge| matches!(edge.across, Across::Border(_)))
         };
         for &(_, edge) in &self.diagonals {
             let (edge, twin) = (edge as usize, mesh.edges[edge as usize].twin as usize);
-            let corners = links[edge].corners + links[twin].corners - 2;
-            let joints = [
-                (links[edge].previous, links[twin].next),
-                (links[twin].previous, links[edge].next),
-            ];
+            let corners = ring[edge].corners + ring[twin].corners - 2;
+            let joints =
+                [(ring[edge].previous, ring[twin].next), (ring[twin].previous, ring[edge].next)];
             let is_convex = |(arriving, leaving): (usize, usize)| {
                 let (a, b, c) =
-                    (mesh.start(arriving), mesh.start(leaving), mesh.start(links[leaving].next));
+                    (mesh.start(arriving), mesh.start(leaving), mesh.start(ring[leaving].next));
                 let is_straight = turn(a, b, c) == 0.0 && (b - a).dot(c - b) > 0.0;
                 // C++ Detour joins only one edge of a polygon on each border.
                 turn(a, b, c) > 0.0 || (is_straight && !(is_border(arriving) && is_border(leaving)))
             };
             if corners <= self.grid.rules.max_corners && joints.into_iter().all(is_convex) {
                 for (arriving, leaving) in joints {
-                    (links[arriving].next, links[leaving].previous) = (leaving, arriving);
+                    (ring[arriving].next, ring[leaving].previous) = (leaving, arriving);
                 }
-                (links[edge].corners, links[twin].corners) = (0, 0);
+                (ring[edge].corners, ring[twin].corners) = (0, 0);
                 (0..corners).fold(joints[0].0, |member, _| {
-                    links[member].corners = corners;
-                    links[member].next
+                    ring[member].corners = corners;
+                    ring[member].next
                 });
             }
         }
@@ -167,9 +166,9 @@ impl Polygons {
     fn write_faces(&mut self, contours: &Contours, area: u8) {
         let diagonal_keys = contours.edge_keys();
         self.portals.truncate(diagonal_keys);
-        self.portals.resize(diagonal_keys + self.links.len(), [UNSEEN; 2]);
-        for first in 0..self.links.len() {
-            let (start, count) = (self.corners.len(), self.links[first].corners);
+        self.portals.resize(diagonal_keys + self.polygon_edges.len(), [UNSEEN; 2]);
+        for first in 0..self.polygon_edges.len() {
+            let (start, count) = (self.corners.len(), self.polygon_edges[first].corners);
             let mut edge = first;
             for _ in 0..count {
                 let half = self.mesh.edges[edge];
@@ -186,8 +185,8 @@ impl Polygons {
                 };
                 self.corners.push(self.sources[half.start as usize]);
                 self.edges.push(across);
-                self.links[edge].corners = 0;
-                edge = self.links[edge].next;
+                self.polygon_edges[edge].corners = 0;
+                edge = self.polygon_edges[edge].next;
             }
             if count > 0 {
                 self.faces.push(Face { corners: start..start + count, area });

@@ -1,4 +1,4 @@
-//! Chooses which points of each chain to keep (Douglas and Peucker 1973).
+//! Contour simplification: which points of each chain to keep (Douglas and Peucker 1973).
 //!
 //! Along a wall the tolerance differs by side: an edge may cut into the walkable ground by the edge
 //! error, but toward the wall only as far as the erosion left room. Along a tile's border, which is

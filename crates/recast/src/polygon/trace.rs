@@ -1,4 +1,4 @@
-//! Follows the boundary of every region, cell by cell.
+//! Contour tracing: follows the boundary of every region, cell by cell.
 //!
 //! A boundary is cut into chains wherever what lies across it changes. A chain between two regions
 //! is stored once and used by both, so whatever simplifies it moves both outlines alike.
@@ -62,7 +62,7 @@ pub(super) struct Boundaries {
     pub rings: Vec<Ring>,
     /// Whether each span's side toward -x has been traced. Every ring has such a side.
     traced: Vec<bool>,
-    /// The ring in hand, and the places at which its chains start.
+    /// The current ring, and the places at which its chains start.
     path: Vec<(Point, Across)>,
     breaks: Vec<usize>,
     /// A chain for each side's key. It is never cleared: an entry counts if its chain agrees.
@@ -71,12 +71,12 @@ pub(super) struct Boundaries {
 
 /// A surface with its regions.
 #[derive(Clone, Copy)]
-struct Map<'a> {
+struct RegionMap<'a> {
     surface: &'a Surface,
     of_span: &'a [u32],
 }
 
-impl Map<'_> {
+impl RegionMap<'_> {
     #[inline]
     fn across(self, side: CellSide) -> Across {
         let other = self.surface.neighbour(side.span, side.facing) as usize;
@@ -113,7 +113,7 @@ impl Map<'_> {
 
 impl Boundaries {
     pub(super) fn trace(&mut self, surface: &Surface, regions: &Regions) {
-        let map = Map { surface, of_span: &regions.of_span };
+        let map = RegionMap { surface, of_span: &regions.of_span };
         self.points.clear();
         self.chains.clear();
         self.ring_chains.clear();
@@ -142,7 +142,7 @@ impl Boundaries {
         self.rings.sort_unstable_by_key(|ring| (ring.region, ring.chains.start));
     }
 
-    fn follow(&mut self, map: Map, start: Point) {
+    fn follow(&mut self, map: RegionMap, start: Point) {
         self.path.clear();
         let mut point = start;
         loop {
@@ -158,7 +158,7 @@ impl Boundaries {
         }
     }
 
-    fn cut_into_chains(&mut self, map: Map, region: u32) {
+    fn cut_into_chains(&mut self, map: RegionMap, region: u32) {
         let count = self.path.len();
         self.breaks.clear();
         let mut before = self.path[count - 1];
@@ -182,7 +182,7 @@ impl Boundaries {
     }
 
     /// The chain between two places on the path: the one that the region across made, or a new one.
-    fn chain(&mut self, map: Map, region: u32, start: usize, end: usize) -> usize {
+    fn chain(&mut self, map: RegionMap, region: u32, start: usize, end: usize) -> usize {
         let (first, across) = self.path[start];
         let twin_start = self.path[end - 1].0.side.twin(map.surface);
         if matches!(across, Across::Region(_)) {

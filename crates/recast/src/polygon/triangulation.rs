@@ -24,7 +24,7 @@ pub(super) struct Triangulation {
     pub edges: Vec<HalfEdge>,
     /// The triangles that have been written since the caller last emptied this, with repeats.
     pub changed: Vec<u32>,
-    suspects: Vec<usize>,
+    unchecked: Vec<usize>,
 }
 
 #[inline]
@@ -70,16 +70,16 @@ impl Triangulation {
     }
 
     /// Flips edges until all are Delaunay.
-    pub(super) fn relax_all(&mut self) {
+    pub(super) fn make_delaunay(&mut self) {
         let edges = &self.edges;
-        self.suspects.extend((0..edges.len()).filter(|&edge| (edges[edge].twin as usize) < edge));
-        self.relax();
+        self.unchecked.extend((0..edges.len()).filter(|&edge| (edges[edge].twin as usize) < edge));
+        self.flip_unchecked();
     }
 
-    fn relax(&mut self) {
+    fn flip_unchecked(&mut self) {
         // Exact arithmetic needs fewer flips than this; rounded arithmetic might go round for ever.
         let mut flips = self.edges.len() * self.edges.len();
-        while let Some(edge) = self.suspects.pop() {
+        while let Some(edge) = self.unchecked.pop() {
             if flips > 0 && self.edges[edge].twin & BOUNDARY == 0 && self.should_flip(edge) {
                 self.flip(edge);
                 flips -= 1;
@@ -108,15 +108,15 @@ impl Triangulation {
             second,
             [far_in, near_out, HalfEdge { start: near_in.start, twin: first as u32 + 2 }],
         );
-        self.suspects.extend([first, first + 1, second, second + 1]);
+        self.unchecked.extend([first, first + 1, second, second + 1]);
     }
 
     /// Adds a point on the boundary half-edge `edge`. Both halves keep its label.
     pub(super) fn split_boundary(&mut self, edge: usize, point: DVec2) {
         let added = self.add_point(point);
         let first = self.split_side(edge, added);
-        self.suspects.extend(first);
-        self.relax();
+        self.unchecked.extend(first);
+        self.flip_unchecked();
     }
 
     /// Adds a point that lies in `triangle` or on one of its inner edges.
@@ -131,7 +131,7 @@ impl Triangulation {
             let [near, far] = [edge, twin].map(|edge| self.split_side(edge, added));
             self.pair(near[0] + 1, far[1] + 2);
             self.pair(far[0] + 1, near[1] + 2);
-            self.suspects.extend(near.into_iter().chain(far));
+            self.unchecked.extend(near.into_iter().chain(far));
         } else {
             let [a, b, c] = [first, first + 1, first + 2].map(|edge| self.edges[edge]);
             let spoke = |start, twin: usize| HalfEdge { start, twin: twin as u32 };
@@ -139,9 +139,9 @@ impl Triangulation {
             self.write(first, [a, spoke(b.start, open), spoke(added, open)]);
             let second = self.push([b, spoke(c.start, open), spoke(added, first + 1)]);
             let third = self.push([c, spoke(a.start, first + 2), spoke(added, second + 1)]);
-            self.suspects.extend([first, second, third]);
+            self.unchecked.extend([first, second, third]);
         }
-        self.relax();
+        self.flip_unchecked();
     }
 
     fn add_point(&mut self, point: DVec2) -> u32 {

@@ -3,7 +3,7 @@
 //! Only pieces that share a column with another can overlap. Each group lists those, and a merge
 //! stamps one list on a plan of the tile and looks for the other.
 
-use super::Piece;
+use super::RegionRun;
 use crate::voxel::{Run, Surface};
 
 const END: u32 = u32::MAX;
@@ -15,7 +15,7 @@ pub(super) struct Group {
     pub area: u8,
     pub cells: u32,
     /// The greatest distance from a wall.
-    pub summit: u16,
+    pub peak: u16,
     /// The first and last of the pieces that share a column with another.
     stacked: [u32; 2],
     stacked_count: u32,
@@ -35,14 +35,14 @@ pub(super) struct Groups {
 
 impl Groups {
     /// Makes each of the regions, numbered from 1, a group of its own.
-    pub(super) fn reset(&mut self, surface: &Surface, pieces: &[Piece], regions: u32) {
+    pub(super) fn reset(&mut self, surface: &Surface, pieces: &[RegionRun], regions: u32) {
         self.width = surface.grid.width();
         self.groups.clear();
         self.groups.extend((0..=regions).map(|parent| Group {
             parent,
             area: 0,
             cells: 0,
-            summit: 0,
+            peak: 0,
             stacked: [END; 2],
             stacked_count: 0,
         }));
@@ -50,12 +50,12 @@ impl Groups {
             let group = &mut self.groups[piece.region as usize];
             group.area = surface.state[piece.run.first as usize] as u8;
             group.cells += u32::from(piece.run.length);
-            group.summit = group.summit.max(piece.summit);
+            group.peak = group.peak.max(piece.peak);
         }
         self.list_stacked(pieces);
     }
 
-    fn list_stacked(&mut self, pieces: &[Piece]) {
+    fn list_stacked(&mut self, pieces: &[RegionRun]) {
         self.next.clear();
         self.next.resize(pieces.len(), END);
         let (mut index, mut any) = (0, false);
@@ -122,11 +122,11 @@ impl Groups {
         self.append(root, joined.stacked, joined.stacked_count);
         let group = &mut self.groups[root as usize];
         group.cells += joined.cells;
-        group.summit = group.summit.max(joined.summit);
+        group.peak = group.peak.max(joined.peak);
     }
 
     /// Merges two roots, unless they are the same, differ in area or overlap.
-    pub(super) fn try_join(&mut self, a: u32, b: u32, pieces: &[Piece]) {
+    pub(super) fn try_join(&mut self, a: u32, b: u32, pieces: &[RegionRun]) {
         let (large, small) =
             if self.get(a).stacked_count >= self.get(b).stacked_count { (a, b) } else { (b, a) };
         if a != b && self.get(a).area == self.get(b).area && !self.overlap(small, large, pieces) {
@@ -134,7 +134,7 @@ impl Groups {
         }
     }
 
-    fn overlap(&mut self, small: u32, large: u32, pieces: &[Piece]) -> bool {
+    fn overlap(&mut self, small: u32, large: u32, pieces: &[RegionRun]) -> bool {
         if self.get(small).stacked_count == 0 {
             return false;
         }
@@ -149,7 +149,7 @@ impl Groups {
     }
 
     /// Whether a region lies over itself, as a basin on a winding ramp can.
-    pub(super) fn overlaps_itself(&mut self, region: u32, pieces: &[Piece]) -> bool {
+    pub(super) fn overlaps_itself(&mut self, region: u32, pieces: &[RegionRun]) -> bool {
         self.stamp = self.stamp.wrapping_add(1);
         for run in stacked(&self.next, self.groups[region as usize], pieces) {
             if self.is_stamped(run) {
@@ -170,7 +170,7 @@ impl Groups {
 fn stacked<'a>(
     next: &'a [u32],
     group: Group,
-    pieces: &'a [Piece],
+    pieces: &'a [RegionRun],
 ) -> impl Iterator<Item = Run> + 'a {
     let listed = |piece: u32| (piece != END).then_some(piece as usize);
     std::iter::successors(listed(group.stacked[0]), move |&piece| listed(next[piece]))

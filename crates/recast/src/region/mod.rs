@@ -1,7 +1,7 @@
 //! From the walkable surface to regions: connected pieces of one area that never overlap
 //! themselves, so that each can be treated as a flat shape.
 
-mod contacts;
+mod adjacencies;
 mod groups;
 mod monotone;
 mod regions;
@@ -14,9 +14,9 @@ use crate::voxel::Run;
 
 /// A stretch of one row that belongs to one region.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
+pub(crate) struct RegionRun {
     pub run: Run,
     pub region: u32,
     /// Its greatest distance from a wall, where the partitioning needs that.
-    pub summit: u16,
+    pub peak: u16,
 }

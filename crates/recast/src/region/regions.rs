@@ -1,9 +1,9 @@
 //! Partitions a surface, drops the patches that are too small and merges small regions.
 
-use super::contacts::Contacts;
+use super::adjacencies::Adjacencies;
 use super::groups::Groups;
-use super::watershed::{Watershed, join_false_summits};
-use super::{Piece, monotone};
+use super::watershed::{Watershed, join_false_peaks};
+use super::{RegionRun, monotone};
 use crate::settings::Partition;
 use crate::voxel::{DistanceField, Run, Surface};
 
@@ -12,10 +12,11 @@ pub(crate) const NO_REGION: u32 = 0;
 
 /// The regions of one tile, numbered from 1. A region may have holes.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "rcBuildRegions", alias = "rcBuildRegionsMonotone", alias = "rcBuildLayerRegions")]
 pub struct Regions {
     pub(crate) of_span: Vec<u32>,
     /// Row by row.
-    pub(crate) pieces: Vec<Piece>,
+    pub(crate) pieces: Vec<RegionRun>,
     count: u32,
     /// The fingerprint of the surface, for callers who run the stages themselves.
     pub(crate) source: u32,
@@ -24,7 +25,7 @@ pub struct Regions {
     /// The stretches of each row that are open and of one area.
     strips: Vec<Run>,
     watershed: Watershed,
-    contacts: Contacts,
+    adjacencies: Adjacencies,
     groups: Groups,
     patches: Vec<Patch>,
     counts: Vec<[u32; 2]>,
@@ -71,13 +72,13 @@ impl Regions {
         } else {
             self.partition_by_rows(surface, distances);
         }
-        self.contacts.gather(&mut self.groups);
+        self.adjacencies.gather(&mut self.groups);
         self.measure_patches(surface);
 
         let small =
             if rules.partition == Partition::Layers { u32::MAX } else { rules.merge_region };
-        for contact in &self.contacts.list {
-            let [a, b] = contact.regions.map(|region| self.groups.find(region));
+        for adjacency in &self.adjacencies.list {
+            let [a, b] = adjacency.regions.map(|region| self.groups.find(region));
             if self.groups.get(a).cells.min(self.groups.get(b).cells) < small {
                 self.groups.try_join(a, b, &self.pieces);
             }
@@ -121,19 +122,24 @@ impl Regions {
         if self.count > basins {
             self.groups.reset(surface, &self.pieces, self.count);
         }
-        self.contacts.find(surface, distances, &self.pieces, &self.of_span, self.count);
-        join_false_summits(&mut self.groups, &self.contacts.list, &self.pieces);
+        self.adjacencies.find(surface, distances, &self.pieces, &self.of_span, self.count);
+        join_false_peaks(&mut self.groups, &self.adjacencies.list, &self.pieces);
     }
 
     fn partition_by_rows(&mut self, surface: &Surface, distances: &DistanceField) {
         self.count = self.strips.len() as u32;
         for (region, &run) in (1..).zip(&self.strips) {
             self.of_span[run.spans()].fill(region);
-            self.pieces.push(Piece { run, region, summit: 0 });
+            self.pieces.push(RegionRun { run, region, peak: 0 });
         }
         self.groups.reset(surface, &self.pieces, self.count);
-        self.contacts.find(surface, distances, &self.pieces, &self.of_span, self.count);
-        monotone::join_rows(&mut self.groups, &self.contacts.list, &self.pieces, &mut self.counts);
+        self.adjacencies.find(surface, distances, &self.pieces, &self.of_span, self.count);
+        monotone::join_rows(
+            &mut self.groups,
+            &self.adjacencies.list,
+            &self.pieces,
+            &mut self.counts,
+        );
     }
 
     /// Counts the cells of each connected patch. One that leaves the tile counts as endless.
@@ -142,8 +148,8 @@ impl Regions {
         self.patches.extend(
             (0..=self.count).map(|parent| Patch { parent, cells: self.groups.get(parent).cells }),
         );
-        for contact in &self.contacts.list {
-            let [a, b] = contact.regions.map(|region| patch_of(&mut self.patches, region));
+        for adjacency in &self.adjacencies.list {
+            let [a, b] = adjacency.regions.map(|region| patch_of(&mut self.patches, region));
             if a != b {
                 self.patches[b].parent = a as u32;
                 self.patches[a].cells += self.patches[b].cells;

@@ -25,48 +25,67 @@ use crate::{GeneratedLinkSettings, Result};
 #[doc(alias = "rcConfig")]
 pub struct Settings {
     /// The headroom that the agent needs. Default 2.
+    #[doc(alias = "walkableHeight")]
     pub agent_height: f32,
     /// How far the mesh stays from walls and ledges. Default 0.6.
+    #[doc(alias = "walkableRadius")]
     pub agent_radius: f32,
     /// The highest step that the agent can take. Default 0.9.
+    #[doc(alias = "walkableClimb")]
     pub max_climb: f32,
     /// Slopes of this many degrees or more are too steep to walk, as in C++ Recast. Default 45.
+    #[doc(alias = "walkableSlopeAngle")]
     pub max_slope: f32,
     /// The width of a voxel. Default: half the radius, and at least a twentieth of the height.
+    #[doc(alias = "cs")]
     pub cell_size: Option<f32>,
     /// The height of a voxel. Default: a tenth of the agent's height.
+    #[doc(alias = "ch")]
     pub cell_height: Option<f32>,
     /// The side of a tile, in cells, from 8 to 1024. Default 64.
+    #[doc(alias = "tileSize")]
     pub tile_size: u32,
     /// Whether the agent steps onto obstacles lower than its climb, however steep. Default true.
+    #[doc(alias = "rcFilterLowHangingWalkableObstacles")]
     pub filter_low_obstacles: bool,
     /// Whether ground at the edge of a drop is removed. Default true.
+    #[doc(alias = "rcFilterLedgeSpans")]
     pub filter_ledges: bool,
     /// Whether ground without headroom is removed. Default true.
+    #[doc(alias = "rcFilterWalkableLowHeightSpans")]
     pub filter_low_ceilings: bool,
     /// Whether a median filter removes specks and ragged edges from the level's areas.
     /// Default false.
+    #[doc(alias = "rcMedianFilterWalkableArea")]
     pub smooth_areas: bool,
     /// How the ground is cut into regions.
     pub partition: Partition,
     /// Patches of ground with less area than this are dropped, unless they cross a tile's
     /// border. Default: 64 cells.
+    #[doc(alias = "minRegionArea")]
     pub min_region_area: Option<f32>,
     /// Regions with less area than this join a neighbour. Default: 400 cells.
+    #[doc(alias = "mergeRegionArea")]
     pub merge_region_area: Option<f32>,
     /// The longest edge along a wall, or 0 for no limit. Default 12.
+    #[doc(alias = "maxEdgeLen")]
     pub max_edge_length: f32,
     /// How far an outline may stray from the cells that it follows. Toward a wall it never strays
     /// by more than the agent's radius. Default: 1.3 cells.
+    #[doc(alias = "maxSimplificationError")]
     pub max_edge_error: Option<f32>,
     /// The most corners of a polygon, from 3 to 6. Default 6.
+    #[doc(alias = "maxVertsPerPoly")]
     pub max_corners: u32,
     /// The distance between samples of the ground's height, or 0 for no detail mesh.
     /// Default: 6 cells.
+    #[doc(alias = "detailSampleDist")]
     pub detail_spacing: Option<f32>,
     /// How far the detail mesh may lie from a sample. Default: one cell height.
+    #[doc(alias = "detailSampleMaxError")]
     pub detail_error: Option<f32>,
     /// The lowest and highest corner of the box to bake. Default: the whole level.
+    #[doc(alias = "bmin", alias = "bmax")]
     pub bounds: Option<[Vec3; 2]>,
     /// The names, costs and flags of areas. They travel in the mesh.
     pub areas: Vec<AreaKind>,
@@ -147,8 +166,8 @@ impl Settings {
         if let Some(seed) = self.seeds.iter().find(|seed| !seed.is_finite()) {
             return Err(crate::Error::setting("seeds", format!("{seed} is not a finite point")));
         }
-        if let Some(leaps) = &self.generated_links {
-            leaps.validate(self.effective_cell_size())?;
+        if let Some(links) = &self.generated_links {
+            links.validate(self.effective_cell_size())?;
         }
         self.for_mesh(Conversion::default()).validate()?;
         self.links.iter().try_for_each(Link::validate)?;

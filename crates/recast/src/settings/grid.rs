@@ -10,6 +10,7 @@ use crate::{Error, Result};
 /// The grid is anchored at the world's origin. Stages count cells from the lowest corner of the
 /// padding, so the tile's own cells start at [`padding`](Self::padding).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "rcCalcGridSize")]
 pub struct TileGrid {
     pub(crate) rules: Rules,
     tile: [i32; 2],
@@ -62,6 +63,7 @@ impl TileGrid {
     }
 
     /// The number of cells beyond each of the tile's borders.
+    #[doc(alias = "borderSize")]
     pub fn padding(&self) -> usize {
         self.rules.padding as usize
     }

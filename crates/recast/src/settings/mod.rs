@@ -3,9 +3,11 @@
 mod fields;
 mod grid;
 mod rules;
+mod tiling;
 mod volume;
 
 pub use fields::{Partition, Settings};
 pub use grid::TileGrid;
 pub(crate) use rules::{MAX_CELL, Rules};
+pub(crate) use tiling::Tiling;
 pub use volume::{Volume, VolumeEffect, VolumeShape};

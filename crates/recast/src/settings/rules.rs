@@ -142,20 +142,6 @@ impl Rules {
     pub(crate) fn tile_width(&self) -> f32 {
         self.tile_size as f32 * self.cell_size
     }
-
-    /// As [`tiles_touching`](Self::tiles_touching), for a stretch that is a cell longer each way.
-    pub(crate) fn tiles_near(&self, low: f32, high: f32) -> [i32; 2] {
-        self.tiles_touching(low - self.cell_size, high + self.cell_size)
-    }
-
-    /// The first and last tile along one axis whose padded square touches `low..=high`.
-    pub(crate) fn tiles_touching(&self, low: f32, high: f32) -> [i32; 2] {
-        let per_tile = 1.0 / (f64::from(self.cell_size) * f64::from(self.tile_size));
-        // A hundredth of a cell covers the rasteriser's snapping.
-        let padding = (f64::from(self.padding) + 0.01) / f64::from(self.tile_size);
-        [f64::from(low) * per_tile - padding, f64::from(high) * per_tile + padding]
-            .map(|tile| tile.floor() as i32)
-    }
 }
 
 fn check(settings: &Settings) -> Result<()> {

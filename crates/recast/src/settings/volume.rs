@@ -200,6 +200,7 @@ impl Volume {
 
     /// The same volume, wider by `radius` on every side.
     #[must_use]
+    #[doc(alias = "rcOffsetPoly")]
     pub fn grown(self, radius: f32) -> Self {
         Self { margin: self.margin + radius, ..self }
     }

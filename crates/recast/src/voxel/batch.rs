@@ -3,12 +3,39 @@
 //! Most triangles touch one to four blocks, a count that no branch predictor can learn. Their blocks
 //! are listed without branching and drawn in one flat loop; only large triangles get loops of
 //! their own.
+//!
+//! # Lanes
+//!
+//! A vector has sixteen lanes, which mean two things in turn. In `prepare` a lane is a *triangle*:
+//! one pass finds the edge functions, planes and cell ranges of all sixteen. In `draw_block` a lane
+//! is a *cell* of a block of four by four, row by row, and one triangle's factors go to all lanes:
+//!
+//! ```text
+//!          x = 0  1  2  3
+//! z = 0        0  1  2  3      lane 6 is the cell at x = 2, z = 1,
+//! z = 1        4  5  6  7      so LANE_X[6] is 2 and LANE_Z[6] is 1
+//! z = 2        8  9 10 11
+//! z = 3       12 13 14 15
+//! ```
+//!
+//! Take triangle 5 of a batch, over the grid's cells 6 to 9 along x and 1 to 2 along z. Along x its
+//! `first_block` is 6 / 4 = 1, `more_blocks` is 9 / 4 - 1 = 1, and `offset` is 4 - 6 = -2, since
+//! cells count from the triangle's own first. The lanes of its first block then hold x = -2, -1, 0
+//! and 1, of which `first` = 0 and `last` = 3 keep two; those of its second hold 2 to 5.
+//!
+//! # Packing
+//!
+//! - A *job* is one block of a small triangle, as the byte `triangle << 2 | step_z << 1 | step_x`.
+//!   Triangle 5 is wide and not deep, so its jobs are 20 and 21. Four jobs are always written, and
+//!   the count moves on by 1, 2 or 4, so that the next triangle overwrites those not wanted.
+//! - A span's `walkable_top` is `top << 8 | area`. A top of 7 cells with area 3 is 0x703, so one
+//!   `max` picks the higher of two floors and takes its area along.
 
 use fearless_simd::{Simd, f32x16, i32x16, mask32x16, prelude::*};
 
-use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, NOT_WALKABLE, Spans, apart};
+use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, NOT_WALKABLE, Spans, outlined_simd};
 use super::footprint::{
-    Coordinates, Extent, Heights, Lanes, Outlines, Planes, Profiles, load_corners,
+    Coordinates, EdgeFunctions, Extent, Heights, Lanes, Planes, Profiles, load_corners,
 };
 use crate::Level;
 use crate::settings::{Rules, TileGrid};
@@ -20,7 +47,7 @@ const LANE_Z: Lanes<f32> = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 
 
 /// The cells that each triangle covers along one axis of the grid.
 #[derive(Default)]
-struct Stretches {
+struct CellRanges {
     first_block: Lanes<i32>,
     /// How many blocks follow the first.
     more_blocks: Lanes<i32>,
@@ -30,7 +57,7 @@ struct Stretches {
     last: Lanes<f32>,
 }
 
-impl Stretches {
+impl CellRanges {
     /// Gives the triangles that reach into `window`, and those that span more than two blocks.
     #[inline(always)]
     fn set<S: Simd>(
@@ -78,7 +105,7 @@ struct Row<S: Simd> {
 }
 
 /// Where a batch is drawn.
-pub(super) struct Canvas<'a> {
+pub(super) struct Target<'a> {
     pub blocks: &'a mut Blocks,
     /// Gaps lower than this close.
     pub headroom: i32,
@@ -93,8 +120,8 @@ pub(super) struct Batch {
     /// The first and last cell to draw along x, and along z.
     window: [[i32; 2]; 2],
     cells_per_height: f32,
-    stretches: [Stretches; 2],
-    outlines: Outlines,
+    ranges: [CellRanges; 2],
+    edges: EdgeFunctions,
     planes: Planes,
     profiles: [Profiles; 2],
     low: Lanes<f32>,
@@ -126,7 +153,7 @@ impl Batch {
         rules: &Rules,
         level: &Level,
         triangles: &[u32],
-        canvas: &mut Canvas,
+        target: &mut Target,
     ) {
         let mut coordinates = [Coordinates::default(); 3];
         for (lane, &triangle) in (0..LANES).zip(triangles) {
@@ -137,8 +164,8 @@ impl Batch {
                 coordinates[2][corner][lane] = point.z;
             }
         }
-        let may_walk = canvas.area.is_some();
-        let [visible, large, steep] = apart(
+        let may_walk = target.area.is_some();
+        let [visible, large, steep] = outlined_simd(
             simd,
             #[inline(always)]
             || self.prepare(simd, rules, &coordinates, may_walk),
@@ -147,17 +174,17 @@ impl Batch {
         // Like with like, so that the branches on steepness are predicted.
         for (triangles, is_steep) in [(visible & !steep, false), (visible & steep, true)] {
             if triangles & !large != 0 {
-                apart(
+                outlined_simd(
                     simd,
                     #[inline(always)]
-                    || self.draw_small(simd, triangles & !large, is_steep, canvas),
+                    || self.draw_small(simd, triangles & !large, is_steep, target),
                 );
             }
             if triangles & large != 0 {
-                apart(
+                outlined_simd(
                     simd,
                     #[inline(always)]
-                    || self.draw_large(simd, triangles & large, is_steep, canvas),
+                    || self.draw_large(simd, triangles & large, is_steep, target),
                 );
             }
         }
@@ -173,11 +200,9 @@ impl Batch {
         may_walk: bool,
     ) -> [u64; 3] {
         let extents = [Extent::new(simd, rules, x), Extent::new(simd, rules, z)];
-        let [within_x, wide] =
-            self.stretches[0].set(&extents[0], self.first_cell[0], self.window[0]);
-        let [within_z, deep] =
-            self.stretches[1].set(&extents[1], self.first_cell[1], self.window[1]);
-        self.outlines.set(&extents[0], &extents[1]);
+        let [within_x, wide] = self.ranges[0].set(&extents[0], self.first_cell[0], self.window[0]);
+        let [within_z, deep] = self.ranges[1].set(&extents[1], self.first_cell[1], self.window[1]);
+        self.edges.set(&extents[0], &extents[1]);
         let y = load_corners(simd, y);
         let gentle =
             self.planes.set(rules, [load_corners(simd, x), y, load_corners(simd, z)], &extents);
@@ -206,12 +231,12 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn draw_small<S: Simd>(&self, simd: S, triangles: u64, is_steep: bool, canvas: &mut Canvas) {
+    fn draw_small<S: Simd>(&self, simd: S, triangles: u64, is_steep: bool, target: &mut Target) {
         // Each job is a triangle, shifted up by two bits that say which of its four blocks.
         let (mut jobs, mut count) = ([0u8; 5 * LANES], 0);
         for triangle in set_bits(triangles) {
             let [wide, deep] =
-                [0, 1].map(|axis| self.stretches[axis].more_blocks[triangle] as usize & 1);
+                [0, 1].map(|axis| self.ranges[axis].more_blocks[triangle] as usize & 1);
             let job = (triangle as u8) << 2;
             jobs[count..count + 4].copy_from_slice(&[job, job + 2 - wide as u8, job + 2, job + 3]);
             count += 1 << (wide + deep);
@@ -222,23 +247,23 @@ impl Batch {
                 usize::from(job >> 2) % LANES,
                 u16::from(job >> 1 & 1),
                 is_steep,
-                canvas,
+                target,
             );
             let (x, touched) = self.touched(&row, u16::from(job & 1));
-            self.draw_block(&row, usize::from(job & 1), x, touched, canvas);
+            self.draw_block(&row, usize::from(job & 1), x, touched, target);
         }
     }
 
     #[inline(always)]
-    fn draw_large<S: Simd>(&self, simd: S, triangles: u64, is_steep: bool, canvas: &mut Canvas) {
+    fn draw_large<S: Simd>(&self, simd: S, triangles: u64, is_steep: bool, target: &mut Target) {
         for triangle in set_bits(triangles) {
-            for step_z in 0..self.stretches[1].more_blocks[triangle] as u16 + 1 {
-                let row = self.row(simd, triangle, step_z, is_steep, canvas);
+            for step_z in 0..self.ranges[1].more_blocks[triangle] as u16 + 1 {
+                let row = self.row(simd, triangle, step_z, is_steep, target);
                 let mut entered = false;
-                for step_x in 0..self.stretches[0].more_blocks[triangle] as u16 + 1 {
+                for step_x in 0..self.ranges[0].more_blocks[triangle] as u16 + 1 {
                     let (x, touched) = self.touched(&row, step_x);
                     if touched.any_true() {
-                        self.draw_block(&row, step_x.into(), x, touched, canvas);
+                        self.draw_block(&row, step_x.into(), x, touched, target);
                         entered = true;
                     } else if entered {
                         break;
@@ -255,21 +280,20 @@ impl Batch {
         triangle: usize,
         step: u16,
         is_steep: bool,
-        canvas: &Canvas,
+        target: &Target,
     ) -> Row<S> {
-        let (z, inside) =
-            self.stretches[1].cells(f32x16::from_slice(simd, &LANE_Z), triangle, step);
+        let (z, inside) = self.ranges[1].cells(f32x16::from_slice(simd, &LANE_Z), triangle, step);
         let mut heights =
             [f32x16::splat(simd, self.low[triangle]), f32x16::splat(simd, self.high[triangle])];
         if is_steep {
-            heights = narrowed(heights, self.profiles[1].heights(triangle, z));
+            heights = intersection(heights, self.profiles[1].heights(triangle, z));
         }
         let [block_x, block_z] =
-            [0, 1].map(|axis| self.stretches[axis].first_block[triangle] as usize);
+            [0, 1].map(|axis| self.ranges[axis].first_block[triangle] as usize);
         Row {
             triangle,
             is_steep,
-            first_block: (block_z + usize::from(step)) * canvas.blocks.across + block_x,
+            first_block: (block_z + usize::from(step)) * target.blocks.across + block_x,
             z,
             inside,
             heights,
@@ -280,8 +304,8 @@ impl Batch {
     #[inline(always)]
     fn touched<S: Simd>(&self, row: &Row<S>, step: u16) -> (f32x16<S>, mask32x16<S>) {
         let (x, inside) =
-            self.stretches[0].cells(f32x16::from_slice(row.z.simd, &LANE_X), row.triangle, step);
-        (x, row.inside & inside & self.outlines.touches(row.triangle, x, row.z))
+            self.ranges[0].cells(f32x16::from_slice(row.z.simd, &LANE_X), row.triangle, step);
+        (x, row.inside & inside & self.edges.touches(row.triangle, x, row.z))
     }
 
     #[inline(always)]
@@ -291,19 +315,19 @@ impl Batch {
         step: usize,
         x: f32x16<S>,
         touched: mask32x16<S>,
-        canvas: &mut Canvas,
+        target: &mut Target,
     ) {
         let (ground, plane) = self.planes.heights(row.triangle, x, row.z);
-        let mut heights = narrowed(row.heights, plane);
+        let mut heights = intersection(row.heights, plane);
         if row.is_steep {
-            heights = narrowed(heights, self.profiles[0].heights(row.triangle, x));
+            heights = intersection(heights, self.profiles[0].heights(row.triangle, x));
         }
         let low: i32x16<S> =
             (heights[0] * self.cells_per_height + HEIGHT_TOLERANCE).floor().to_int();
         let high: i32x16<S> =
             (heights[1] * self.cells_per_height - HEIGHT_TOLERANCE).ceil().to_int();
         let high = high.max(low + 1);
-        let area = i32x16::splat(x.simd, canvas.area.unwrap_or(0).into());
+        let area = i32x16::splat(x.simd, target.area.unwrap_or(0).into());
         let spans = Spans {
             low,
             high,
@@ -311,13 +335,13 @@ impl Batch {
             lowest_walkable: high.max(self.least_walkable_top[row.triangle]),
             ground: ground.min(self.most_ground[row.triangle]),
         };
-        canvas.blocks.insert(row.first_block + step, spans, touched, canvas.headroom);
+        target.blocks.insert(row.first_block + step, spans, touched, target.headroom);
     }
 }
 
 /// The part of `bound` that `range` covers, or the end of `bound` that is nearest to it.
 #[inline(always)]
-fn narrowed<S: Simd>(bound: Heights<S>, range: Heights<S>) -> Heights<S> {
+fn intersection<S: Simd>(bound: Heights<S>, range: Heights<S>) -> Heights<S> {
     [range[0].max(bound[0]).min(bound[1]), range[1].min(bound[1]).max(bound[0])]
 }
 

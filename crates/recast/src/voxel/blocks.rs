@@ -1,4 +1,4 @@
-//! Storage for solid spans: blocks of four by four columns, each a chain of slabs.
+//! Storage for solid spans: blocks of four by four columns, each a list of slabs.
 //!
 //! A slab holds at most one span of each of its sixteen columns, one in each vector lane. A block
 //! has as many slabs as its deepest column has spans, so a tower costs nothing beside it. Spans
@@ -16,9 +16,9 @@ pub(super) const NOT_WALKABLE: i32 = i32::MIN;
 /// The most spans in one column.
 pub(super) const MAX_STOREYS: usize = 1000;
 
-/// How many of a block's newest slabs are searched for room. Settling merges what that misses.
+/// How many of a block's newest slabs are searched for room. Sorting merges what that misses.
 const SEARCHED: u32 = 8;
-/// A chain is settled once it is this much longer than twice what the last settling left.
+/// A list is sorted and merged once it is this much longer than twice what that last left.
 const SLACK: u32 = 32;
 
 /// Runs vector code as a function of its own.
@@ -26,7 +26,7 @@ const SLACK: u32 = 32;
 /// Vector code must be inlined into a function that has its instruction set. Inlined all into one,
 /// it takes minutes to compile.
 #[inline(never)]
-pub(super) fn apart<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+pub(super) fn outlined_simd<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
     simd.vectorize(work)
 }
 
@@ -122,13 +122,13 @@ impl<S: Simd> Spans<S> {
 
 /// The slabs of one block.
 #[derive(Clone, Copy, Debug, Default)]
-struct Chain {
+struct SlabList {
     /// The first slab, or 0.
     first: u32,
     /// The first of the slabs that an insertion searches.
     searched: u32,
     length: u32,
-    settled_length: u32,
+    sorted_length: u32,
 }
 
 /// The spans of a grid.
@@ -136,14 +136,14 @@ struct Chain {
 pub(super) struct Blocks {
     /// Blocks along each side.
     pub across: usize,
-    chains: Vec<Chain>,
+    lists: Vec<SlabList>,
     /// The slab after each slab, or 0.
     next: Vec<u32>,
-    /// Slab 0 is never in a chain.
+    /// Slab 0 is never in a list.
     slabs: Vec<Slab>,
-    /// Slabs that settling has emptied.
+    /// Slabs that merging has emptied.
     free: Vec<usize>,
-    /// The slabs of the block that is being settled.
+    /// The slabs of the block that is being sorted.
     order: Vec<usize>,
     /// Whether a column has more than [`MAX_STOREYS`] spans.
     pub overflowed: bool,
@@ -152,8 +152,8 @@ pub(super) struct Blocks {
 impl Blocks {
     pub(super) fn reset(&mut self, width: usize) {
         self.across = width.div_ceil(BLOCK_SIDE);
-        self.chains.clear();
-        self.chains.resize(self.across * self.across, Chain::default());
+        self.lists.clear();
+        self.lists.resize(self.across * self.across, SlabList::default());
         self.next.clear();
         self.next.push(0);
         self.slabs.clear();
@@ -162,20 +162,18 @@ impl Blocks {
         self.overflowed = false;
     }
 
-    pub(super) fn chain(&self, block: usize) -> impl Iterator<Item = &Slab> {
+    pub(super) fn slabs(&self, block: usize) -> impl Iterator<Item = &Slab> {
         self.indices(block).map(|slab| &self.slabs[slab])
     }
 
     /// The number of slabs in a block.
     pub(super) fn depth(&self, block: usize) -> usize {
-        self.chains[block].length as usize
+        self.lists[block].length as usize
     }
 
     fn indices(&self, block: usize) -> impl Iterator<Item = usize> {
         let linked = |slab: u32| (slab != 0).then_some(slab as usize);
-        std::iter::successors(linked(self.chains[block].first), move |&slab| {
-            linked(self.next[slab])
-        })
+        std::iter::successors(linked(self.lists[block].first), move |&slab| linked(self.next[slab]))
     }
 
     /// Adds the lanes in `pending`, each to the first searched slab where it is free or can merge.
@@ -188,7 +186,7 @@ impl Blocks {
         headroom: i32,
     ) {
         let simd = spans.low.simd;
-        let (mut last, mut slab) = (0, self.chains[block].searched as usize);
+        let (mut last, mut slab) = (0, self.lists[block].searched as usize);
         while slab != 0 {
             let stored = Spans::load(simd, &self.slabs[slab]);
             let fits = pending & (stored.close_to(spans, headroom) | !stored.present());
@@ -204,13 +202,13 @@ impl Blocks {
         }
         let added = self.extend(block, last);
         spans.or_else(pending, Spans::load(simd, &Slab::EMPTY)).store(&mut self.slabs[added]);
-        let Chain { length, settled_length, .. } = self.chains[block];
-        if length > 2 * settled_length + SLACK {
-            self.settle_block(simd, block, headroom);
+        let SlabList { length, sorted_length, .. } = self.lists[block];
+        if length > 2 * sorted_length + SLACK {
+            self.sort_and_merge_block(simd, block, headroom);
         }
     }
 
-    /// Links a slab after `last`, which ends the block's chain, and gives its index.
+    /// Links a slab after `last`, which ends the block's list, and gives its index.
     #[inline(always)]
     fn extend(&mut self, block: usize, last: usize) -> usize {
         let added = self.free.pop().unwrap_or_else(|| {
@@ -219,34 +217,34 @@ impl Blocks {
             self.slabs.len() - 1
         });
         self.next[added] = 0;
-        let chain = &mut self.chains[block];
-        chain.length += 1;
+        let list = &mut self.lists[block];
+        list.length += 1;
         if last == 0 {
-            (chain.first, chain.searched) = (added as u32, added as u32);
+            (list.first, list.searched) = (added as u32, added as u32);
         } else {
             self.next[last] = added as u32;
         }
-        if chain.length > SEARCHED {
-            chain.searched = self.next[chain.searched as usize];
+        if list.length > SEARCHED {
+            list.searched = self.next[list.searched as usize];
         }
         added
     }
 
     /// Orders every column from the bottom up, and merges the spans that are too close.
-    pub(super) fn settle<S: Simd>(&mut self, simd: S, headroom: i32) {
-        for block in 0..self.chains.len() {
-            if self.chains[block].length > 1 {
-                self.settle_block(simd, block, headroom);
+    pub(super) fn sort_and_merge<S: Simd>(&mut self, simd: S, headroom: i32) {
+        for block in 0..self.lists.len() {
+            if self.lists[block].length > 1 {
+                self.sort_and_merge_block(simd, block, headroom);
             }
         }
     }
 
-    fn settle_block<S: Simd>(&mut self, simd: S, block: usize, headroom: i32) {
+    fn sort_and_merge_block<S: Simd>(&mut self, simd: S, block: usize, headroom: i32) {
         let mut order = std::mem::take(&mut self.order);
         order.clear();
         order.extend(self.indices(block));
         self.sort(simd, &order);
-        if apart(
+        if outlined_simd(
             simd,
             #[inline(always)]
             || self.merge_neighbours(simd, &order, headroom),
@@ -256,23 +254,23 @@ impl Blocks {
         let used = order.partition_point(|&slab| self.slabs[slab].low != [FAR; LANES]).max(1);
         self.next[order[used - 1]] = 0;
         self.free.extend(order.drain(used..));
-        let chain = &mut self.chains[block];
-        (chain.length, chain.settled_length) = (order.len() as u32, order.len() as u32);
-        chain.searched = order[order.len().saturating_sub(SEARCHED as usize)] as u32;
+        let list = &mut self.lists[block];
+        (list.length, list.sorted_length) = (order.len() as u32, order.len() as u32);
+        list.searched = order[order.len().saturating_sub(SEARCHED as usize)] as u32;
         self.overflowed |= order.len() > MAX_STOREYS;
         self.order = order;
     }
 
     /// Shell's sort, of all sixteen columns at once. Free lanes sort last.
     fn sort<S: Simd>(&mut self, simd: S, order: &[usize]) {
-        // Ciura's gaps, which suit the 2,000 slabs that a chain can reach.
+        // Ciura's gaps, which suit the 2,000 slabs that a list can reach.
         for gap in [701, 301, 132, 57, 23, 10, 4, 1].into_iter().filter(|&gap| gap < order.len()) {
-            apart(
+            outlined_simd(
                 simd,
                 #[inline(always)]
                 || {
                     for place in gap..order.len() {
-                        self.sink(simd, &order[..=place], gap);
+                        self.insertion_step(simd, &order[..=place], gap);
                     }
                 },
             );
@@ -281,7 +279,7 @@ impl Blocks {
 
     /// Moves the spans of the last slab down, `gap` slabs at a time, past all that lie higher.
     #[inline(always)]
-    fn sink<S: Simd>(&mut self, simd: S, order: &[usize], gap: usize) {
+    fn insertion_step<S: Simd>(&mut self, simd: S, order: &[usize], gap: usize) {
         let mut place = order.len() - 1;
         while place >= gap {
             let (below, above) = (order[place - gap], order[place]);

@@ -13,6 +13,7 @@ pub(super) const AT_EDGE: u16 = 2;
 /// The rim of the tile's padding counts as an edge, so distances beyond the padding's width are
 /// too low near a border. Erosion needs none of those.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "rcBuildDistanceField")]
 pub struct DistanceField {
     /// In half cells, from [`AT_EDGE`] up.
     pub(crate) values: Vec<u16>,
@@ -58,7 +59,7 @@ impl DistanceField {
 
 /// One pass. Each step gives a span, and the neighbour in the finished row of the span after it.
 ///
-/// Where a run ends, the spans before and after are strangers. That does no harm, because a span
+/// Where a run ends, the spans before and after are not its neighbours. That does no harm, because a span
 /// there is at an edge and nothing can lower it further.
 #[inline]
 fn sweep(values: &mut [u16], steps: impl Iterator<Item = (usize, u32)>, first_beside: u32) {

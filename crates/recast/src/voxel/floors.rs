@@ -1,7 +1,7 @@
 //! The tops of the solid spans, and which of them can be stood on.
 //!
 //! Floors are laid out in rows, one line of the grid's width for each storey that the row has, so
-//! that the ledge rule and the search for neighbours are one vector pass.
+//! that the ledge filter and the search for neighbours are one vector pass.
 
 use fearless_simd::{Simd, dispatch, i32x16, prelude::*};
 
@@ -18,6 +18,7 @@ pub(super) const LEDGE: i32 = -5;
 
 /// A [`Heightfield`] after the low-obstacle and ledge filters.
 #[derive(Clone, Debug)]
+#[doc(alias = "rcFilterLedgeSpans", alias = "rcFilterLowHangingWalkableObstacles")]
 pub struct Floors {
     pub(super) grid: TileGrid,
     /// Cells from one line to the next. The slack at the end lets a vector overhang.
@@ -35,7 +36,7 @@ pub struct Floors {
     pub(super) steps: Vec<i32>,
     /// Walkable floors, padding included.
     pub(super) walkable: usize,
-    /// The tile's own cells that each rule removed: too steep, no headroom, out of bounds, ledge.
+    /// The tile's own cells that each filter removed: too steep, no headroom, out of bounds, ledge.
     pub(crate) removed: [u32; 4],
 }
 
@@ -131,7 +132,7 @@ impl Floors {
         let across = field.blocks.across;
         for block_z in 0..across {
             for block_x in 0..across {
-                for (storey, slab) in field.blocks.chain(block_z * across + block_x).enumerate() {
+                for (storey, slab) in field.blocks.slabs(block_z * across + block_x).enumerate() {
                     self.unpack(simd, slab, storey, [block_x * BLOCK_SIDE, block_z * BLOCK_SIDE]);
                 }
             }
@@ -139,7 +140,7 @@ impl Floors {
         self.connect(simd);
     }
 
-    /// Copies a slab into its lines, and applies the low-obstacle rule.
+    /// Copies a slab into its lines, and applies the low-obstacle filter.
     #[inline(always)]
     fn unpack<S: Simd>(&mut self, simd: S, slab: &Slab, storey: usize, [x, z]: [usize; 2]) {
         let Rules { step_over, bounds, .. } = self.grid.rules;

@@ -91,9 +91,9 @@ impl Linear {
 
 /// For each edge, a value that is positive in the cells that reach its inner side.
 #[derive(Default)]
-pub(super) struct Outlines([Linear; 3]);
+pub(super) struct EdgeFunctions([Linear; 3]);
 
-impl Outlines {
+impl EdgeFunctions {
     #[inline(always)]
     pub(super) fn set<S: Simd>(&mut self, along_x: &Extent<S>, along_z: &Extent<S>) {
         let (x, z) = (along_x.corners, along_z.corners);

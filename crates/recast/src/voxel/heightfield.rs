@@ -9,6 +9,7 @@ use crate::settings::TileGrid;
 ///
 /// A [`Rasteriser`](super::Rasteriser) makes it.
 #[derive(Clone, Debug)]
+#[doc(alias = "rcHeightfield", alias = "solid heightfield", alias = "voxels")]
 pub struct Heightfield {
     pub(super) grid: TileGrid,
     pub(super) instructions: InstructionSet,
@@ -18,6 +19,7 @@ pub struct Heightfield {
 /// A solid stretch of one column. Heights are in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "rcSpan")]
 pub struct SolidSpan {
     /// The bottom, rounded down to a cell.
     pub low: f32,
@@ -42,7 +44,7 @@ impl Heightfield {
             .then(|| z / BLOCK_SIDE * self.blocks.across + x / BLOCK_SIDE);
         let lane = z % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE;
         let world = |cells: i32| cells as f32 * rules.cell_height;
-        let slabs = block.into_iter().flat_map(|block| self.blocks.chain(block));
+        let slabs = block.into_iter().flat_map(|block| self.blocks.slabs(block));
         slabs.filter(move |slab| slab.low[lane] < slab.high[lane]).map(move |slab| SolidSpan {
             low: world(slab.low[lane]),
             high: world(slab.high[lane]),

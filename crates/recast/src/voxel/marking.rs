@@ -9,6 +9,7 @@ use crate::settings::{Volume, VolumeEffect};
 
 impl Surface {
     /// Applies a volume. Obstacles belong before the [`DistanceField`], so that they are eroded too.
+    #[doc(alias = "rcMarkConvexPolyArea", alias = "rcMarkBoxArea", alias = "rcMarkCylinderArea")]
     pub fn mark(&mut self, volume: &Volume) {
         let (grid, rules) = (self.grid, &self.grid.rules);
         let [low, high] = volume.bounds();
@@ -47,6 +48,7 @@ impl Surface {
     }
 
     /// Removes the spans that lie within the agent's radius of an edge.
+    #[doc(alias = "rcErodeWalkableArea")]
     pub fn erode(&mut self, distances: &DistanceField) {
         let least = AT_EDGE + 2 * self.grid.rules.radius as u16;
         for (state, &distance) in self.state.iter_mut().zip(&distances.values) {
@@ -55,6 +57,7 @@ impl Surface {
     }
 
     /// Gives each span the median area of itself and the eight round it.
+    #[doc(alias = "rcMedianFilterWalkableArea")]
     pub fn smooth_areas(&mut self) {
         let before = self.state.clone();
         for span in (0..before.len()).filter(|&span| before[span] < NOWHERE) {

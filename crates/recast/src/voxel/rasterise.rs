@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level as InstructionSet, Simd, dispatch};
 
-use super::batch::{Batch, Canvas};
+use super::batch::{Batch, Target};
 use super::blocks::{Blocks, FAR, LANES, MAX_STOREYS, Spans};
 use super::heightfield::Heightfield;
 use crate::settings::TileGrid;
@@ -11,11 +11,17 @@ use crate::{Error, Level, Part, Result};
 /// Collects the triangles of one tile into a [`Heightfield`].
 ///
 /// Triangles are marked walkable by slope as they come. Gaps too low for the agent close at once,
-/// which is the low-ceiling filter.
+/// which is the low-ceiling filter. Recast calls this voxelisation, or rasterisation.
 #[derive(Clone, Debug)]
+#[doc(
+    alias = "Rasterizer",
+    alias = "voxelize",
+    alias = "rcCreateHeightfield",
+    alias = "rcFilterWalkableLowHeightSpans"
+)]
 pub struct Rasteriser {
     field: Heightfield,
-    /// The solid in hand, filled from its lowest point to its highest in each column.
+    /// The current solid, filled from its lowest point to its highest in each column.
     solid: Blocks,
 }
 
@@ -45,6 +51,7 @@ impl Rasteriser {
     /// # Errors
     ///
     /// An index is not in the level, or a triangle lies too far from the origin.
+    #[doc(alias = "rcRasterizeTriangles", alias = "rcMarkWalkableTriangles")]
     pub fn add(&mut self, level: &Level, triangles: &[u32]) -> Result<()> {
         self.field.grid.rules.check_triangles(level, triangles)?;
         self.add_checked(level, triangles);
@@ -75,7 +82,7 @@ impl Rasteriser {
     /// A column has more than 1,000 spans.
     pub fn finish(&mut self) -> Result<&Heightfield> {
         let (blocks, headroom) = (&mut self.field.blocks, self.field.grid.rules.headroom);
-        dispatch!(self.field.instructions, simd => blocks.settle(simd, headroom));
+        dispatch!(self.field.instructions, simd => blocks.sort_and_merge(simd, headroom));
         if blocks.overflowed {
             return Err(Error::Limit {
                 what: "storeys above one another",
@@ -103,13 +110,13 @@ impl Rasteriser {
             (&mut self.field.blocks, headroom)
         };
         let area = part.is_walkable().then_some(part.area());
-        let mut canvas = Canvas { blocks, headroom: gap, area };
+        let mut target = Target { blocks, headroom: gap, area };
         for sixteen in triangles.chunks(LANES) {
-            batch.draw(simd, &self.field.grid.rules, level, sixteen, &mut canvas);
+            batch.draw(simd, &self.field.grid.rules, level, sixteen, &mut target);
         }
         if part.is_solid() {
             for block in 0..self.solid.across * self.solid.across {
-                for slab in self.solid.chain(block) {
+                for slab in self.solid.slabs(block) {
                     let spans = Spans::load(simd, slab);
                     self.field.blocks.insert(block, spans, spans.present(), headroom);
                 }

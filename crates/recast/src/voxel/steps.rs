@@ -1,4 +1,4 @@
-//! Which neighbours each floor can step to, and the ledge rule, for sixteen floors at a time.
+//! Which neighbours each floor can step to, and the ledge filter, for sixteen floors at a time.
 //!
 //! A floor is held against every storey of the columns beside it. Where there are many, that would
 //! take their square, so a window climbs those columns along with the floors.
@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, i32x16, mask32x16, prelude::*};
 
 use super::Floors;
-use super::blocks::{FAR, LANES, apart};
+use super::blocks::{FAR, LANES, outlined_simd};
 use super::floors::LEDGE;
 use crate::settings::Rules;
 
@@ -38,15 +38,15 @@ struct Side<S: Simd> {
 }
 
 /// What sixteen floors have found beside them.
-struct Survey<S: Simd> {
+struct NeighbourScan<S: Simd> {
     own: Gaps<S>,
     lowest: i32x16<S>,
     highest: i32x16<S>,
-    /// The storey that is a step away on the side in hand, or 0.
+    /// The storey that is a step away on the current side, or 0.
     step: i32x16<S>,
 }
 
-impl<S: Simd> Survey<S> {
+impl<S: Simd> NeighbourScan<S> {
     #[inline(always)]
     fn add(&mut self, other: Gaps<S>, rules: &Rules) {
         let opening = self.own.ceiling.min(other.ceiling) - self.own.floor.max(other.floor);
@@ -64,13 +64,13 @@ impl Floors {
     pub(super) fn connect<S: Simd>(&mut self, simd: S) {
         for row in 0..self.grid.width() {
             if self.lines(row).len() <= FEW_STOREYS {
-                apart(
+                outlined_simd(
                     simd,
                     #[inline(always)]
                     || self.connect_row::<S, false>(simd, row),
                 );
             } else {
-                apart(
+                outlined_simd(
                     simd,
                     #[inline(always)]
                     || self.connect_row::<S, true>(simd, row),
@@ -116,16 +116,16 @@ impl Floors {
         }
         let (rules, zero) = (&self.grid.rules, i32x16::splat(simd, 0));
         let own = self.gaps(simd, &self.lines(row), line, x + 1);
-        let (mut survey, mut steps) =
-            (Survey { own, lowest: zero, highest: zero, step: zero }, zero);
+        let (mut scan, mut steps) =
+            (NeighbourScan { own, lowest: zero, highest: zero, step: zero }, zero);
         for side in sides {
-            survey.step = zero;
-            self.survey::<S, WINDOWED>(&mut survey, side, walkable);
-            steps = (steps << STOREY_BITS) | survey.step;
+            scan.step = zero;
+            self.scan_side::<S, WINDOWED>(&mut scan, side, walkable);
+            steps = (steps << STOREY_BITS) | scan.step;
         }
         // One test covers a drop, and a slope too steep between opposite neighbours.
         let most = if rules.filter_ledges { rules.climb } else { i32::MAX };
-        let ledge = walkable & (survey.highest - survey.lowest).simd_gt(most);
+        let ledge = walkable & (scan.highest - scan.lowest).simd_gt(most);
         ledge.select(zero + LEDGE, state).store_slice(&mut self.state[cell..cell + LANES]);
         steps.store_slice(&mut self.steps[cell..cell + LANES]);
         self.walkable += (walkable & !ledge).to_bitmask().count_ones() as usize;
@@ -135,13 +135,13 @@ impl Floors {
     }
 
     #[inline(always)]
-    fn survey<S: Simd, const WINDOWED: bool>(
+    fn scan_side<S: Simd, const WINDOWED: bool>(
         &self,
-        survey: &mut Survey<S>,
+        scan: &mut NeighbourScan<S>,
         side: &mut Side<S>,
         walkable: mask32x16<S>,
     ) {
-        let (own, rules) = (survey.own, &self.grid.rules);
+        let (own, rules) = (scan.own, &self.grid.rules);
         let simd = own.floor.simd;
         // Room under the neighbour's lowest span is a drop without end.
         let underside = if side.lines.is_empty() {
@@ -150,18 +150,18 @@ impl Floors {
             load(simd, &self.bottom, side.lines.start * self.stride + side.shift - 1)
         };
         let is_drop = (own.ceiling.min(underside) - own.floor).simd_gt(rules.headroom);
-        survey.lowest = is_drop.select(i32x16::splat(simd, -FAR), survey.lowest);
+        scan.lowest = is_drop.select(i32x16::splat(simd, -FAR), scan.lowest);
 
         if WINDOWED {
             self.raise_window(side, own.floor);
-            survey.add(side.passed, rules);
+            scan.add(side.passed, rules);
         }
         for line in side.window..side.lines.end {
             let other = self.gaps(simd, &side.lines, line, side.shift);
             if WINDOWED && !(walkable & other.floor.simd_lt(own.ceiling)).any_true() {
                 break;
             }
-            survey.add(other, rules);
+            scan.add(other, rules);
         }
     }
 

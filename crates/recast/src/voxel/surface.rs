@@ -1,4 +1,4 @@
-//! The walkable floors of a tile, packed, each knowing its four neighbours.
+//! The compact heightfield: the walkable floors of a tile, packed, each with its four neighbours.
 //!
 //! Spans are numbered along runs: stretches of a row that an agent can walk from end to end. The
 //! neighbours along x are then the numbers before and after, which makes every later sweep a pass
@@ -83,10 +83,15 @@ impl Run {
     }
 }
 
-/// The walkable floors of a tile and of its padding.
+/// The walkable floors of a tile and of its padding: Recast's compact heightfield.
 ///
 /// Obstacles and erosion remove spans by marking them, so their heights stay known.
 #[derive(Clone, Debug)]
+#[doc(
+    alias = "compact heightfield",
+    alias = "rcCompactHeightfield",
+    alias = "rcBuildCompactHeightfield"
+)]
 pub struct Surface {
     pub(crate) grid: TileGrid,
     /// Row by row.
@@ -102,6 +107,7 @@ pub struct Surface {
 /// One cell of a [`Surface`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "rcCompactSpan")]
 pub struct SurfaceSpan {
     /// The span's number, by which later stages give their values for it.
     pub index: usize,

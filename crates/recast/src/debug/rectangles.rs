@@ -1,7 +1,7 @@
 //! Draws a tile's cells with few triangles, by merging those of one colour that lie in one plane.
 //!
-//! Cells first join into runs along x, and a run then joins the patch of the same width in the row
-//! before. Ground is tilted to its neighbours' slope, so that a ramp is one patch and not a stair.
+//! Cells first join into runs along x, and a run then joins the rectangle of the same width in the row
+//! before. Ground is tilted to its neighbours' slope, so that a ramp is one rectangle and not a stair.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ struct Cell {
 }
 
 /// A rectangle of cells in the plane of its first.
-struct Patch {
+struct Rectangle {
     x: Range<usize>,
     z: Range<usize>,
     first: Cell,
@@ -36,7 +36,7 @@ pub(super) struct Cells {
     columns: Vec<smallvec::SmallVec<[Cell; 2]>>,
 }
 
-impl Patch {
+impl Rectangle {
     /// The height at a place counted in cells from the grid's corner.
     fn height_at(&self, x: f32, z: f32) -> f32 {
         let offset = Vec2::new(x - self.x.start as f32, z - self.z.start as f32) - 0.5;
@@ -73,36 +73,38 @@ impl Cells {
     /// Draws the tile's own cells.
     pub(super) fn draw(&self, drawing: &mut Drawing) {
         let tolerance = 0.1 * self.grid.rules.cell_height;
-        let mut open: Vec<Patch> = Vec::new();
+        let mut open: Vec<Rectangle> = Vec::new();
         for z in self.grid.inner() {
             let mut row = self.runs(z, tolerance);
-            for patch in open {
-                let same_start = row.partition_point(|run| run.x.start < patch.x.start);
+            for rectangle in open {
+                let same_start = row.partition_point(|run| run.x.start < rectangle.x.start);
                 let next = row[same_start..]
                     .iter_mut()
-                    .take_while(|run| run.x.start == patch.x.start)
+                    .take_while(|run| run.x.start == rectangle.x.start)
                     .find(|run| {
-                        run.z.start == z && run.x == patch.x && patch.can_cover(run, tolerance)
+                        run.z.start == z
+                            && run.x == rectangle.x
+                            && rectangle.can_cover(run, tolerance)
                     });
                 match next {
-                    Some(run) => *run = Patch { z: patch.z.start..z + 1, ..patch },
-                    None => self.draw_patch(&patch, drawing),
+                    Some(run) => *run = Rectangle { z: rectangle.z.start..z + 1, ..rectangle },
+                    None => self.draw_rectangle(&rectangle, drawing),
                 }
             }
             open = row;
         }
-        open.iter().for_each(|patch| self.draw_patch(patch, drawing));
+        open.iter().for_each(|rectangle| self.draw_rectangle(rectangle, drawing));
     }
 
     /// The runs of one row, in the order of their starts.
-    fn runs(&self, z: usize, tolerance: f32) -> Vec<Patch> {
-        let mut runs: Vec<Patch> = Vec::new();
+    fn runs(&self, z: usize, tolerance: f32) -> Vec<Rectangle> {
+        let mut runs: Vec<Rectangle> = Vec::new();
         let (mut reaching, mut reached) = (Vec::new(), Vec::new());
         for x in self.grid.inner() {
             let column = &self.columns[z * self.grid.width() + x];
             for &first in column.iter().filter(|cell| cell.colour.is_some()) {
                 let cell =
-                    Patch { x: x..x + 1, z: z..z + 1, first, slope: self.slope(x, z, first) };
+                    Rectangle { x: x..x + 1, z: z..z + 1, first, slope: self.slope(x, z, first) };
                 let fits = |&run: &usize| runs[run].can_cover(&cell, tolerance);
                 let run = match reaching.iter().position(fits) {
                     Some(place) => reaching.swap_remove(place),
@@ -147,11 +149,12 @@ impl Cells {
         Vec2::new(along(1), along(width))
     }
 
-    fn draw_patch(&self, patch: &Patch, drawing: &mut Drawing) {
-        let point = |[x, z]: [f32; 2]| self.grid.point(x.into(), patch.height_at(x, z), z.into());
-        let top = patch.corners().map(point);
-        fill(drawing, &top, patch.first.colour.unwrap_or(SOLID));
-        if let Some(bottom) = patch.first.bottom {
+    fn draw_rectangle(&self, rectangle: &Rectangle, drawing: &mut Drawing) {
+        let point =
+            |[x, z]: [f32; 2]| self.grid.point(x.into(), rectangle.height_at(x, z), z.into());
+        let top = rectangle.corners().map(point);
+        fill(drawing, &top, rectangle.first.colour.unwrap_or(SOLID));
+        if let Some(bottom) = rectangle.first.bottom {
             for side in 0..4 {
                 let (start, end) = (top[side], top[(side + 1) % 4]);
                 fill(drawing, &[start, start.with_y(bottom), end.with_y(bottom), end], SOLID);

@@ -1,12 +1,12 @@
 //! Which regions touch, along how many cells, and how widely.
 
 use super::groups::Groups;
-use super::{NO_REGION, Piece};
+use super::{NO_REGION, RegionRun};
 use crate::voxel::{Direction, DistanceField, Surface};
 
 /// A stretch of boundary between two regions. The same two may have several.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Contact {
+pub(super) struct Adjacency {
     /// As found, the first lies toward +x or +z of the second.
     pub regions: [u32; 2],
     pub length: u32,
@@ -15,25 +15,25 @@ pub(super) struct Contact {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Contacts {
-    pub list: Vec<Contact>,
-    /// Each region's latest contact, which the next cell of boundary most likely extends.
+pub(super) struct Adjacencies {
+    pub list: Vec<Adjacency>,
+    /// Each region's latest adjacency, which the next cell of boundary most likely extends.
     latest: Vec<u32>,
 }
 
-impl Contacts {
+impl Adjacencies {
     pub(super) fn find(
         &mut self,
         surface: &Surface,
         distances: &DistanceField,
-        pieces: &[Piece],
+        pieces: &[RegionRun],
         of_span: &[u32],
         regions: u32,
     ) {
         self.list.clear();
         self.latest.clear();
         self.latest.resize(regions as usize + 1, u32::MAX);
-        for &Piece { run, region, .. } in pieces {
+        for &RegionRun { run, region, .. } in pieces {
             let mut look = |span: usize, other: u32| {
                 let beyond = of_span[other as usize];
                 if beyond != region && beyond != NO_REGION {
@@ -54,31 +54,32 @@ impl Contacts {
     fn extend(&mut self, regions: [u32; 2], width: u16) {
         let latest = &mut self.latest[regions[0] as usize];
         match self.list.get_mut(*latest as usize) {
-            Some(contact) if contact.regions[1] == regions[1] => {
-                contact.length += 1;
-                contact.widest = contact.widest.max(width);
+            Some(adjacency) if adjacency.regions[1] == regions[1] => {
+                adjacency.length += 1;
+                adjacency.widest = adjacency.widest.max(width);
             }
             _ => {
                 *latest = self.list.len() as u32;
-                self.list.push(Contact { regions, length: 1, widest: width });
+                self.list.push(Adjacency { regions, length: 1, widest: width });
             }
         }
     }
 
-    /// Leaves one contact for each pair of groups, the longest first.
+    /// Leaves one adjacency for each pair of groups, the longest first.
     pub(super) fn gather(&mut self, groups: &mut Groups) {
-        self.list.retain_mut(|contact| {
-            let [a, b] = contact.regions.map(|region| groups.find(region));
-            contact.regions = [a.min(b), a.max(b)];
+        self.list.retain_mut(|adjacency| {
+            let [a, b] = adjacency.regions.map(|region| groups.find(region));
+            adjacency.regions = [a.min(b), a.max(b)];
             a != b
         });
-        self.list.sort_unstable_by_key(|contact| contact.regions);
+        self.list.sort_unstable_by_key(|adjacency| adjacency.regions);
         self.list.dedup_by(|repeat, first| {
             let same = repeat.regions == first.regions;
             first.length += if same { repeat.length } else { 0 };
             same
         });
-        self.list
-            .sort_unstable_by_key(|contact| (std::cmp::Reverse(contact.length), contact.regions));
+        self.list.sort_unstable_by_key(|adjacency| {
+            (std::cmp::Reverse(adjacency.length), adjacency.regions)
+        });
     }
 }

@@ -3,6 +3,8 @@
 //! Only pieces that share a column with another can overlap. Each group lists those, and a merge
 //! stamps one list on a plan of the tile and looks for the other.
 
+use detour::internal::DisjointSets;
+
 use super::RegionRun;
 use crate::voxel::{Run, Surface};
 
@@ -11,7 +13,6 @@ const END: u32 = u32::MAX;
 /// What is known of a set of merged regions. It is current only at the set's root.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Group {
-    parent: u32,
     pub area: u8,
     pub cells: u32,
     /// The greatest distance from a wall.
@@ -23,6 +24,9 @@ pub(super) struct Group {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Groups {
+    sets: DisjointSets,
+    /// The region that stands for each set, by the set's lowest member.
+    roots: Vec<u32>,
     groups: Vec<Group>,
     /// The piece after each in its group's list.
     next: Vec<u32>,
@@ -37,9 +41,11 @@ impl Groups {
     /// Makes each of the regions, numbered from 1, a group of its own.
     pub(super) fn reset(&mut self, surface: &Surface, pieces: &[RegionRun], regions: u32) {
         self.width = surface.grid.width();
+        self.sets = DisjointSets::new(regions + 1);
+        self.roots.clear();
+        self.roots.extend(0..=regions);
         self.groups.clear();
-        self.groups.extend((0..=regions).map(|parent| Group {
-            parent,
+        self.groups.extend((0..=regions).map(|_| Group {
             area: 0,
             cells: 0,
             peak: 0,
@@ -106,19 +112,15 @@ impl Groups {
 
     /// The root of the group that holds `region`.
     #[inline]
-    pub(super) fn find(&mut self, mut region: u32) -> u32 {
-        while self.get(region).parent != region {
-            let above = self.get(self.get(region).parent).parent;
-            self.groups[region as usize].parent = above;
-            region = above;
-        }
-        region
+    pub(super) fn find(&mut self, region: u32) -> u32 {
+        self.roots[self.sets.root(region) as usize]
     }
 
     /// Merges two roots of one area that are known not to overlap.
     pub(super) fn join(&mut self, root: u32, other: u32) {
         let joined = *self.get(other);
-        self.groups[other as usize].parent = root;
+        self.sets.join(root, other);
+        self.roots[self.sets.root(root) as usize] = root;
         self.append(root, joined.stacked, joined.stacked_count);
         let group = &mut self.groups[root as usize];
         group.cells += joined.cells;

@@ -1,6 +1,8 @@
 //! Partitions a surface, drops the patches that are too small and merges small regions.
 
-use super::adjacencies::Adjacencies;
+use detour::internal::DisjointSets;
+
+use super::adjacencies::{Adjacencies, Adjacency};
 use super::groups::Groups;
 use super::watershed::{Watershed, join_false_peaks};
 use super::{RegionRun, monotone};
@@ -27,16 +29,11 @@ pub struct Regions {
     watershed: Watershed,
     adjacencies: Adjacencies,
     groups: Groups,
-    patches: Vec<Patch>,
+    /// The regions that an agent can walk between, and the cells of each such patch.
+    patches: DisjointSets,
+    patch_cells: Vec<u32>,
     counts: Vec<[u32; 2]>,
     numbers: Vec<u32>,
-}
-
-/// Regions that an agent can walk between, as a disjoint set.
-#[derive(Clone, Copy, Debug)]
-struct Patch {
-    parent: u32,
-    cells: u32,
 }
 
 impl Regions {
@@ -144,23 +141,22 @@ impl Regions {
 
     /// Counts the cells of each connected patch. One that leaves the tile counts as endless.
     fn measure_patches(&mut self, surface: &Surface) {
-        self.patches.clear();
-        self.patches.extend(
-            (0..=self.count).map(|parent| Patch { parent, cells: self.groups.get(parent).cells }),
-        );
-        for adjacency in &self.adjacencies.list {
-            let [a, b] = adjacency.regions.map(|region| patch_of(&mut self.patches, region));
-            if a != b {
-                self.patches[b].parent = a as u32;
-                self.patches[a].cells += self.patches[b].cells;
-            }
+        self.patches = DisjointSets::new(self.count + 1);
+        for &Adjacency { regions: [a, b], .. } in &self.adjacencies.list {
+            self.patches.join(a, b);
+        }
+        self.patch_cells.clear();
+        self.patch_cells.resize(self.count as usize + 1, 0);
+        for piece in &self.pieces {
+            let patch = self.patches.root(self.groups.find(piece.region));
+            self.patch_cells[patch as usize] += u32::from(piece.run.length);
         }
         let in_padding = |&span: &u32| {
             surface.is_open(span as usize) && self.of_span[span as usize] == NO_REGION
         };
         for piece in &self.pieces {
-            let patch = patch_of(&mut self.patches, self.groups.find(piece.region));
-            let cells = &mut self.patches[patch].cells;
+            let patch = self.patches.root(self.groups.find(piece.region));
+            let cells = &mut self.patch_cells[patch as usize];
             if *cells < surface.grid.rules.min_region
                 && surface.neighbours[piece.run.spans()].as_flattened().iter().any(in_padding)
             {
@@ -176,8 +172,7 @@ impl Regions {
         for piece in &mut self.pieces {
             let root = self.groups.find(piece.region);
             if self.numbers[root as usize] == NO_REGION {
-                let patch = patch_of(&mut self.patches, root);
-                if self.patches[patch].cells < min_region {
+                if self.patch_cells[self.patches.root(root) as usize] < min_region {
                     self.dropped += u32::from(piece.run.length);
                 } else {
                     self.count += 1;
@@ -191,13 +186,4 @@ impl Regions {
             piece.region != NO_REGION
         });
     }
-}
-
-fn patch_of(patches: &mut [Patch], region: u32) -> usize {
-    let mut patch = region as usize;
-    while patches[patch].parent as usize != patch {
-        patches[patch].parent = patches[patches[patch].parent as usize].parent;
-        patch = patches[patch].parent as usize;
-    }
-    patch
 }

@@ -94,6 +94,7 @@ impl NavMesh {
         }
         self.begin_edit(Edit::Tiles);
         self.tables = None;
+        self.exact_tables = None;
         for tile in insert {
             touched.extend(self.take_out(tile.key()));
             touched.push(tile.clone());

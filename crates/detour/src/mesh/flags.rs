@@ -60,6 +60,7 @@ impl NavMesh {
         self.change_polygons(polygons, |state| state.hidden = hidden)?;
         if !hidden && self.revision != revision {
             self.tables = None;
+            self.exact_tables = None;
         }
         Ok(())
     }
@@ -137,6 +138,7 @@ impl NavMesh {
         let (index, bounds) = (slot.key.index, slot.tile.bounds());
         if pairs().any(|(old, new)| old.hidden && !new.hidden) {
             self.tables = None;
+            self.exact_tables = None;
         }
         self.begin_edit(Edit::Polygons);
         let slot = self.slots.at_mut(index);

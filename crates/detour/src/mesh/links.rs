@@ -176,11 +176,13 @@ impl NavMesh {
         self.begin_edit(Edit::SetLink);
         self.revision.record(link.fingerprint().with_pair(id.to_bits()));
         let tables = self.tables.clone();
+        let exact_tables = self.exact_tables.clone();
         self.unregister_link(id.0.index);
         self.links.entries.at_mut(id.0.index).link = link;
         self.register_link(id.0.index);
         if (self.links.entries.at(id.0.index).ends, link.cost) == (old.ends, old.link.cost) {
             self.tables = tables;
+            self.exact_tables = exact_tables;
         }
         Ok(())
     }
@@ -306,6 +308,7 @@ impl NavMesh {
         self.links.entries.at_mut(index).ends = ends;
         if !ends.contains(&None) {
             self.tables = None;
+            self.exact_tables = None;
         }
         for (positions, present) in [(old, false), (ends, true)] {
             for (end, position) in (0..).zip(positions) {

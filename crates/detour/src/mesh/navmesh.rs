@@ -32,6 +32,7 @@ pub struct NavMesh {
     /// Found when first needed, so that an edit does not pay for the whole world.
     pub(super) islands: Arc<OnceLock<Islands>>,
     pub(crate) tables: Option<Arc<dyn AttachedTables>>,
+    pub(crate) exact_tables: Option<Arc<dyn AttachedTables>>,
     pub(super) revision: Revision,
     pub(super) streamed: bool,
 }
@@ -65,6 +66,7 @@ impl NavMesh {
             overrides: Overrides::default(),
             islands: Arc::default(),
             tables: None,
+            exact_tables: None,
             revision,
             streamed: false,
         })

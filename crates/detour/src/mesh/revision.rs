@@ -73,5 +73,6 @@ impl NavMesh {
         self.revision.record(Fingerprint(edit as u64));
         self.islands = Default::default();
         self.tables = self.tables.take().map(|tables| tables.after_edit());
+        self.exact_tables = self.exact_tables.take().map(|tables| tables.after_edit());
     }
 }

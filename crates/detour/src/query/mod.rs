@@ -5,7 +5,6 @@ mod exact;
 mod explore;
 mod find;
 mod goals;
-mod half_edge_mesh;
 mod heuristic;
 mod nearby;
 mod planner;

@@ -115,8 +115,12 @@ fn tables_outlive_flags_but_not_new_ground() {
     assert!(!uses_door(&mesh));
     mesh.set_flags(door, 1).unwrap();
     assert!(uses_door(&mesh) && mesh.has_tables());
+    mesh.build_tables();
+    let ordinary = mesh.table_bytes();
     mesh.build_shortest_tables();
-    assert!(mesh.has_shortest_tables() && mesh.table_bytes() <= 512 * mesh.polygon_count());
+    assert!(
+        mesh.has_shortest_tables() && mesh.table_bytes() - ordinary <= 512 * mesh.polygon_count()
+    );
     mesh.set_flags(door, 0).unwrap();
     assert!(!uses_door(&mesh) && mesh.has_tables() && !mesh.has_shortest_tables());
     mesh.insert_tile(mesh.tile(MIDDLE).unwrap().clone()).unwrap();

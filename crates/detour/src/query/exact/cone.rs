@@ -1,4 +1,4 @@
-//! Visibility cones across an atlas.
+//! Visibility cones across a half-edge mesh.
 //!
 //! A cone is bounded by directions to vertices, never by computed crossings, so each test is the
 //! sign of one product of differences of `f32`s, taken in `f64`. Neighbouring cones thus share
@@ -6,7 +6,7 @@
 
 use glam::DVec2;
 
-use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
+use crate::query::exact::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
 
 /// The angle by which a shadow is widened, to cover ties between nearly collinear ways.
 const OVERLAP: f64 = 1e-5;
@@ -39,11 +39,11 @@ impl Cone {
     /// left. `None` if the heading runs into the wall.
     #[inline]
     pub(in crate::query) fn shadow(
-        atlas: &HalfEdgeMesh,
+        half_edges: &HalfEdgeMesh,
         corner: &Vertex,
         heading: DVec2,
     ) -> Option<(u32, Self)> {
-        let [left, right] = Self::shadows(atlas, corner, heading);
+        let [left, right] = Self::shadows(half_edges, corner, heading);
         let (side, cone) = if left.is_open() { (0, left) } else { (1, right) };
         cone.is_open().then_some((side, cone))
     }
@@ -51,12 +51,12 @@ impl Cone {
     /// What the shadow would be on each side.
     #[inline]
     pub(in crate::query) fn shadows(
-        atlas: &HalfEdgeMesh,
+        half_edges: &HalfEdgeMesh,
         corner: &Vertex,
         heading: DVec2,
     ) -> [Self; 2] {
         let [arriving, leaving] =
-            corner.walls.map(|edge| atlas.point(edge) - atlas.point(corner.edge));
+            corner.walls.map(|edge| half_edges.point(edge) - half_edges.point(corner.edge));
         let sideways = heading.perp() * OVERLAP;
         [
             Self { right: heading - sideways, left: arriving },

@@ -2,15 +2,17 @@
 //! first bounds the length, and an interval search then runs on the ground within that bound.
 
 pub(super) mod cone;
+pub(super) mod half_edge_mesh;
 pub(super) mod interval;
 pub(super) mod polyanya;
+pub(super) mod tables;
 
 use glam::Vec3;
 
+use self::half_edge_mesh::{HalfEdgeMesh, flatten};
 use self::polyanya::{Place, Polyanya};
-use super::half_edge_mesh::{HalfEdgeMesh, flatten};
+use self::tables::{CornerSearch, ExactTables, SearchBound};
 use super::planner::Task;
-use super::tables::{CornerSearch, Lens};
 use crate::mesh::Attached;
 use crate::mesh::clamp_cost;
 use crate::scratch::Marks;
@@ -65,7 +67,10 @@ impl Query {
     ) -> Result<PathStatus, Error> {
         path.clear();
         let (task, filter) = (Task::new(mesh, from, to)?, ByLength(filter));
-        if self.exact.corners.find(mesh, &task, &filter, path) {
+        if let Some(tables) = ExactTables::of(mesh)
+            && let Some(graph) = tables.graph_for(&filter)
+            && self.exact.corners.find(mesh, (tables.landmarks(mesh), graph), &task, &filter, path)
+        {
             return Ok(path.status);
         }
         self.plan(mesh, task, &filter, path);
@@ -102,7 +107,7 @@ impl ExactSearch {
         }
     }
 
-    /// Flattens the ground that can be reached within the ellipse, or with tables the lens, that a
+    /// Flattens the ground that can be reached within the ellipse, or with tables the closer bound, that a
     /// known path allows.
     fn fill_search_area(
         &mut self,
@@ -122,8 +127,9 @@ impl ExactSearch {
         });
         let rounding = 4.0 * plan::rounding(start.abs().max(goal.abs()));
         let length = (known.plan_length() + link_costs.sum::<f32>()) * 1.001 + rounding;
-        let guide = mesh.tables().guide.as_deref();
-        let lens = guide.and_then(|guide| Lens::new(guide, ends, length, has_shortcuts));
+        let tables = ExactTables::of(mesh).map(|tables| tables.landmarks(mesh));
+        let by_landmarks =
+            tables.and_then(|tables| SearchBound::new(tables, ends, length, has_shortcuts));
         let bound = if has_shortcuts { f32::INFINITY } else { length };
         let is_within = |a: Vec3, b: Vec3| {
             let distance_to = |end| plan::distance(plan::closest_on_segment(a, b, end), end);
@@ -148,8 +154,8 @@ impl ExactSearch {
                     add(&mut search_area.polygons, neighbour);
                 }
             };
-            match &lens {
-                Some(lens) => lens.for_each_neighbour(polygon.id(), &mut enter),
+            match &by_landmarks {
+                Some(by_landmarks) => by_landmarks.for_each_neighbour(polygon.id(), &mut enter),
                 None => polygon.for_each_portal(|_, portal| {
                     if is_within(portal.start, portal.end) {
                         enter(portal.neighbour);
@@ -157,10 +163,10 @@ impl ExactSearch {
                 }),
             }
             for (_, [_, exit]) in mesh.links_from(polygon) {
-                if lens
-                    .as_ref()
-                    .map_or_else(|| is_within(exit.point, exit.point), |lens| lens.may_hold(exit))
-                {
+                if by_landmarks.as_ref().map_or_else(
+                    || is_within(exit.point, exit.point),
+                    |by_landmarks| by_landmarks.may_hold(exit),
+                ) {
                     enter(exit.polygon);
                 }
             }

@@ -1,4 +1,4 @@
-//! The shortest path across an atlas, by Polyanya, an interval search (Cui, Harabor and Grastien 2017).
+//! The shortest path across a half-edge mesh, by Polyanya, an interval search (Cui, Harabor and Grastien 2017).
 //!
 //! A node is an interval of a portal that is all in sight of one root: the start, a corner or the
 //! far end of a link. A corner that comes into sight by a shorter way than before becomes a root
@@ -9,7 +9,7 @@ use glam::DVec2;
 
 use super::cone::{Cone, Visible};
 use super::interval::Interval;
-use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, NONE};
+use crate::query::exact::half_edge_mesh::{Bend, HalfEdgeMesh, NONE};
 use crate::scratch::OpenList;
 use crate::{NavMesh, Path};
 
@@ -21,11 +21,11 @@ pub(in crate::query) type Place = (u32, DVec2);
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
-    /// The root is in this cell: it is the start, or has come by a jump, or lies on this portal.
+    /// The root is in this cell: it is the start, or has come by a link, or lies on this portal.
     Within {
         cell: u32,
         crossed: u32,
-        jump: u32,
+        link: u32,
     },
     /// The root sees through a portal. It is no use if either end is nearer than its limit.
     Through {
@@ -63,34 +63,35 @@ pub(in crate::query) struct Polyanya {
     open: OpenList,
     /// By vertex, the shortest way found.
     pub(in crate::query) distances: Vec<f64>,
-    /// By vertex, whether one of its cells holds the goal or a jump.
+    /// By vertex, whether one of its cells holds the goal or a link.
     beside_target: Vec<bool>,
-    /// By jump, the shortest way found to its far end.
+    /// By link, the shortest way found to its far end.
     link_distances: Vec<f64>,
     goal: Option<Place>,
-    /// The point that the heuristic measures to, unless a jump could beat a straight line.
+    /// The point that the heuristic measures to, unless a link could beat a straight line.
     heuristic_goal: Option<DVec2>,
     chain: Vec<u32>,
     crossed: Vec<u32>,
 }
 
 impl Polyanya {
-    /// Forgets all distances. Searches in parts of the atlas that are not joined need only one.
-    pub(in crate::query) fn reset(&mut self, atlas: &HalfEdgeMesh, goal: Option<Place>) {
+    /// Forgets all distances. Searches in parts of the half-edge mesh that are not joined need only one.
+    pub(in crate::query) fn reset(&mut self, half_edges: &HalfEdgeMesh, goal: Option<Place>) {
         fn refill<T: Clone>(values: &mut Vec<T>, len: usize, value: T) {
             values.clear();
             values.resize(len, value);
         }
-        refill(&mut self.distances, atlas.vertices.len(), f64::INFINITY);
-        refill(&mut self.beside_target, atlas.vertices.len(), false);
-        refill(&mut self.link_distances, atlas.links.len(), f64::INFINITY);
-        for cell in atlas.links.iter().map(|jump| jump.cells[0]).chain(goal.map(|goal| goal.0)) {
-            atlas
+        refill(&mut self.distances, half_edges.vertices.len(), f64::INFINITY);
+        refill(&mut self.beside_target, half_edges.vertices.len(), false);
+        refill(&mut self.link_distances, half_edges.links.len(), f64::INFINITY);
+        for cell in half_edges.links.iter().map(|link| link.cells[0]).chain(goal.map(|goal| goal.0))
+        {
+            half_edges
                 .outline(cell)
-                .for_each(|edge| self.beside_target[atlas.edge(edge).vertex as usize] = true);
+                .for_each(|edge| self.beside_target[half_edges.edge(edge).vertex as usize] = true);
         }
         let has_shortcut =
-            atlas.links.iter().any(|jump| jump.cost < jump.points[0].distance(jump.points[1]));
+            half_edges.links.iter().any(|link| link.cost < link.points[0].distance(link.points[1]));
         (self.goal, self.heuristic_goal) =
             (goal, goal.filter(|_| !has_shortcut).map(|goal| goal.1));
     }
@@ -98,28 +99,30 @@ impl Polyanya {
     /// Searches until the goal is reached, and returns its node; or else until there is no more.
     pub(in crate::query) fn run(
         &mut self,
-        atlas: &HalfEdgeMesh,
+        half_edges: &HalfEdgeMesh,
         (cell, root): Place,
     ) -> Option<u32> {
         self.nodes.clear();
         self.open.clear();
-        let most_nodes = MOST_NODES_PER_EDGE * (atlas.edges.len() + atlas.links.len());
-        let step = Step::Within { cell, crossed: NONE, jump: NONE };
+        let most_nodes = MOST_NODES_PER_EDGE * (half_edges.edges.len() + half_edges.links.len());
+        let step = Step::Within { cell, crossed: NONE, link: NONE };
         self.push(0.0, Node { root, distance: 0.0, parent: NONE, step });
         while let Some((_, index)) = self.open.pop() {
             let node = self.nodes[index as usize];
             match node.step {
                 Step::Arrive => return Some(index),
                 _ if self.nodes.len() > most_nodes => break,
-                Step::Within { cell, .. } => self.expand_within(atlas, index, cell),
-                Step::Through { edge, cone, limits } if !self.is_dominated(atlas, edge, limits) => {
-                    self.reach_targets(atlas, index, atlas.beyond(edge), Some(cone));
-                    self.look(atlas, index, atlas.beyond(edge), Some(cone));
+                Step::Within { cell, .. } => self.expand_within(half_edges, index, cell),
+                Step::Through { edge, cone, limits }
+                    if !self.is_dominated(half_edges, edge, limits) =>
+                {
+                    self.reach_targets(half_edges, index, half_edges.beyond(edge), Some(cone));
+                    self.look(half_edges, index, half_edges.beyond(edge), Some(cone));
                 }
                 Step::Turn { edge, successors }
-                    if node.distance <= self.distances[atlas.edge(edge).vertex as usize] =>
+                    if node.distance <= self.distances[half_edges.edge(edge).vertex as usize] =>
                 {
-                    self.expand_turn(atlas, index, edge, successors);
+                    self.expand_turn(half_edges, index, edge, successors);
                 }
                 _ => {}
             }
@@ -144,16 +147,16 @@ impl Polyanya {
         );
     }
 
-    fn expand_within(&mut self, atlas: &HalfEdgeMesh, index: u32, cell: u32) {
+    fn expand_within(&mut self, half_edges: &HalfEdgeMesh, index: u32, cell: u32) {
         let node = self.nodes[index as usize];
-        self.reach_targets(atlas, index, cell, None);
-        self.look(atlas, index, cell, None);
-        for edge in atlas
-            .outline(cell)
-            .filter(|&edge| atlas.edge(edge).twin != NONE && atlas.touches(edge, node.root))
-        {
-            if !self.has_been_within(index, atlas.beyond(edge)) {
-                let step = Step::Within { cell: atlas.beyond(edge), crossed: edge, jump: NONE };
+        self.reach_targets(half_edges, index, cell, None);
+        self.look(half_edges, index, cell, None);
+        for edge in half_edges.outline(cell).filter(|&edge| {
+            half_edges.edge(edge).twin != NONE && half_edges.touches(edge, node.root)
+        }) {
+            if !self.has_been_within(index, half_edges.beyond(edge)) {
+                let step =
+                    Step::Within { cell: half_edges.beyond(edge), crossed: edge, link: NONE };
                 self.push_root(Node { parent: index, step, ..node });
             }
         }
@@ -171,20 +174,34 @@ impl Polyanya {
         false
     }
 
-    fn expand_turn(&mut self, atlas: &HalfEdgeMesh, index: u32, edge: u32, successors: Successors) {
-        for cell in atlas.fan(atlas.vertex_of(edge).edge).map(|edge| atlas.edge(edge).cell) {
-            self.reach_targets(atlas, index, cell, None);
+    fn expand_turn(
+        &mut self,
+        half_edges: &HalfEdgeMesh,
+        index: u32,
+        edge: u32,
+        successors: Successors,
+    ) {
+        for cell in
+            half_edges.fan(half_edges.vertex_of(edge).edge).map(|edge| half_edges.edge(edge).cell)
+        {
+            self.reach_targets(half_edges, index, cell, None);
             match successors {
                 Successors::Nothing => {}
-                Successors::Shadow(cone) => self.look(atlas, index, cell, Some(cone)),
-                Successors::AllRound => self.look(atlas, index, cell, None),
+                Successors::Shadow(cone) => self.look(half_edges, index, cell, Some(cone)),
+                Successors::AllRound => self.look(half_edges, index, cell, None),
             }
         }
     }
 
-    /// Goes on to the goal and the jumps that a node's root sees in a cell.
+    /// Goes on to the goal and the links that a node's root sees in a cell.
     #[inline]
-    fn reach_targets(&mut self, atlas: &HalfEdgeMesh, parent: u32, cell: u32, cone: Option<Cone>) {
+    fn reach_targets(
+        &mut self,
+        half_edges: &HalfEdgeMesh,
+        parent: u32,
+        cell: u32,
+        cone: Option<Cone>,
+    ) {
         let Node { root, distance, .. } = self.nodes[parent as usize];
         let way_to = |point: DVec2| {
             cone.is_none_or(|cone| cone.contains(point - root))
@@ -195,25 +212,25 @@ impl Polyanya {
         {
             self.push(distance, Node { root: goal, distance, parent, step: Step::Arrive });
         }
-        for index in atlas.links_from(cell) {
-            let jump = &atlas.links[index];
-            let distance = way_to(jump.points[0].as_dvec2())
-                .map_or(f64::INFINITY, |way| way + f64::from(jump.cost));
+        for index in half_edges.links_from(cell) {
+            let link = &half_edges.links[index];
+            let distance = way_to(link.points[0].as_dvec2())
+                .map_or(f64::INFINITY, |way| way + f64::from(link.cost));
             if distance < self.link_distances[index] {
                 self.link_distances[index] = distance;
-                let step = Step::Within { cell: jump.cells[1], crossed: NONE, jump: index as u32 };
-                self.push_root(Node { root: jump.points[1].as_dvec2(), distance, parent, step });
+                let step = Step::Within { cell: link.cells[1], crossed: NONE, link: index as u32 };
+                self.push_root(Node { root: link.points[1].as_dvec2(), distance, parent, step });
             }
         }
     }
 
     #[inline(always)]
-    fn look(&mut self, atlas: &HalfEdgeMesh, parent: u32, cell: u32, cone: Option<Cone>) {
+    fn look(&mut self, half_edges: &HalfEdgeMesh, parent: u32, cell: u32, cone: Option<Cone>) {
         let Node { root, distance, step, .. } = self.nodes[parent as usize];
         // A root may be a rounding error inside a wall, which would spoil the shadows next to it.
         let is_within = matches!(step, Step::Within { .. });
         let entry = if let Step::Through { edge, .. } = step { edge } else { NONE };
-        atlas.look(
+        half_edges.look(
             cell,
             entry,
             root,
@@ -222,23 +239,23 @@ impl Polyanya {
             |visible| match visible {
                 Visible::Vertex(edge, offset) => {
                     let (vertex, distance) =
-                        (atlas.edge(edge).vertex as usize, distance + offset.length());
+                        (half_edges.edge(edge).vertex as usize, distance + offset.length());
                     if distance >= self.distances[vertex] {
                         return;
                     }
                     self.distances[vertex] = distance;
-                    let corner = &atlas.vertices[vertex];
+                    let corner = &half_edges.vertices[vertex];
                     let successors = match corner.bend {
                         Bend::Free | Bend::Convex => Successors::Nothing,
                         Bend::Corner if !is_within && offset != DVec2::ZERO => {
-                            Cone::shadow(atlas, corner, offset)
+                            Cone::shadow(half_edges, corner, offset)
                                 .map_or(Successors::Nothing, |(_, cone)| Successors::Shadow(cone))
                         }
                         Bend::Corner | Bend::Tip => Successors::AllRound,
                     };
                     if !matches!(successors, Successors::Nothing) || self.beside_target[vertex] {
                         self.push_root(Node {
-                            root: atlas.point(edge),
+                            root: half_edges.point(edge),
                             distance,
                             parent,
                             step: Step::Turn { edge, successors },
@@ -247,13 +264,14 @@ impl Polyanya {
                 }
                 Visible::Portal(edge, cone) => {
                     let interval = Interval::new(
-                        [edge, atlas.edge(edge).next].map(|edge| atlas.point(edge) - root),
+                        [edge, half_edges.edge(edge).next]
+                            .map(|edge| half_edges.point(edge) - root),
                         cone,
                     );
                     let limits = interval
                         .limits
                         .map(|limit| (distance + limit) - 1e-9 * (distance + interval.reach[0]));
-                    if !self.is_dominated(atlas, edge, limits) {
+                    if !self.is_dominated(half_edges, edge, limits) {
                         let rest = self
                             .heuristic_goal
                             .map_or(interval.reach[0].min(interval.reach[1]), |heuristic_goal| {
@@ -275,9 +293,9 @@ impl Polyanya {
     }
 
     #[inline]
-    fn is_dominated(&self, atlas: &HalfEdgeMesh, edge: u32, limits: [f64; 2]) -> bool {
-        let [start, end] = [edge, atlas.edge(edge).next]
-            .map(|edge| self.distances[atlas.edge(edge).vertex as usize]);
+    fn is_dominated(&self, half_edges: &HalfEdgeMesh, edge: u32, limits: [f64; 2]) -> bool {
+        let [start, end] = [edge, half_edges.edge(edge).next]
+            .map(|edge| self.distances[half_edges.edge(edge).vertex as usize]);
         (start < limits[0]) | (end < limits[1])
     }
 
@@ -285,7 +303,7 @@ impl Polyanya {
     pub(in crate::query) fn trace(
         &mut self,
         mesh: &NavMesh,
-        atlas: &HalfEdgeMesh,
+        half_edges: &HalfEdgeMesh,
         arrival: u32,
         path: &mut Path,
     ) {
@@ -295,24 +313,24 @@ impl Polyanya {
         self.chain.extend(std::iter::successors(Some(arrival), parent));
         let mut pivot = None;
         for step in self.chain.iter().rev().map(|&index| self.nodes[index as usize].step) {
-            let (cell, crossed, jump) = match step {
-                Step::Within { cell, crossed, jump } => match atlas.links.get(jump as usize) {
-                    Some(jump) => (jump.cells[0], NONE, Some(jump)),
+            let (cell, crossed, link) = match step {
+                Step::Within { cell, crossed, link } => match half_edges.links.get(link as usize) {
+                    Some(link) => (link.cells[0], NONE, Some(link)),
                     None => (cell, crossed, None),
                 },
-                Step::Through { edge, .. } => (atlas.edge(edge).cell, edge, None),
-                Step::Turn { edge, .. } => (atlas.edge(edge).cell, NONE, None),
+                Step::Through { edge, .. } => (half_edges.edge(edge).cell, edge, None),
+                Step::Turn { edge, .. } => (half_edges.edge(edge).cell, NONE, None),
                 Step::Arrive => (self.goal.map_or(NONE, |goal| goal.0), NONE, None),
             };
             if path.polygons.is_empty() {
-                path.polygons.push(atlas.polygons[cell as usize]);
+                path.polygons.push(half_edges.polygons[cell as usize]);
             }
             self.crossed.clear();
-            pivot.into_iter().for_each(|pivot| atlas.turn(pivot, cell, &mut self.crossed));
+            pivot.into_iter().for_each(|pivot| half_edges.turn(pivot, cell, &mut self.crossed));
             self.crossed.extend((crossed != NONE).then_some(crossed));
-            atlas.write_crossings(&self.crossed, path);
-            if let Some(jump) = jump {
-                atlas.write_link(mesh, jump, path);
+            half_edges.write_crossings(&self.crossed, path);
+            if let Some(link) = link {
+                half_edges.write_link(mesh, link, path);
             }
             pivot = if let Step::Turn { edge, .. } = step { Some(edge) } else { None };
         }

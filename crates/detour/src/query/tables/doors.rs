@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE};
+use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE};
 
 /// A portal, seen from the cell that it leads out of.
 #[derive(Clone, Copy, Debug)]

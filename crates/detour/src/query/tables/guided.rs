@@ -5,11 +5,11 @@ use glam::Vec2;
 
 use super::Guide;
 use super::doors::Door;
-use super::landmarks::Bounds;
 use super::straighten::Straightener;
 use crate::mesh::clamp_cost;
 use crate::query::astar::{Nearest, keep_off_ends};
-use crate::query::half_edge_mesh::{NONE, flatten, lift};
+use crate::query::exact::half_edge_mesh::{NONE, flatten, lift};
+use crate::query::exact::tables::landmarks::Bounds;
 use crate::query::heuristic::Heuristic;
 use crate::scratch::OpenList;
 use crate::{Filter, NavMesh, Path, Position};
@@ -188,8 +188,8 @@ impl Guided {
         let (before, after) = (along.perp_dot(from).abs(), along.perp_dot(to).abs());
         let reach = along.dot(from) * after + along.dot(to) * before;
         let share = keep_off_ends(reach / ((before + after) * along.length_squared()));
-        let right = self.bounds.estimate(guide.landmarks.of(door.vertices[0]));
-        let left = self.bounds.estimate(guide.landmarks.of(door.vertices[1]));
+        let right = self.bounds.heuristic(guide.landmarks.of(door.vertices[0]));
+        let left = self.bounds.heuristic(guide.landmarks.of(door.vertices[1]));
         // The distance to a point that is `right` and `left` from the ends, by Stewart's theorem.
         let squared =
             (right * right - along.length_squared() * share) * (1.0 - share) + left * left * share;
@@ -232,7 +232,7 @@ impl Guided {
         let cost = node.cost + rate * node.point.distance(jump.points[0]) + clamp_cost(link_cost);
         let corners = atlas.outline(cell).map(|edge| atlas.edge(edge));
         let estimates = corners.map(|edge| {
-            self.bounds.estimate(guide.landmarks.of(edge.vertex)) - edge.point.distance(point)
+            self.bounds.heuristic(guide.landmarks.of(edge.vertex)) - edge.point.distance(point)
         });
         let line = self.weights[1] * point.distance(self.nodes[GOAL as usize].point);
         let total = cost + line.max(self.weights[0] * estimates.fold(0.0, f32::max));

@@ -1,30 +1,19 @@
 //! Search tables: the whole mesh flattened, distances from landmarks, and the graph of corners.
 //! They belong to a mesh, and its edits drop whichever of them they could make wrong.
 
-mod corner_graph;
-mod corner_search;
 mod doors;
 mod guided;
-mod landmarks;
-mod lens;
-mod sight;
 mod straighten;
 
 use std::any::Any;
 use std::sync::Arc;
 
-use self::corner_graph::CornerGraph;
-pub(super) use self::corner_search::CornerSearch;
 use self::doors::Doors;
 pub(super) use self::guided::Guided;
-use self::landmarks::Landmarks;
-pub(super) use self::lens::Lens;
-use super::half_edge_mesh::{HalfEdgeMesh, NONE};
+use super::exact::half_edge_mesh::{HalfEdgeMesh, NONE};
+use super::exact::tables::landmarks::Landmarks;
 use crate::mesh::AttachedTables;
-use crate::{AreaFilter, Filter, NavMesh, Polygon, PolygonId, Revision};
-
-/// The most that all tables together may take for each polygon.
-const BYTES_PER_POLYGON: usize = 512;
+use crate::{Filter, NavMesh, Polygon, PolygonId, Revision};
 
 /// What the ordinary search needs. It covers all ground that is not hidden and all attached links,
 /// whatever their flags, so its distances stay lower bounds under any flags and any filter.
@@ -45,13 +34,11 @@ pub(crate) struct Guide {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tables {
     pub(crate) guide: Option<Arc<Guide>>,
-    corners: Option<Arc<CornerGraph>>,
 }
 
 impl AttachedTables for Tables {
-    /// Drops what only holds for the very revision that it was built from.
     fn after_edit(&self) -> Arc<dyn AttachedTables> {
-        Arc::new(Self { corners: None, ..self.clone() })
+        Arc::new(self.clone())
     }
 }
 
@@ -119,7 +106,7 @@ impl Guide {
 impl NavMesh {
     #[inline]
     pub(super) fn tables(&self) -> &Tables {
-        static NO_TABLES: Tables = Tables { guide: None, corners: None };
+        static NO_TABLES: Tables = Tables { guide: None };
         let attached = self.tables.as_deref().map(|tables| tables as &dyn Any);
         attached.and_then(|tables| tables.downcast_ref()).unwrap_or(&NO_TABLES)
     }
@@ -131,27 +118,11 @@ impl NavMesh {
     /// They outlive changes of flags and areas, hiding polygons and removing links. Changing tiles,
     /// attaching a link or showing hidden polygons drops them, and searches go on without.
     pub fn build_tables(&mut self) {
+        self.prepare_exact_tables();
         if self.tables().guide.as_ref().is_none_or(|guide| guide.revision != self.revision()) {
             self.islands();
             let guide = Some(Arc::new(Guide::new(self)));
-            self.tables = Some(Arc::new(Tables { guide, corners: None }));
-        }
-    }
-
-    /// As [`build_tables`](Self::build_tables), and adds a graph of corners for
-    /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). Any edit drops the graph.
-    ///
-    /// The graph serves filters that allow all the ground. It is left out if a polygon has flags 0,
-    /// if a link is attached, or if it would take the tables past 512 bytes a polygon.
-    pub fn build_shortest_tables(&mut self) {
-        self.build_tables();
-        if let (Some(guide), None) = (&self.tables().guide, &self.tables().corners)
-            && guide.is_neutral(self, &AreaFilter::default())
-        {
-            let room =
-                (BYTES_PER_POLYGON * guide.atlas.polygons.len()).saturating_sub(guide.bytes());
-            let corners = CornerGraph::new(&guide.atlas, room).map(Arc::new);
-            self.tables = Some(Arc::new(Tables { guide: Some(guide.clone()), corners }));
+            self.tables = Some(Arc::new(Tables { guide }));
         }
     }
 
@@ -160,20 +131,13 @@ impl NavMesh {
         self.tables().guide.is_some()
     }
 
-    /// Whether the graph of [`build_shortest_tables`](Self::build_shortest_tables) is there.
-    pub fn has_shortest_tables(&self) -> bool {
-        self.tables().corners.is_some()
-    }
-
     /// The memory that the tables take, in bytes.
     pub fn table_bytes(&self) -> usize {
-        let Tables { guide, corners } = self.tables();
-        guide.as_ref().map_or(0, |guide| guide.bytes())
-            + corners.as_ref().map_or(0, |corners| corners.bytes())
+        self.tables().guide.as_ref().map_or(0, |guide| guide.bytes()) + self.exact_table_bytes()
     }
 
     /// Frees the tables.
     pub fn drop_tables(&mut self) {
-        self.tables = None;
+        (self.tables, self.exact_tables) = (None, None);
     }
 }

@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use crate::path::funnel::next_corner;
-use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, flatten};
+use crate::query::exact::half_edge_mesh::{Bend, HalfEdgeMesh, flatten};
 use crate::{Path, WaypointKind};
 
 #[derive(Clone, Debug, Default)]

@@ -1,14 +1,14 @@
 //! True distances from a few landmarks to every vertex, which bound the distance between any two
 //! places by the triangle inequality (Goldberg and Harrelson 2005).
 //!
-//! Each joined part of the atlas has landmarks of its own.
+//! Each joined part of the half-edge mesh has landmarks of its own.
 //! Distances are 15-bit, so a few vector instructions compare them all.
 
 use glam::Vec2;
 
 use crate::mesh::DisjointSets;
+use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE};
 use crate::query::exact::polyanya::Polyanya;
-use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE};
 
 const COUNT: usize = 16;
 /// This many are spaced round the rim, which suits open ground. Each of the rest is as far as can be
@@ -19,10 +19,10 @@ const STEPS: f64 = 32_000.0;
 /// A distance from each landmark, in units, rounded down.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(super) struct Distances([i16; COUNT]);
+pub(in crate::query) struct Distances([i16; COUNT]);
 
 #[derive(Debug)]
-pub(super) struct Landmarks {
+pub(in crate::query) struct Landmarks {
     /// By vertex.
     distances: Vec<Distances>,
     /// By cell, the part that it is in.
@@ -33,29 +33,30 @@ pub(super) struct Landmarks {
 
 /// What is known of a goal's distances from the landmarks.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bounds {
+pub(in crate::query) struct Bounds {
     low: Distances,
     high: Distances,
     unit: f32,
 }
 
 impl Landmarks {
-    pub(super) fn new(atlas: &HalfEdgeMesh) -> Self {
-        let (parts, part_count) = find_parts(atlas);
-        let part_of =
-            |vertex: usize| parts[atlas.edge(atlas.vertices[vertex].edge).cell as usize] as usize;
-        let mut distances = vec![Distances::default(); atlas.vertices.len()];
+    pub(in crate::query) fn new(half_edges: &HalfEdgeMesh) -> Self {
+        let (parts, part_count) = find_parts(half_edges);
+        let part_of = |vertex: usize| {
+            parts[half_edges.edge(half_edges.vertices[vertex].edge).cell as usize] as usize
+        };
+        let mut distances = vec![Distances::default(); half_edges.vertices.len()];
         let mut units = vec![0.0; part_count as usize];
         let (mut search, mut nearest) =
-            (Polyanya::default(), vec![f64::INFINITY; atlas.vertices.len()]);
-        let point_of = |vertex: usize| atlas.edge(atlas.vertices[vertex].edge).point;
+            (Polyanya::default(), vec![f64::INFINITY; half_edges.vertices.len()]);
+        let point_of = |vertex: usize| half_edges.edge(half_edges.vertices[vertex].edge).point;
         let mut boxes = vec![[Vec2::MAX, Vec2::MIN]; part_count as usize];
-        for vertex in 0..atlas.vertices.len() {
+        for vertex in 0..half_edges.vertices.len() {
             let [low, high] = &mut boxes[part_of(vertex)];
             (*low, *high) = (low.min(point_of(vertex)), high.max(point_of(vertex)));
         }
         let best = |score: &dyn Fn(usize) -> f64| {
-            best_of_each_part(atlas.vertices.len(), part_count, part_of, score)
+            best_of_each_part(half_edges.vertices.len(), part_count, part_of, score)
         };
         for round in 0..COUNT {
             let landmarks = match round < ON_RIM {
@@ -64,9 +65,9 @@ impl Landmarks {
                 }),
                 false => best(&|vertex| nearest[vertex]),
             };
-            search.reset(atlas, None);
-            for edge in landmarks.into_iter().map(|vertex| atlas.vertices[vertex].edge) {
-                search.run(atlas, (atlas.edge(edge).cell, atlas.point(edge)));
+            search.reset(half_edges, None);
+            for edge in landmarks.into_iter().map(|vertex| half_edges.vertices[vertex].edge) {
+                search.run(half_edges, (half_edges.edge(edge).cell, half_edges.point(edge)));
             }
             if round == 0 {
                 // No two places are further apart than twice the furthest from any one.
@@ -91,27 +92,32 @@ impl Landmarks {
 
     /// Whether ground and links, taken either way, join two cells.
     #[inline]
-    pub(super) fn are_joined(&self, a: u32, b: u32) -> bool {
+    pub(in crate::query) fn are_joined(&self, a: u32, b: u32) -> bool {
         self.parts[a as usize] == self.parts[b as usize]
     }
 
     #[inline]
-    pub(super) fn of(&self, vertex: u32) -> &Distances {
+    pub(in crate::query) fn of(&self, vertex: u32) -> &Distances {
         &self.distances[vertex as usize]
     }
 
     /// The bounds that the corners of its cell put on a goal.
-    pub(super) fn bounds(&self, atlas: &HalfEdgeMesh, cell: u32, goal: Vec2) -> Bounds {
+    pub(in crate::query) fn bounds(
+        &self,
+        half_edges: &HalfEdgeMesh,
+        cell: u32,
+        goal: Vec2,
+    ) -> Bounds {
         let unit = self.units[self.parts[cell as usize] as usize];
         let mut bounds =
             Bounds { low: Distances([0; COUNT]), high: Distances([i16::MAX; COUNT]), unit };
-        for edge in atlas.outline(cell).map(|edge| atlas.edge(edge)) {
+        for edge in half_edges.outline(cell).map(|edge| half_edges.edge(edge)) {
             bounds.narrow(self.of(edge.vertex), edge.point.distance(goal));
         }
         bounds
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(in crate::query) fn bytes(&self) -> usize {
         size_of_val(&self.distances[..])
             + size_of_val(&self.parts[..])
             + size_of_val(&self.units[..])
@@ -121,7 +127,7 @@ impl Landmarks {
 impl Bounds {
     /// Takes in a vertex that is no further than `distance` from the goal.
     #[inline]
-    pub(super) fn narrow(&mut self, vertex: &Distances, distance: f32) {
+    pub(in crate::query) fn narrow(&mut self, vertex: &Distances, distance: f32) {
         // One unit for this rounding, and one for that of the table.
         let reach = ((distance / self.unit) as i16).saturating_add(2);
         for lane in 0..COUNT {
@@ -132,7 +138,7 @@ impl Bounds {
 
     /// A lower bound on the distance from a vertex to the goal.
     #[inline(always)]
-    pub(super) fn estimate(&self, vertex: &Distances) -> f32 {
+    pub(in crate::query) fn heuristic(&self, vertex: &Distances) -> f32 {
         // Written so that the compiler keeps to eight 16-bit lanes.
         let gap = |lane: usize| {
             let distance = vertex.0[lane];
@@ -146,12 +152,12 @@ impl Bounds {
     }
 }
 
-fn find_parts(atlas: &HalfEdgeMesh) -> (Vec<u32>, u32) {
-    let mut sets = DisjointSets::new(atlas.polygons.len() as u32);
-    for edge in atlas.edges.iter().filter(|edge| edge.twin != NONE) {
-        sets.join(edge.cell, atlas.edge(edge.twin).cell);
+fn find_parts(half_edges: &HalfEdgeMesh) -> (Vec<u32>, u32) {
+    let mut sets = DisjointSets::new(half_edges.polygons.len() as u32);
+    for edge in half_edges.edges.iter().filter(|edge| edge.twin != NONE) {
+        sets.join(edge.cell, half_edges.edge(edge.twin).cell);
     }
-    atlas.links.iter().for_each(|jump| sets.join(jump.cells[0], jump.cells[1]));
+    half_edges.links.iter().for_each(|link| sets.join(link.cells[0], link.cells[1]));
     sets.into_labels()
 }
 

@@ -8,39 +8,39 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2, Vec3};
 
-use crate::{NavMesh, Path, PathLink, Polygon, PolygonId, plan};
+use crate::{NavMesh, Path, PathLink, Polygon, PolygonId, Position, plan};
 
-pub(super) const NONE: u32 = u32::MAX;
+pub(in crate::query) const NONE: u32 = u32::MAX;
 
 /// A point seen from above, with its axes in the order that makes `perp_dot` positive to the left.
 #[inline]
-pub(super) fn flatten(point: Vec3) -> Vec2 {
+pub(in crate::query) fn flatten(point: Vec3) -> Vec2 {
     Vec2::new(point.z, point.x)
 }
 
 /// The reverse of [`flatten`].
 #[inline]
-pub(super) fn lift(point: Vec2, height: f32) -> Vec3 {
+pub(in crate::query) fn lift(point: Vec2, height: f32) -> Vec3 {
     Vec3::new(point.y, height, point.x)
 }
 
 /// An edge of a cell, which is on its left.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct HalfEdge {
+pub(in crate::query) struct HalfEdge {
     /// Where it begins.
-    pub(super) point: Vec2,
-    pub(super) vertex: u32,
-    pub(super) cell: u32,
-    pub(super) next: u32,
+    pub(in crate::query) point: Vec2,
+    pub(in crate::query) vertex: u32,
+    pub(in crate::query) cell: u32,
+    pub(in crate::query) next: u32,
     /// The same edge in the cell beyond, or `NONE` for a wall.
-    pub(super) twin: u32,
+    pub(in crate::query) twin: u32,
     /// The height at which it begins.
     height: f32,
 }
 
 /// The ground round a vertex.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Bend {
+pub(in crate::query) enum Bend {
     /// No wall touches it.
     Free,
     /// Half a turn or less: no shortest path bends here.
@@ -52,42 +52,46 @@ pub(super) enum Bend {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Vertex {
+pub(in crate::query) struct Vertex {
     /// The first edge of its fan, going clockwise.
-    pub(super) edge: u32,
-    pub(super) bend: Bend,
+    pub(in crate::query) edge: u32,
+    pub(in crate::query) bend: Bend,
     /// The vertices at the far ends of the wall that arrives and the wall that leaves, as edges.
-    pub(super) walls: [u32; 2],
+    pub(in crate::query) walls: [u32; 2],
 }
 
 /// A way by a link.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct LinkEdge {
+pub(in crate::query) struct LinkEdge {
     /// The cells that it is entered from and lands in.
-    pub(super) cells: [u32; 2],
-    pub(super) points: [Vec2; 2],
-    pub(super) cost: f32,
+    pub(in crate::query) cells: [u32; 2],
+    pub(in crate::query) points: [Vec2; 2],
+    pub(in crate::query) cost: f32,
     /// The link's index, and the end at which it is entered.
-    pub(super) link: (u32, u8),
+    pub(in crate::query) link: (u32, u8),
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct HalfEdgeMesh {
+pub(in crate::query) struct HalfEdgeMesh {
     /// By cell.
-    pub(super) polygons: Vec<PolygonId>,
+    pub(in crate::query) polygons: Vec<PolygonId>,
     first_edges: Vec<u32>,
-    pub(super) edges: Vec<HalfEdge>,
+    pub(in crate::query) edges: Vec<HalfEdge>,
 
-    pub(super) vertices: Vec<Vertex>,
+    pub(in crate::query) vertices: Vec<Vertex>,
     /// By edge, the cell beyond it, while edges are being paired.
     neighbours: Vec<u32>,
     /// Sorted by the cell that they are entered from.
-    pub(super) links: Vec<LinkEdge>,
+    pub(in crate::query) links: Vec<LinkEdge>,
 }
 
 impl HalfEdgeMesh {
     /// Flattens `self.polygons`. `cell_of` gives a polygon's index among them, or `NONE`.
-    pub(super) fn fill(&mut self, mesh: &NavMesh, mut cell_of: impl FnMut(Polygon<'_>) -> u32) {
+    pub(in crate::query) fn fill(
+        &mut self,
+        mesh: &NavMesh,
+        mut cell_of: impl FnMut(Polygon<'_>) -> u32,
+    ) {
         self.first_edges.clear();
         self.edges.clear();
         self.neighbours.clear();
@@ -102,7 +106,7 @@ impl HalfEdgeMesh {
     }
 
     /// Adds the ways by links between cells. `cost` says what one costs from an end, if it counts.
-    pub(super) fn add_links(
+    pub(in crate::query) fn add_links(
         &mut self,
         mesh: &NavMesh,
         mut cell_of: impl FnMut(Polygon<'_>) -> u32,
@@ -121,6 +125,25 @@ impl HalfEdgeMesh {
                 }
             }
         }
+    }
+
+    /// Adds links that count in both directions. They serve distances only, and cannot be written
+    /// to a path.
+    pub(in crate::query) fn add_two_way_links(
+        &mut self,
+        links: &[([Position; 2], f32)],
+        cell_of: impl Fn(PolygonId) -> u32,
+    ) {
+        for &([start, end], cost) in links {
+            for ends in [[start, end], [end, start]] {
+                let cells = ends.map(|end| cell_of(end.polygon));
+                let points = ends.map(|end| flatten(end.point));
+                if !cells.contains(&NONE) {
+                    self.links.push(LinkEdge { cells, points, cost, link: (NONE, 0) });
+                }
+            }
+        }
+        self.links.sort_by_key(|link| link.cells[0]);
     }
 
     /// Adds a cell's edges.
@@ -224,59 +247,59 @@ impl HalfEdgeMesh {
     }
 
     #[inline]
-    pub(super) fn edge(&self, index: u32) -> &HalfEdge {
+    pub(in crate::query) fn edge(&self, index: u32) -> &HalfEdge {
         &self.edges[index as usize]
     }
 
     /// Where an edge begins, in a form whose differences and their products are as good as exact.
     #[inline]
-    pub(super) fn point(&self, edge: u32) -> DVec2 {
+    pub(in crate::query) fn point(&self, edge: u32) -> DVec2 {
         self.edge(edge).point.as_dvec2()
     }
 
     /// The vertex at which an edge begins.
     #[inline]
-    pub(super) fn vertex_of(&self, edge: u32) -> &Vertex {
+    pub(in crate::query) fn vertex_of(&self, edge: u32) -> &Vertex {
         &self.vertices[self.edge(edge).vertex as usize]
     }
 
     /// A cell's edges.
     #[inline]
-    pub(super) fn outline(&self, cell: u32) -> Range<u32> {
+    pub(in crate::query) fn outline(&self, cell: u32) -> Range<u32> {
         self.first_edges[cell as usize]..self.first_edges[cell as usize + 1]
     }
 
     /// The indices of the links from a cell.
     #[inline]
-    pub(super) fn links_from(&self, cell: u32) -> Range<usize> {
+    pub(in crate::query) fn links_from(&self, cell: u32) -> Range<usize> {
         let first = self.links.partition_point(|link| link.cells[0] < cell);
         first..first + self.links[first..].iter().take_while(|link| link.cells[0] == cell).count()
     }
 
     /// The edge that leaves the same vertex in the cell across this one.
     #[inline]
-    pub(super) fn clockwise(&self, edge: u32) -> Option<u32> {
+    pub(in crate::query) fn clockwise(&self, edge: u32) -> Option<u32> {
         let twin = self.edge(edge).twin;
         (twin != NONE).then(|| self.edge(twin).next)
     }
 
     /// The edge before this one in its cell.
     #[inline]
-    pub(super) fn previous(&self, edge: u32) -> u32 {
+    pub(in crate::query) fn previous(&self, edge: u32) -> u32 {
         let outline = self.outline(self.edge(edge).cell);
         if edge == outline.start { outline.end - 1 } else { edge - 1 }
     }
 
     /// The edges that leave a vertex, clockwise from one of them until a wall or a full turn.
     #[inline]
-    pub(super) fn fan(&self, first: u32) -> impl Iterator<Item = u32> {
+    pub(in crate::query) fn fan(&self, first: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(first), move |&edge| {
             self.clockwise(edge).filter(|&next| next != first)
         })
     }
 
     /// Adds the edges crossed in going round the vertex at the start of an edge to another cell.
-    pub(super) fn turn(&self, from: u32, cell: u32, crossed: &mut Vec<u32>) {
+    pub(in crate::query) fn turn(&self, from: u32, cell: u32, crossed: &mut Vec<u32>) {
         if let Some(steps) = self.fan(from).position(|edge| self.edge(edge).cell == cell) {
             return crossed.extend(self.fan(from).take(steps));
         }
@@ -289,7 +312,7 @@ impl HalfEdgeMesh {
     }
 
     /// Whether a point is on an edge, give or take rounding.
-    pub(super) fn touches(&self, edge: u32, point: DVec2) -> bool {
+    pub(in crate::query) fn touches(&self, edge: u32, point: DVec2) -> bool {
         let [start, end] = [edge, self.edge(edge).next].map(|edge| self.corner(edge));
         let point = lift(point.as_vec2(), 0.0);
         let slack = crate::path::funnel::slack(start.abs().max(end.abs()), 0.0);
@@ -303,13 +326,13 @@ impl HalfEdgeMesh {
 
     /// The right and left ends of a portal, for one who leaves its cell by it.
     #[inline]
-    pub(super) fn portal(&self, edge: u32) -> [Vec3; 2] {
+    pub(in crate::query) fn portal(&self, edge: u32) -> [Vec3; 2] {
         [self.corner(edge), self.corner(self.edge(edge).next)]
     }
 
     /// Extends a path's corridor across some edges. A step straight back undoes the one before.
     #[inline]
-    pub(super) fn write_crossings(&self, crossed: &[u32], path: &mut Path) {
+    pub(in crate::query) fn write_crossings(&self, crossed: &[u32], path: &mut Path) {
         let leg = path.links.last().map_or(0, |link| link.step + 1);
         for &edge in crossed {
             let polygon = self.polygons[self.beyond(edge) as usize];
@@ -324,7 +347,7 @@ impl HalfEdgeMesh {
     }
 
     /// Extends a path's corridor by a link.
-    pub(super) fn write_link(
+    pub(in crate::query) fn write_link(
         &self,
         mesh: &NavMesh,
         link: &LinkEdge,
@@ -337,7 +360,7 @@ impl HalfEdgeMesh {
         Some(link)
     }
 
-    pub(super) fn shrink_to_fit(&mut self) {
+    pub(in crate::query) fn shrink_to_fit(&mut self) {
         self.polygons.shrink_to_fit();
         self.first_edges.shrink_to_fit();
         self.edges.shrink_to_fit();
@@ -346,7 +369,7 @@ impl HalfEdgeMesh {
         self.links.shrink_to_fit();
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(in crate::query) fn bytes(&self) -> usize {
         size_of_val(&self.polygons[..])
             + size_of_val(&self.first_edges[..])
             + size_of_val(&self.edges[..])

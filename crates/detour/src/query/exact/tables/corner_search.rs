@@ -1,17 +1,17 @@
 //! The shortest path by A* over the graph of corners.
 //!
-//! Each end is tied to the corners that it sees. In the open most of those are of no use, so its
+//! Each end is connected to the corners that it sees. In the open most of those are of no use, so its
 //! cones of sight wait in the same open list as the corners, under a bound on any path through
 //! them. The corridor is found afterwards, by looking along each line of the answer.
 
 use glam::Vec2;
 
-use super::Guide;
 use super::corner_graph::{Corner, CornerGraph, Pass};
+use super::landmark_tables::LandmarkTables;
 use super::landmarks::Bounds;
-use super::sight::{Glimpse, Sighting, Survey};
+use super::visibility::{VisibilityWalk, VisibleFace, VisibleVertex};
+use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE, flatten};
 use crate::query::exact::interval::Interval;
-use crate::query::half_edge_mesh::{HalfEdgeMesh, NONE, flatten};
 use crate::query::planner::Task;
 use crate::query::straight::StraightWalk;
 use crate::scratch::OpenList;
@@ -19,10 +19,10 @@ use crate::{Filter, NavMesh, Path, PathStatus};
 
 /// A path that turns away from the wall by less than this angle still counts as taut.
 const SLACK: f32 = 1e-4;
-/// A node first follows only lines that could keep the path within this factor of its estimate.
+/// A node first follows only lines that could keep the path within this factor of its heuristic.
 const HORIZON: f32 = 1.02;
 
-/// An entry of the open list is an index, times four, plus what it is an index of: the glimpses of
+/// An entry of the open list is an index, times four, plus what it is an index of: the faces of
 /// one of the ends, or the nodes.
 const START: usize = 0;
 const GOAL: usize = 1;
@@ -36,27 +36,27 @@ struct Node {
     corner: u32,
     distance: f32,
     /// A lower bound on the rest.
-    estimate: f32,
+    heuristic: f32,
     /// The node before, or `NONE` for the start.
     parent: u32,
     side: u8,
     /// The priority at which it is next expanded: 0 at first, and infinite once it is done.
     due: f32,
-    /// Indices into the sightings, from the start and from the goal.
-    sightings: [u32; 2],
+    /// Indices into the seen vertices, from the start and from the goal.
+    seen_vertices: [u32; 2],
 }
 
 /// A way to a corner, before it is held against the corner's node.
 #[derive(Clone, Copy, Debug, Default)]
-struct Lead {
+struct Successor {
     pass: Pass,
     vertex: u32,
     distance: f32,
-    estimate: f32,
+    heuristic: f32,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::query) struct CornerSearch {
+pub(in crate::query::exact) struct CornerSearch {
     nodes: Vec<Node>,
     /// By corner, its node; to be believed only if that node agrees.
     node_of: Vec<u32>,
@@ -65,35 +65,31 @@ pub(in crate::query) struct CornerSearch {
     ends: [Vec2; 2],
     bounds: [Bounds; 2],
     /// From the start, from the goal, and along one line.
-    surveys: [Survey; 3],
-    sightings: Vec<(Sighting, Pass)>,
+    walks: [VisibilityWalk; 3],
+    seen_vertices: Vec<(VisibleVertex, Pass)>,
     /// The length of the best path so far, and the node of its last corner.
     best: (f32, u32),
-    leads: Vec<Lead>,
-    trail: Vec<u32>,
+    successors: Vec<Successor>,
+    chain: Vec<u32>,
     crossed: Vec<u32>,
 }
 
 impl CornerSearch {
     /// Writes the shortest path, if the tables apply and there is one.
-    pub(in crate::query) fn find(
+    pub(in crate::query::exact) fn find(
         &mut self,
         mesh: &NavMesh,
+        (tables, graph): (&LandmarkTables, &CornerGraph),
         task: &Task,
         filter: &impl Filter,
         path: &mut Path,
     ) -> bool {
-        let (Some(guide), Some(graph)) =
-            (mesh.tables().guide.as_deref(), mesh.tables().corners.as_deref())
-        else {
-            return false;
-        };
         let (Some(first), Some(last)) =
-            (guide.cell_of(task.start.polygon), guide.cell_of(task.goal.polygon))
+            (tables.cell_of(task.start.polygon), tables.cell_of(task.goal.polygon))
         else {
             return false;
         };
-        if !guide.is_neutral(mesh, filter) || !guide.landmarks.are_joined(first, last) {
+        if !tables.landmarks.are_joined(first, last) {
             return false;
         }
         self.straight.begin(task.start.polygon);
@@ -105,35 +101,41 @@ impl CornerSearch {
             path.end_string(task.goal.point);
         } else {
             self.ends = [task.start, task.goal].map(|end| flatten(end.point));
-            if self.find_corridor(guide, graph, [first, last]).is_none() {
+            if self.find_corridor(tables, graph, [first, last]).is_none() {
                 return false;
             }
             path.polygons.push(task.start.polygon);
-            guide.atlas.write_crossings(&self.crossed, path);
+            tables.half_edges.write_crossings(&self.crossed, path);
             path.pull_string(task.start.point, task.goal.point);
         }
         path.status = PathStatus::Complete;
         true
     }
 
-    fn find_corridor(&mut self, guide: &Guide, graph: &CornerGraph, cells: [u32; 2]) -> Option<()> {
+    fn find_corridor(
+        &mut self,
+        tables: &LandmarkTables,
+        graph: &CornerGraph,
+        cells: [u32; 2],
+    ) -> Option<()> {
         self.node_of.resize(self.node_of.len().max(graph.corners.len()), 0);
         self.nodes.clear();
-        self.sightings.clear();
+        self.seen_vertices.clear();
         self.open.clear();
         self.best = (f32::INFINITY, NONE);
         for end in [START, GOAL] {
-            self.bounds[end] = guide.landmarks.bounds(&guide.atlas, cells[end], self.ends[end]);
-            self.surveys[end].stand_in(&guide.atlas, cells[end], self.ends[end].as_dvec2());
-            (0..self.surveys[end].glimpses.len()).for_each(|glimpse| self.push(0.0, glimpse, end));
+            self.bounds[end] =
+                tables.landmarks.bounds(&tables.half_edges, cells[end], self.ends[end]);
+            self.walks[end].begin_in(&tables.half_edges, cells[end], self.ends[end].as_dvec2());
+            (0..self.walks[end].faces.len()).for_each(|face| self.push(0.0, face, end));
         }
         while let Some((total, entry)) = self.open.pop().filter(|&(total, _)| total < self.best.0) {
             match entry as usize % 4 {
-                NODE => self.visit(guide, graph, entry / 4, total),
-                end => self.look(guide, graph, end, entry / 4)?,
+                NODE => self.visit(tables, graph, entry / 4, total),
+                end => self.look(tables, graph, end, entry / 4)?,
             }
         }
-        self.trace(&guide.atlas, graph)
+        self.trace(&tables.half_edges, graph)
     }
 
     #[inline(always)]
@@ -141,83 +143,87 @@ impl CornerSearch {
         self.open.push(total, (4 * index + kind) as u32);
     }
 
-    /// Looks into a glimpse from one end. `None` hands the task over to the general search.
-    fn look(&mut self, guide: &Guide, graph: &CornerGraph, end: usize, glimpse: u32) -> Option<()> {
-        let atlas = &guide.atlas;
-        if self.surveys[end].is_lost(atlas) || end == START && self.shows_goal(glimpse) {
+    /// Looks into a face from one end. `None` hands the task over to the general search.
+    fn look(
+        &mut self,
+        tables: &LandmarkTables,
+        graph: &CornerGraph,
+        end: usize,
+        face: u32,
+    ) -> Option<()> {
+        let half_edges = &tables.half_edges;
+        if self.walks[end].is_looping(half_edges) || end == START && self.shows_goal(face) {
             return None;
         }
-        let (survey, first_sighting) = (&mut self.surveys[end], self.sightings.len());
-        let (is_home, first_glimpse) =
-            (survey.glimpses[glimpse as usize].cone.is_none(), survey.glimpses.len());
-        survey.look(
-            atlas,
+        let (walk, first_seen) = (&mut self.walks[end], self.seen_vertices.len());
+        let (holds_end, first_face) = (walk.faces[face as usize].cone.is_none(), walk.faces.len());
+        walk.look(
+            half_edges,
             self.ends[end].as_dvec2(),
-            glimpse,
+            face,
             |_| true,
             #[inline(always)]
             |edge, offset| {
-                let seen = guide.landmarks.of(atlas.edge(edge).vertex);
+                let seen = tables.landmarks.of(half_edges.edge(edge).vertex);
                 self.bounds[end].narrow(seen, offset.as_vec2().length());
                 // An end may be a rounding error inside a wall, so the corners beside it always count.
                 let corner = || {
-                    Some(graph.corner_of[atlas.edge(edge).vertex as usize])
+                    Some(graph.corner_of[half_edges.edge(edge).vertex as usize])
                         .filter(|&corner| corner != NONE)
                 };
-                let pass = if is_home {
+                let pass = if holds_end {
                     corner().map(|corner| 2 * corner)
                 } else {
-                    graph.pass(atlas, edge, offset)
+                    graph.pass(half_edges, edge, offset)
                 };
-                self.sightings.extend(pass.map(|pass| (Sighting { edge, glimpse }, pass)));
+                self.seen_vertices.extend(pass.map(|pass| (VisibleVertex { edge, face }, pass)));
             },
         );
-        for sighting in first_sighting..self.sightings.len() {
-            self.tie(guide, graph, (end, is_home), sighting);
+        for seen in first_seen..self.seen_vertices.len() {
+            self.connect(tables, graph, (end, holds_end), seen);
         }
-        for glimpse in first_glimpse..self.surveys[end].glimpses.len() {
+        for face in first_face..self.walks[end].faces.len() {
             let other = (self.ends[1 - end], &self.bounds[1 - end]);
-            let least =
-                least_through(guide, &self.surveys[end].glimpses[glimpse], self.ends[end], other);
-            self.push(least.max(0.0), glimpse, end);
+            let least = least_through(tables, &self.walks[end].faces[face], self.ends[end], other);
+            self.push(least.max(0.0), face, end);
         }
         Some(())
     }
 
     /// Whether the start sees the goal. The straight walk can miss a line that grazes a wall.
     #[inline]
-    fn shows_goal(&self, glimpse: u32) -> bool {
-        let glimpse = &self.surveys[START].glimpses[glimpse as usize];
-        let mut homes = self.surveys[GOAL].glimpses.iter().take_while(|home| home.cone.is_none());
-        homes.any(|home| home.cell == glimpse.cell)
-            && glimpse.cone.is_none_or(|cone| {
+    fn shows_goal(&self, face: u32) -> bool {
+        let face = &self.walks[START].faces[face as usize];
+        let mut holders = self.walks[GOAL].faces.iter().take_while(|holder| holder.cone.is_none());
+        holders.any(|holder| holder.cell == face.cell)
+            && face.cone.is_none_or(|cone| {
                 cone.contains(self.ends[GOAL].as_dvec2() - self.ends[START].as_dvec2())
             })
     }
 
     /// Joins an end to a corner that it sees.
     #[inline]
-    fn tie(
+    fn connect(
         &mut self,
-        guide: &Guide,
+        tables: &LandmarkTables,
         graph: &CornerGraph,
-        (end, is_home): (usize, bool),
-        sighting: usize,
+        (end, holds_end): (usize, bool),
+        seen: usize,
     ) {
-        let pass = self.sightings[sighting].1;
+        let pass = self.seen_vertices[seen].1;
         let corner = &graph.corners[(pass / 2) as usize];
         let distance = corner.point.distance(self.ends[end]);
-        let landmarks = guide.landmarks.of(corner.vertex);
-        let estimate =
-            self.bounds[GOAL].estimate(landmarks).max(corner.point.distance(self.ends[GOAL]));
-        let lead = Lead { pass, vertex: corner.vertex, distance, estimate };
+        let landmarks = tables.landmarks.of(corner.vertex);
+        let heuristic =
+            self.bounds[GOAL].heuristic(landmarks).max(corner.point.distance(self.ends[GOAL]));
+        let successor = Successor { pass, vertex: corner.vertex, distance, heuristic };
         if end == GOAL {
-            let index = self.node(lead);
-            self.nodes[index].sightings[GOAL] = sighting as u32;
+            let index = self.node(successor);
+            self.nodes[index].seen_vertices[GOAL] = seen as u32;
             self.arrive(index as u32, distance);
-        } else if let Some(index) = self.offer(lead, NONE) {
-            self.nodes[index].sightings[START] = sighting as u32;
-            if is_home {
+        } else if let Some(index) = self.offer(successor, NONE) {
+            self.nodes[index].seen_vertices[START] = seen as u32;
+            if holds_end {
                 self.nodes[index].side = EITHER;
             }
         }
@@ -232,51 +238,51 @@ impl CornerSearch {
         }
     }
 
-    /// The node of the corner that a lead goes to.
+    /// The node of the corner that a successor goes to.
     #[inline(always)]
-    fn node(&mut self, Lead { pass, estimate, .. }: Lead) -> usize {
+    fn node(&mut self, Successor { pass, heuristic, .. }: Successor) -> usize {
         let corner = pass / 2;
         let index = self.node_of[corner as usize] as usize;
         if self.nodes.get(index).is_some_and(|node| node.corner == corner) {
             return index;
         }
         self.node_of[corner as usize] = self.nodes.len() as u32;
-        let (distance, sightings) = (f32::INFINITY, [NONE; 2]);
+        let (distance, seen_vertices) = (f32::INFINITY, [NONE; 2]);
         self.nodes.push(Node {
             corner,
             distance,
-            estimate,
+            heuristic,
             parent: NONE,
             side: 0,
             due: 0.0,
-            sightings,
+            seen_vertices,
         });
         self.nodes.len() - 1
     }
 
     /// Records a way to a corner, and returns its node if the way is the shortest yet.
     #[inline(always)]
-    fn offer(&mut self, lead: Lead, parent: u32) -> Option<usize> {
-        let (index, Lead { pass, distance, .. }) = (self.node(lead), lead);
+    fn offer(&mut self, successor: Successor, parent: u32) -> Option<usize> {
+        let (index, Successor { pass, distance, .. }) = (self.node(successor), successor);
         let node = self.nodes[index];
         (distance < node.distance).then(|| {
             self.nodes[index] = Node { distance, parent, side: (pass % 2) as u8, due: 0.0, ..node };
-            self.push(distance + node.estimate, index, NODE);
+            self.push(distance + node.heuristic, index, NODE);
             index
         })
     }
 
-    fn visit(&mut self, guide: &Guide, graph: &CornerGraph, index: u32, total: f32) {
+    fn visit(&mut self, tables: &LandmarkTables, graph: &CornerGraph, index: u32, total: f32) {
         let node = self.nodes[index as usize];
         if total < node.due {
             return;
         }
-        if node.sightings[GOAL] != NONE {
+        if node.seen_vertices[GOAL] != NONE {
             self.arrive(index, graph.corners[node.corner as usize].point.distance(self.ends[GOAL]));
         }
         // The lines that lead well astray are put off, and mostly never needed.
         let horizon = if node.due == 0.0 && total > 0.0 { HORIZON * total } else { f32::INFINITY };
-        let is_done = self.expand(guide, graph, index, horizon);
+        let is_done = self.expand(tables, graph, index, horizon);
         self.nodes[index as usize].due = if is_done { f32::INFINITY } else { horizon };
         if !is_done {
             self.push(horizon, index as usize, NODE);
@@ -286,7 +292,13 @@ impl CornerSearch {
     /// Follows the taut lines from a node by which a path could be within the horizon, and says
     /// whether that was all of them.
     #[inline]
-    fn expand(&mut self, guide: &Guide, graph: &CornerGraph, index: u32, horizon: f32) -> bool {
+    fn expand(
+        &mut self,
+        tables: &LandmarkTables,
+        graph: &CornerGraph,
+        index: u32,
+        horizon: f32,
+    ) -> bool {
         let node = self.nodes[index as usize];
         let corner = &graph.corners[node.corner as usize];
         let from = self
@@ -301,9 +313,9 @@ impl CornerSearch {
         };
         let inward = inward.normalize_or_zero();
         let lines = &graph.lines[lines.start as usize..lines.end as usize];
-        // Which lines pass each sieve cannot be predicted, so both are written without a branch.
-        let mut leads = std::mem::take(&mut self.leads);
-        leads.resize(leads.len().max(lines.len()), Lead::default());
+        // Which lines pass each test cannot be predicted, so both are written without a branch.
+        let mut successors = std::mem::take(&mut self.successors);
+        successors.resize(successors.len().max(lines.len()), Successor::default());
         let (mut taut, mut near, mut kept) = (0, 0, 0);
         for &pass in lines {
             let Corner { point, vertex, .. } = graph.corners[(pass / 2) as usize];
@@ -311,75 +323,78 @@ impl CornerSearch {
             if inward.dot(point - corner.point) < -SLACK * length {
                 break;
             }
-            let (distance, estimate) = (node.distance + length, point.distance(self.ends[GOAL]));
-            leads[near] = Lead { pass, vertex, distance, estimate };
-            near += usize::from(distance + estimate <= horizon);
+            let (distance, heuristic) = (node.distance + length, point.distance(self.ends[GOAL]));
+            successors[near] = Successor { pass, vertex, distance, heuristic };
+            near += usize::from(distance + heuristic <= horizon);
             taut += 1;
         }
         for index in 0..near {
-            let lead = leads[index];
-            let by_landmarks = self.bounds[GOAL].estimate(guide.landmarks.of(lead.vertex));
-            let estimate = if by_landmarks > lead.estimate { by_landmarks } else { lead.estimate };
-            leads[kept] = Lead { estimate, ..lead };
-            kept += usize::from(lead.distance + estimate <= horizon);
+            let successor = successors[index];
+            let by_landmarks = self.bounds[GOAL].heuristic(tables.landmarks.of(successor.vertex));
+            let heuristic =
+                if by_landmarks > successor.heuristic { by_landmarks } else { successor.heuristic };
+            successors[kept] = Successor { heuristic, ..successor };
+            kept += usize::from(successor.distance + heuristic <= horizon);
         }
-        for &lead in &leads[..kept] {
-            self.offer(lead, index);
+        for &successor in &successors[..kept] {
+            self.offer(successor, index);
         }
-        self.leads = leads;
+        self.successors = successors;
         kept == taut
     }
 
     /// Lists the edges that the best path crosses, if there is one.
-    fn trace(&mut self, atlas: &HalfEdgeMesh, graph: &CornerGraph) -> Option<()> {
+    fn trace(&mut self, half_edges: &HalfEdgeMesh, graph: &CornerGraph) -> Option<()> {
         let last = *self.nodes.get(self.best.1 as usize)?;
         let parent =
             |&index: &u32| Some(self.nodes[index as usize].parent).filter(|&parent| parent != NONE);
-        self.trail.clear();
-        self.trail.extend(std::iter::successors(Some(self.best.1), parent));
-        let mut pivot =
-            self.sightings[self.nodes[self.trail.pop()? as usize].sightings[START] as usize].0;
+        self.chain.clear();
+        self.chain.extend(std::iter::successors(Some(self.best.1), parent));
+        let mut pivot = self.seen_vertices
+            [self.nodes[self.chain.pop()? as usize].seen_vertices[START] as usize]
+            .0;
         self.crossed.clear();
-        self.crossed.extend(self.surveys[START].way_back(pivot.glimpse));
+        self.crossed.extend(self.walks[START].way_back(pivot.face));
         self.crossed.reverse();
-        let along = &mut self.surveys[NODE];
-        while let Some(index) = self.trail.pop() {
+        let along = &mut self.walks[NODE];
+        while let Some(index) = self.chain.pop() {
             let next = along.look_for(
-                atlas,
+                half_edges,
                 pivot.edge,
                 graph.corners[self.nodes[index as usize].corner as usize].vertex,
             )?;
-            let first_edge = along.way_back(next.glimpse).last().unwrap_or(next.edge);
-            atlas.turn(pivot.edge, atlas.edge(first_edge).cell, &mut self.crossed);
+            let first_edge = along.way_back(next.face).last().unwrap_or(next.edge);
+            half_edges.turn(pivot.edge, half_edges.edge(first_edge).cell, &mut self.crossed);
             let first = self.crossed.len();
-            self.crossed.extend(along.way_back(next.glimpse));
+            self.crossed.extend(along.way_back(next.face));
             self.crossed[first..].reverse();
             pivot = next;
         }
-        let last = self.sightings[last.sightings[GOAL] as usize].0;
-        atlas.turn(pivot.edge, atlas.edge(last.edge).cell, &mut self.crossed);
+        let last = self.seen_vertices[last.seen_vertices[GOAL] as usize].0;
+        half_edges.turn(pivot.edge, half_edges.edge(last.edge).cell, &mut self.crossed);
         self.crossed
-            .extend(self.surveys[GOAL].way_back(last.glimpse).map(|edge| atlas.edge(edge).twin));
+            .extend(self.walks[GOAL].way_back(last.face).map(|edge| half_edges.edge(edge).twin));
         Some(())
     }
 }
 
-/// A lower bound on the length of a path from `eye` through a glimpse to the other end.
+/// A lower bound on the length of a path from `eye` through a face to the other end.
 ///
 /// From a point of the portal, the rest is at least that from either of the portal's ends, less the
 /// way to that end.
 #[inline]
 fn least_through(
-    guide: &Guide,
-    glimpse: &Glimpse,
+    tables: &LandmarkTables,
+    face: &VisibleFace,
     eye: Vec2,
     (other, bounds): (Vec2, &Bounds),
 ) -> f32 {
-    let Some(cone) = glimpse.cone else { return 0.0 };
-    let edge = guide.atlas.edge(glimpse.crossed);
-    let ends = [edge, guide.atlas.edge(edge.next)];
-    let rest = ends
-        .map(|end| bounds.estimate(guide.landmarks.of(end.vertex)).max(end.point.distance(other)));
+    let Some(cone) = face.cone else { return 0.0 };
+    let edge = tables.half_edges.edge(face.crossed);
+    let ends = [edge, tables.half_edges.edge(edge.next)];
+    let rest = ends.map(|end| {
+        bounds.heuristic(tables.landmarks.of(end.vertex)).max(end.point.distance(other))
+    });
     let stretch = Interval::new(ends.map(|end| end.point.as_dvec2() - eye.as_dvec2()), cone);
     (rest[0] + stretch.limits[0] as f32).max(rest[1] + stretch.limits[1] as f32)
 }

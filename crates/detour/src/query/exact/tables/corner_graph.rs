@@ -6,12 +6,12 @@
 
 use glam::{DVec2, Vec2};
 
-use super::sight::Survey;
+use super::visibility::VisibilityWalk;
 use crate::query::exact::cone::Cone;
-use crate::query::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
+use crate::query::exact::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
 
-/// The time that building may take, in cells looked at for each cell of the atlas.
-const GLIMPSES_PER_CELL: usize = 1000;
+/// The time that building may take, in cells looked at for each cell of the half-edge mesh.
+const FACES_PER_CELL: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Corner {
@@ -27,7 +27,7 @@ pub(super) struct Corner {
 pub(super) type Pass = u32;
 
 #[derive(Debug)]
-pub(super) struct CornerGraph {
+pub(in crate::query::exact) struct CornerGraph {
     pub(super) corners: Vec<Corner>,
     /// By vertex, its corner or `NONE`.
     pub(super) corner_of: Vec<u32>,
@@ -36,32 +36,32 @@ pub(super) struct CornerGraph {
 }
 
 impl CornerGraph {
-    /// `None` if the atlas has jumps, or the graph would take more than `room` bytes or too long.
-    pub(super) fn new(atlas: &HalfEdgeMesh, room: usize) -> Option<Self> {
-        if !atlas.links.is_empty() {
+    /// `None` if the half-edge mesh has links, or the graph would take more than `room` bytes or too long.
+    pub(super) fn new(half_edges: &HalfEdgeMesh, room: usize) -> Option<Self> {
+        if !half_edges.links.is_empty() {
             return None;
         }
         let mut graph = Self {
             corners: Vec::new(),
-            corner_of: vec![NONE; atlas.vertices.len()],
+            corner_of: vec![NONE; half_edges.vertices.len()],
             lines: Vec::new(),
         };
         for (vertex, corner) in
-            (0..).zip(&atlas.vertices).filter(|(_, vertex)| vertex.bend.can_turn())
+            (0..).zip(&half_edges.vertices).filter(|(_, vertex)| vertex.bend.can_turn())
         {
             graph.corner_of[vertex as usize] = graph.corners.len() as u32;
-            let (point, is_tip) = (atlas.edge(corner.edge).point, corner.bend == Bend::Tip);
+            let (point, is_tip) = (half_edges.edge(corner.edge).point, corner.bend == Bend::Tip);
             graph.corners.push(Corner { point, vertex, lines: [0; 3], is_tip });
         }
-        let (mut survey, mut found) = (Survey::default(), Vec::new());
-        let mut glimpses_left = GLIMPSES_PER_CELL * atlas.polygons.len();
+        let (mut walk, mut found) = (VisibilityWalk::default(), Vec::new());
+        let mut faces_left = FACES_PER_CELL * half_edges.polygons.len();
         for index in 0..graph.corners.len() {
-            let vertex = &atlas.vertices[graph.corners[index].vertex as usize];
+            let vertex = &half_edges.vertices[graph.corners[index].vertex as usize];
             graph.corners[index].lines = [graph.lines.len() as u32; 3];
             for side in 0..2 {
                 if side == 0 || vertex.bend == Bend::Corner {
-                    graph.find_lines(atlas, (vertex, side), &mut survey, &mut found)?;
-                    glimpses_left = glimpses_left.checked_sub(survey.glimpses.len())?;
+                    graph.find_lines(half_edges, (vertex, side), &mut walk, &mut found)?;
+                    faces_left = faces_left.checked_sub(walk.faces.len())?;
                 }
                 graph.corners[index].lines[side + 1] = graph.lines.len() as u32;
             }
@@ -76,18 +76,18 @@ impl CornerGraph {
 
     fn find_lines(
         &mut self,
-        atlas: &HalfEdgeMesh,
+        half_edges: &HalfEdgeMesh,
         (vertex, side): (&Vertex, usize),
-        survey: &mut Survey,
+        walk: &mut VisibilityWalk,
         found: &mut Vec<(u64, Pass)>,
     ) -> Option<()> {
-        let (eye, cone) = (atlas.point(vertex.edge), grazing(atlas, vertex, side));
+        let (eye, cone) = (half_edges.point(vertex.edge), grazing(half_edges, vertex, side));
         let wall = cone.map_or(DVec2::X, |cone| if side == 0 { cone.left } else { cone.right });
-        survey.stand_on(atlas, vertex.edge, cone);
+        walk.begin_at_vertex(half_edges, vertex.edge, cone);
         found.clear();
-        survey.look_everywhere(atlas, eye, |edge, offset| {
-            if atlas.edge(edge).vertex != atlas.edge(vertex.edge).vertex
-                && let Some(pass) = self.pass(atlas, edge, offset)
+        walk.look_everywhere(half_edges, eye, |edge, offset| {
+            if half_edges.edge(edge).vertex != half_edges.edge(vertex.edge).vertex
+                && let Some(pass) = self.pass(half_edges, edge, offset)
             {
                 // Rises with the angle from the wall, up to half a turn.
                 let (along, across) = (wall.dot(offset), wall.perp_dot(offset).abs());
@@ -105,13 +105,18 @@ impl CornerGraph {
     /// How a path that comes along `heading` passes the vertex at the start of an edge, if it can
     /// turn there.
     #[inline(always)]
-    pub(super) fn pass(&self, atlas: &HalfEdgeMesh, edge: u32, heading: DVec2) -> Option<Pass> {
-        let index = atlas.edge(edge).vertex as usize;
-        let vertex = &atlas.vertices[index];
+    pub(super) fn pass(
+        &self,
+        half_edges: &HalfEdgeMesh,
+        edge: u32,
+        heading: DVec2,
+    ) -> Option<Pass> {
+        let index = half_edges.edge(edge).vertex as usize;
+        let vertex = &half_edges.vertices[index];
         let side = match vertex.bend {
             Bend::Free | Bend::Convex => return None,
             Bend::Tip => 0,
-            Bend::Corner => Cone::shadow(atlas, vertex, heading)?.0,
+            Bend::Corner => Cone::shadow(half_edges, vertex, heading)?.0,
         };
         Some(2 * self.corner_of[index] + side)
     }
@@ -125,7 +130,7 @@ impl CornerGraph {
 
 /// The directions that graze a corner on one side: the shadow of a path that comes along its
 /// other wall. A tip has no such limit.
-fn grazing(atlas: &HalfEdgeMesh, vertex: &Vertex, side: usize) -> Option<Cone> {
-    let heading = atlas.point(vertex.edge) - atlas.point(vertex.walls[1 - side]);
-    (vertex.bend == Bend::Corner).then(|| Cone::shadows(atlas, vertex, heading)[side])
+fn grazing(half_edges: &HalfEdgeMesh, vertex: &Vertex, side: usize) -> Option<Cone> {
+    let heading = half_edges.point(vertex.edge) - half_edges.point(vertex.walls[1 - side]);
+    (vertex.bend == Bend::Corner).then(|| Cone::shadows(half_edges, vertex, heading)[side])
 }

@@ -1,0 +1,71 @@
+//! The whole mesh as one half-edge mesh, with the distances from its landmarks.
+//!
+//! They cover ground and links whatever their flags, so the distances stay lower bounds under any
+//! flags and any filter, and after ground is hidden or a link is removed.
+
+use super::landmarks::Landmarks;
+use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE};
+use crate::{NavMesh, Polygon, PolygonId, Position};
+
+/// What the tables are built from, besides the tiles.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Coverage {
+    /// The polygons that are left out.
+    pub(crate) hidden: Vec<PolygonId>,
+    /// The ends and the cost of each link.
+    pub(crate) links: Vec<([Position; 2], f32)>,
+}
+
+impl Coverage {
+    pub(super) fn of(mesh: &NavMesh) -> Self {
+        let links = mesh.links.entries.values().filter_map(|attached| {
+            let [start, end] = [attached.ends[0]?, attached.ends[1]?];
+            Some(([start, end], attached.link.cost.unwrap_or(start.point.distance(end.point))))
+        });
+        Self { hidden: mesh.hidden_polygons().collect(), links: links.collect() }
+    }
+}
+
+#[derive(Debug)]
+pub(in crate::query::exact) struct LandmarkTables {
+    pub(super) half_edges: HalfEdgeMesh,
+    pub(super) landmarks: Landmarks,
+    /// By slot, where its polygons begin in `cells`.
+    first_polygons: Vec<u32>,
+    cells: Vec<u32>,
+}
+
+impl LandmarkTables {
+    pub(super) fn new(mesh: &NavMesh, coverage: &Coverage) -> Self {
+        let (mut first_polygons, mut count) = (vec![0; mesh.slots.index_limit()], 0);
+        for slot in mesh.slots.values() {
+            first_polygons[slot.key.index as usize] = count as u32;
+            count += slot.tile.polygon_count();
+        }
+        let place = |id: PolygonId| (first_polygons[id.slot as usize] + id.index) as usize;
+        let (mut half_edges, mut cells) = (HalfEdgeMesh::default(), vec![0; count]);
+        coverage.hidden.iter().for_each(|&id| cells[place(id)] = NONE);
+        for id in mesh.slots.values().flat_map(|slot| slot.polygons()).map(Polygon::id) {
+            if cells[place(id)] != NONE {
+                cells[place(id)] = half_edges.polygons.len() as u32;
+                half_edges.polygons.push(id);
+            }
+        }
+        half_edges.fill(mesh, |polygon| cells[place(polygon.id())]);
+        half_edges.add_two_way_links(&coverage.links, |id| cells[place(id)]);
+        half_edges.shrink_to_fit();
+        Self { landmarks: Landmarks::new(&half_edges), half_edges, first_polygons, cells }
+    }
+
+    /// The cell of a polygon of the same mesh, unless it was hidden.
+    #[inline]
+    pub(super) fn cell_of(&self, polygon: PolygonId) -> Option<u32> {
+        Some(self.cells[(self.first_polygons[polygon.slot as usize] + polygon.index) as usize])
+            .filter(|&cell| cell != NONE)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let lists = size_of_val(&self.first_polygons[..]) + size_of_val(&self.cells[..]);
+        self.half_edges.bytes() + self.landmarks.bytes() + lists
+    }
+}

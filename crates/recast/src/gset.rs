@@ -6,7 +6,7 @@ use detour::{AreaKind, Link, Vec3};
 
 use crate::disk::{in_file, read};
 use crate::level::text::{self, quoted};
-use crate::{Error, Partition, Result, Settings, Volume, VolumeEffect, VolumeShape};
+use crate::{Error, Fit, Partition, Result, Settings, Volume, VolumeEffect, VolumeShape};
 
 /// RecastDemo's areas in the order of their numbers, with the costs and flags that it gives them.
 const DEMO_AREAS: [(&str, f32, u32); 6] = [
@@ -72,7 +72,7 @@ impl GeometrySet {
         text::check_is_text(&text)?;
         let mut lines =
             text::lines(&text).filter(|(_, line)| !text::without_comment(line).is_empty());
-        let (mut level, mut settings) = (None, Settings::default());
+        let (mut level, mut settings) = (None, Settings { fit: Fit::Cells, ..Settings::default() });
         while let Some((line, record)) = lines.next() {
             let (keyword, rest) = text::split_keyword(record);
             match keyword {

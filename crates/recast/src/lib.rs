@@ -54,7 +54,7 @@ pub use level::{
     Selector, Shape,
 };
 pub use link::GeneratedLinkSettings;
-pub use settings::{Partition, Settings, Volume, VolumeEffect, VolumeShape};
+pub use settings::{Fit, Partition, Settings, Volume, VolumeEffect, VolumeShape};
 #[cfg(feature = "toml")]
 pub use settings_file::{Profile, SettingsFile};
 pub use voxel::Removal;

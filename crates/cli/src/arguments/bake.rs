@@ -1,7 +1,7 @@
 //! The flags that set up a bake.
 
 use detour::Vec3;
-use recast::{Partition, Settings};
+use recast::{Fit, Partition, Settings};
 
 use super::{number, point};
 
@@ -21,6 +21,15 @@ pub(crate) struct BakeArguments {
     /// The steepest walkable slope [default: 45]
     #[arg(long, value_name = "DEGREES", value_parser = number, allow_negative_numbers = true)]
     max_slope: Option<f32>,
+    /// Whether those four hold exactly, or round to cells as in C++ Recast [default: exact]
+    #[arg(long, ignore_case = true)]
+    fit: Option<Rounding>,
+    /// The widest crack in the ground that carries the agent [default: half the radius]
+    #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
+    max_crack: Option<f32>,
+    /// Count closed shapes that face outward as solid, so that no ground lies inside them
+    #[arg(long)]
+    fill_closed_shapes: bool,
     /// The width of a voxel [default: half the radius, and at least a twentieth of the height]
     #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
     cell_size: Option<f32>,
@@ -51,6 +60,12 @@ enum Method {
     Layers,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Rounding {
+    Exact,
+    Cells,
+}
+
 impl BakeArguments {
     /// Overrides `settings` with the flags that were given.
     pub(crate) fn apply(&self, settings: &mut Settings) {
@@ -58,6 +73,13 @@ impl BakeArguments {
         settings.agent_radius = self.agent_radius.unwrap_or(settings.agent_radius);
         settings.max_climb = self.max_climb.unwrap_or(settings.max_climb);
         settings.max_slope = self.max_slope.unwrap_or(settings.max_slope);
+        settings.fit = match self.fit {
+            Some(Rounding::Exact) => Fit::Exact,
+            Some(Rounding::Cells) => Fit::Cells,
+            None => settings.fit,
+        };
+        settings.max_crack = self.max_crack.or(settings.max_crack);
+        settings.fill_closed_shapes |= self.fill_closed_shapes;
         settings.cell_size = self.cell_size.or(settings.cell_size);
         settings.cell_height = self.cell_height.or(settings.cell_height);
         settings.tile_size = self.tile_size.unwrap_or(settings.tile_size);

@@ -46,6 +46,7 @@ pub struct Shard {
 pub(super) struct Manifest {
     pub number: u32,
     pub count: u32,
+    #[serde(deserialize_with = "crate::settings::as_baked")]
     pub settings: Settings,
     pub triangles: usize,
     pub level_checksum: u32,

@@ -19,8 +19,7 @@ use crate::{GeneratedLinkSettings, Result};
 /// settings.max_slope = 120.0;
 /// assert!(settings.validate().unwrap_err().to_string().starts_with("max_slope"));
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "rcConfig")]
 pub struct Settings {
@@ -97,6 +96,28 @@ pub struct Settings {
     pub generated_links: Option<GeneratedLinkSettings>,
     /// Points on the ground that matters. If there are any, what none of them reaches is pruned.
     pub seeds: Vec<Vec3>,
+    /// Whether the agent's numbers hold exactly, or round to cells as in C++ Recast.
+    pub fit: Fit,
+    /// The widest crack in the ground that carries the agent, as between planks or in a grating.
+    /// [`Fit::Cells`] ignores it. Default: half the radius.
+    pub max_crack: Option<f32>,
+    /// Whether closed shapes that face outward are solid, so that no ground lies inside crates and
+    /// walls. Default false.
+    pub fill_closed_shapes: bool,
+    /// Islands with less area than this are dropped, across tile borders too. Default 0.
+    pub min_island_area: f32,
+}
+
+/// How the agent's height, radius and climb are held against the level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fit {
+    /// They mean what they say, wherever the level lies on the grid and however it is turned.
+    #[default]
+    Exact,
+    /// They round to whole cells, which gives the surface that C++ Recast gives.
+    Cells,
 }
 
 /// A way to cut the walkable ground into regions, each of which becomes a few polygons.
@@ -141,6 +162,10 @@ impl Default for Settings {
             links: Vec::new(),
             generated_links: None,
             seeds: Vec::new(),
+            fit: Fit::default(),
+            max_crack: None,
+            fill_closed_shapes: false,
+            min_island_area: 0.0,
         }
     }
 }

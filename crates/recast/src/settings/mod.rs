@@ -3,11 +3,13 @@
 mod fields;
 mod grid;
 mod rules;
+mod serialise;
 mod tiling;
 mod volume;
 
-pub use fields::{Partition, Settings};
+pub use fields::{Fit, Partition, Settings};
 pub use grid::TileGrid;
 pub(crate) use rules::{MAX_CELL, Rules};
+pub(crate) use serialise::as_baked;
 pub(crate) use tiling::Tiling;
 pub use volume::{Volume, VolumeEffect, VolumeShape};

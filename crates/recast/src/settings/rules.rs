@@ -170,6 +170,8 @@ fn check(settings: &Settings) -> Result<()> {
         ("max_edge_error", settings.max_edge_error),
         ("detail_spacing", settings.detail_spacing),
         ("detail_error", settings.detail_error),
+        ("max_crack", settings.max_crack),
+        ("min_island_area", Some(settings.min_island_area)),
     ] {
         not_negative(name, value.unwrap_or(0.0))?;
     }

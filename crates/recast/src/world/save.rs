@@ -23,6 +23,7 @@ const FILE: Container = Container { name: "saved world", mark: b"\x89WORLD\r\n",
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Manifest {
+    #[serde(deserialize_with = "crate::settings::as_baked")]
     settings: Settings,
     next_id: u64,
     volumes: Vec<(u64, Volume)>,

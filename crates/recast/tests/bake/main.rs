@@ -7,5 +7,6 @@ mod outlines;
 mod pruning;
 mod random;
 mod scenes;
+mod stored_settings;
 mod volumes;
 mod voxels;

@@ -72,7 +72,9 @@ fn a_loaded_world_is_editable_at_once_and_keeps_its_ids() {
 
 #[test]
 fn a_world_saved_in_version_1_still_loads() {
-    assert_editable(World::from_bytes(VERSION_1).unwrap());
+    let world = World::from_bytes(VERSION_1).unwrap();
+    assert_eq!(world.settings().fit, recast::Fit::Cells);
+    assert_editable(world);
 }
 
 #[test]

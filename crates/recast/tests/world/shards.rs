@@ -108,7 +108,7 @@ fn a_missing_repeated_or_mismatched_shard_is_refused_by_name() {
 /// No field is at its default, so a field that a later release renames or drops shows.
 fn every_setting() -> Settings {
     let text = r#"{
-        "agent_height": 1.8, "agent_radius": 0.5, "max_climb": 0.6, "max_slope": 50, "cell_size": 0.25,
+        "fit": "cells", "agent_height": 1.8, "agent_radius": 0.5, "max_climb": 0.6, "max_slope": 50, "cell_size": 0.25,
         "cell_height": 0.125, "tile_size": 32, "filter_low_obstacles": false, "filter_ledges": false,
         "filter_low_ceilings": false, "smooth_areas": true, "partition": "layers", "min_region_area": 1,
         "merge_region_area": 2, "max_edge_length": 8, "max_edge_error": 0.4, "max_corners": 5,
@@ -130,8 +130,6 @@ fn a_shard_saved_in_version_1_still_loads() {
     let kept = Shard::from_bytes(include_bytes!("version-1.shard")).unwrap();
     assert_eq!((kept.number(), kept.count()), (1, 2));
     assert!(is_ground(kept.mesh(), 2.0, 2.0) && !is_ground(kept.mesh(), 5.0, 5.0));
-    // A later baker refuses the merge for its version, and for nothing else.
-    if let Err(error) = Shard::merge([kept, shard(&floor(12.0), &every_setting(), 2, 2)]) {
-        assert!(error.to_string().contains("of the baker"), "{error}");
-    }
+    let merged = Shard::merge([kept, shard(&floor(12.0), &every_setting(), 2, 2)]).unwrap().mesh;
+    assert!(merged.to_bytes() == recast::bake(&floor(12.0), &every_setting()).unwrap().to_bytes());
 }

@@ -49,6 +49,11 @@ export const GROUPS = {
     setting("max_slope", "Slope", "The steepest ground that it walks.", { unit: "degrees", range: () => [0, 90] }),
   ],
   Voxels: [
+    setting("fit", "Fit", "True to the agent, or rounded to cells as in Recast.", { choices: ["exact", "cells"] }),
+    setting("max_crack", "Crack width", "Narrower cracks carry the agent.", {
+      ...length,
+      automatic: (settings) => settings.agent_radius / 2,
+    }),
     setting("cell_size", "Cell size", "Smaller is truer, and slower.", { ...length, automatic: cell }),
     setting("cell_height", "Cell height", "How finely steps are measured.", { ...length, automatic: cellHeight }),
     setting("tile_size", "Tile size", "The side of a tile, from 8 to 1024.", { unit: "cells" }),
@@ -57,6 +62,7 @@ export const GROUPS = {
     setting("filter_low_obstacles", "Step onto low obstacles", "Kerbs count as ground, however steep."),
     setting("filter_ledges", "Remove ledges", "Ground at the edge of a drop."),
     setting("filter_low_ceilings", "Remove low ceilings", "Ground without headroom."),
+    setting("fill_closed_shapes", "Fill closed shapes", "No ground inside crates and walls."),
     setting("smooth_areas", "Smooth areas", "Removes specks and ragged edges."),
   ],
   Regions: [

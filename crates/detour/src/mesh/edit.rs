@@ -86,13 +86,14 @@ impl NavMesh {
         remove: impl IntoIterator<Item = TileKey>,
         insert: impl IntoIterator<Item = Tile>,
     ) {
-        let mut touched: Vec<Tile> =
-            remove.into_iter().filter_map(|key| self.take_out(key)).collect();
+        let remove: Vec<_> = remove.into_iter().filter(|&key| self.tile(key).is_some()).collect();
         let mut insert = insert.into_iter().peekable();
-        if touched.is_empty() && insert.peek().is_none() {
+        if remove.is_empty() && insert.peek().is_none() {
             return;
         }
         self.begin_edit(Edit::Tiles);
+        let mut touched: Vec<Tile> =
+            remove.into_iter().filter_map(|key| self.take_out(key)).collect();
         self.tables = None;
         self.exact_tables = None;
         for tile in insert {
@@ -111,6 +112,8 @@ impl NavMesh {
         let slot = self.slots.remove(self.slot_of(key)?.key)?;
         self.columns.remove(key.column(), key.layer, slot.key.index);
         self.revision.record(Fingerprint::default().with(slot.key.index.into()));
+        self.log.touch(key);
+        self.kinds.count_polygons(&slot.states, -1);
         Some(slot.tile)
     }
 
@@ -119,6 +122,7 @@ impl NavMesh {
         let [excess, rounding] = overhang(self.settings(), &tile);
         self.overhang = self.overhang.max(excess + rounding);
         self.revision.record(content);
+        self.kinds.count_polygons(&tile.0.states, 1);
         let slot = self.slots.insert(content, |slot| Slot::new(slot, tile, revision)).index;
         self.columns.insert(key.column(), key.layer, slot);
         slot
@@ -146,7 +150,7 @@ impl NavMesh {
     }
 
     fn set_seams(&mut self, index: u32, found: &[Found]) {
-        let slot = self.slots.at_mut(index);
+        let slot = self.edit_slot(index);
         let mut passed = 0;
         let first_seam = |border: u32| {
             passed += found[passed..].iter().take_while(|found| found.border < border).count();
@@ -154,7 +158,6 @@ impl NavMesh {
         };
         slot.first_seams = (0..slot.tile.0.borders.len() as u32 + 1).map(first_seam).collect();
         slot.seams = found.iter().map(|found| found.seam).collect();
-        slot.revision = self.revision.count;
     }
 }
 

@@ -96,15 +96,22 @@ impl NavMesh {
         self.begin_edit(Edit::Polygons);
         let mut boxes = Vec::new();
         for ids in changing.chunk_by(|a, b| a.slot == b.slot) {
-            let slot = self.slots.at_mut(ids[0].slot);
-            slot.change_states(self.revision.count, |states| {
+            self.change_states(ids[0].slot, |states| {
                 ids.iter().for_each(|id| change(&mut states[id.index as usize]))
             });
+            let slot = self.slots.at(ids[0].slot);
             self.revision.record(states_fingerprint(slot));
             boxes.push(slot.tile.bounds());
         }
         self.reattach_links_near(boxes);
         Ok(())
+    }
+
+    /// Changes the polygons of one slot, as a part of the present edit.
+    pub(super) fn change_states(&mut self, slot: u32, change: impl FnOnce(&mut [PolygonState])) {
+        self.kinds.count_polygons(&self.slots.at(slot).states, -1);
+        self.edit_slot(slot).change_states(change);
+        self.kinds.count_polygons(&self.slots.at(slot).states, 1);
     }
 
     /// What has been done to the single polygons of a tile.
@@ -141,9 +148,8 @@ impl NavMesh {
             self.exact_tables = None;
         }
         self.begin_edit(Edit::Polygons);
-        let slot = self.slots.at_mut(index);
-        slot.change_states(self.revision.count, |old| old.copy_from_slice(states));
-        self.revision.record(states_fingerprint(slot));
+        self.change_states(index, |old| old.copy_from_slice(states));
+        self.revision.record(states_fingerprint(self.slots.at(index)));
         self.reattach_links_near([bounds]);
     }
 }

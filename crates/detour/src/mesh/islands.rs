@@ -1,14 +1,16 @@
 //! Islands: the connected sets of open ground, and the directed graph of links between them.
 //!
 //! Each tile already knows its own components, so finding the islands takes only a union-find
-//! over the seams. Islands joined by two-way links form a group, and one-way links join groups.
+//! over the joins between them. Islands joined by two-way links form a group, and one-way links join groups.
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 
 use glam::Vec3;
 
 use super::DisjointSets;
 use super::slot::Slot;
+use super::tile_joins::Joins;
 use crate::{Filter, NavMesh, Polygon, PolygonId, Position};
 
 /// An island of one revision of a mesh.
@@ -45,6 +47,20 @@ pub struct Islands {
     one_way: Vec<[u32; 2]>,
     /// By group: whether its ground or its links lead into a column that has no tile.
     leads_out: Vec<bool>,
+}
+
+/// The islands of one revision, found when they are first needed.
+#[derive(Debug, Default)]
+pub(super) struct LazyIslands {
+    found: OnceLock<(Islands, Joins)>,
+    earlier: Option<Joins>,
+}
+
+impl LazyIslands {
+    pub(super) fn after_edit(&self) -> Self {
+        let earlier = self.found.get().map(|found| &found.1).or(self.earlier.as_ref()).cloned();
+        Self { found: OnceLock::new(), earlier }
+    }
 }
 
 /// The groups that can be reached from some others. Its memory is reused.
@@ -162,29 +178,20 @@ impl Islands {
         rest.iter().take_while(move |way| way[0] == group).map(|way| way[1])
     }
 
-    fn find(mesh: &NavMesh) -> Self {
+    fn find(mesh: &NavMesh, joins: &Joins) -> Self {
         let (mut first_components, mut count) = (vec![0; mesh.slots.index_limit()], 0);
         for slot in mesh.slots.values() {
             first_components[slot.key.index as usize] = count;
             count += slot.component_count;
         }
-        let component = |polygon: Polygon<'_>| {
-            polygon.is_open().then(|| {
-                first_components[polygon.slot.key.index as usize] + polygon.state().component
-            })
-        };
         let mut sets = DisjointSets::new(count);
-        for slot in mesh.slots.values() {
-            for (index, border) in slot.tile.0.borders.iter().enumerate() {
-                let Some(own) = component(slot.polygon(border.polygon)) else { continue };
-                for seam in slot.seams[slot.seam_range(index)]
-                    .iter()
-                    .filter(|seam| seam.neighbour.slot < slot.key.index)
-                {
-                    component(mesh.known(seam.neighbour))
-                        .into_iter()
-                        .for_each(|other| sets.join(own, other));
-                }
+        let tiles = || {
+            let indices = mesh.slots.values().map(|slot| slot.key.index as usize);
+            indices.map(|index| (index, &joins.by_slot[index]))
+        };
+        for (index, tile) in tiles() {
+            for &[own, slot, other] in &tile.pairs {
+                sets.join(first_components[index] + own, first_components[slot as usize] + other);
             }
         }
         let (island_of, count) = sets.into_labels();
@@ -196,7 +203,13 @@ impl Islands {
             leads_out: Vec::new(),
         };
         islands.follow_links(mesh, count);
-        mesh.slots.values().for_each(|slot| islands.mark_open_borders(mesh, slot));
+        for (index, tile) in tiles() {
+            for component in &tile.leading_out {
+                let island =
+                    islands.island_of[(islands.first_components[index] + component) as usize];
+                islands.leads_out[islands.group_of[island as usize] as usize] = true;
+            }
+        }
         islands
     }
 
@@ -233,16 +246,6 @@ impl Islands {
         }
     }
 
-    fn mark_open_borders(&mut self, mesh: &NavMesh, slot: &Slot) {
-        for borders in slot.tile.0.borders.chunk_by(|a, b| a.side == b.side) {
-            if !mesh.has_column(borders[0].side.beyond(slot.tile.key().column())) {
-                borders
-                    .iter()
-                    .for_each(|border| self.mark_leading_out(slot.polygon(border.polygon)));
-            }
-        }
-    }
-
     fn mark_leading_out(&mut self, polygon: Polygon<'_>) {
         if let Some(group) = self.group(polygon) {
             self.leads_out[group as usize] = true;
@@ -251,9 +254,14 @@ impl Islands {
 }
 
 impl NavMesh {
-    /// The islands. The first call after an edit finds them, in time that grows with the tiles.
+    /// The islands. The first call after an edit looks at the tiles near it, and then joins the
+    /// components of all tiles afresh.
     pub fn islands(&self) -> &Islands {
-        self.islands.get_or_init(|| Islands::find(self))
+        let find = || {
+            let joins = Joins::of(self, self.islands.earlier.as_ref());
+            (Islands::find(self, &joins), joins)
+        };
+        &self.islands.found.get_or_init(find).0
     }
 
     pub(crate) fn has_column(&self, column: [i32; 2]) -> bool {

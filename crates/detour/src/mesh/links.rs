@@ -107,7 +107,7 @@ impl Link {
         Error::require(self.cost.is_none_or(is_size), "a link's cost", "finite and not negative")
     }
 
-    fn fingerprint(&self) -> Fingerprint {
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
         let Self { start, end, radius, two_way, cost, area, flags, user_id } = *self;
         Fingerprint(user_id)
             .with_point(start, radius.to_bits())
@@ -252,6 +252,7 @@ impl NavMesh {
         for point in [link.start, link.end] {
             self.links.columns.insert(self.settings().column_at(point), index, index);
         }
+        self.kinds.count_link(&link, 1);
         self.links.radius = self.links.radius.max(link.radius);
         if link.cost.is_some() {
             let priced = Arc::make_mut(&mut self.links.priced);
@@ -268,6 +269,7 @@ impl NavMesh {
         if let Ok(place) = self.links.priced.binary_search(&index) {
             Arc::make_mut(&mut self.links.priced).remove(place);
         }
+        self.kinds.count_link(&link, -1);
         self.move_link_ends(index, [None; 2]);
     }
 
@@ -318,7 +320,7 @@ impl NavMesh {
                 else {
                     continue;
                 };
-                let slot = self.slots.at_mut(id.slot);
+                let slot = self.edit_slot(id.slot);
                 let exits = Arc::make_mut(slot.exits.get_or_insert_default());
                 let exit = Exit { polygon: id.index, link: index, end };
                 match exits.binary_search(&exit) {
@@ -326,7 +328,6 @@ impl NavMesh {
                     Err(place) if present => exits.insert(place, exit),
                     _ => {}
                 }
-                slot.revision = self.revision.count;
             }
         }
     }

@@ -1,18 +1,19 @@
 //! The mesh itself, and the ways to look at it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::arena::{Arena, Key};
 use super::attached_tables::AttachedTables;
+use super::change_log::ChangeLog;
 use super::columns::Columns;
+use super::islands::LazyIslands;
+use super::kinds::Kinds;
 use super::links::Links;
 use super::overrides::Overrides;
 use super::slot::Slot;
-use crate::{
-    AreaFilter, Error, Islands, MeshSettings, Polygon, PolygonId, Revision, Tile, TileKey,
-};
+use crate::{AreaFilter, Error, MeshSettings, Polygon, PolygonId, Revision, Tile, TileKey};
 
 /// Walkable ground: tiles of convex polygons, joined by portals and off-mesh links.
 ///
@@ -30,10 +31,12 @@ pub struct NavMesh {
     pub(crate) links: Links,
     pub(super) overrides: Overrides,
     /// Found when first needed, so that an edit does not pay for the whole world.
-    pub(super) islands: Arc<OnceLock<Islands>>,
+    pub(super) islands: Arc<LazyIslands>,
     pub(crate) tables: Option<Arc<dyn AttachedTables>>,
     pub(crate) exact_tables: Option<Arc<dyn AttachedTables>>,
     pub(super) revision: Revision,
+    pub(super) log: ChangeLog,
+    pub(crate) kinds: Kinds,
     pub(super) streamed: bool,
 }
 
@@ -68,6 +71,8 @@ impl NavMesh {
             tables: None,
             exact_tables: None,
             revision,
+            log: ChangeLog::default(),
+            kinds: Kinds::default(),
             streamed: false,
         })
     }

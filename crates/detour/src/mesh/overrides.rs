@@ -179,7 +179,7 @@ impl NavMesh {
         }
         let tiles = self.tiles_under(&change);
         for (slot, tile) in &tiles {
-            self.slots.at_mut(*slot).change_states(added, |states| change.apply(tile, states));
+            self.change_states(*slot, |states| change.apply(tile, states));
         }
         self.reattach_links_near(tiles.iter().map(|(_, tile)| tile.bounds()));
         Ok(OverrideId(key))
@@ -200,7 +200,7 @@ impl NavMesh {
         for (slot, tile) in &tiles {
             let without = self.overridden_states(tile, &[]);
             let undo = |states: &mut [PolygonState]| change.undo(tile, states, &without);
-            self.slots.at_mut(*slot).change_states(self.revision.count, undo);
+            self.change_states(*slot, undo);
         }
         self.reattach_links_near(tiles.iter().map(|(_, tile)| tile.bounds()));
         Some(change)
@@ -227,7 +227,7 @@ impl NavMesh {
         if self.overrides.entries.len() > 0 {
             let states = self.overridden_states(&self.slots.at(slot).tile, &[]);
             let set = |old: &mut [PolygonState]| old.copy_from_slice(&states);
-            self.slots.at_mut(slot).change_states(self.revision.count, set);
+            self.change_states(slot, set);
         }
     }
 

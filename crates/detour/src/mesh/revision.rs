@@ -1,6 +1,7 @@
 //! The state of a mesh, as a count of its edits and a hash of what they were.
 
 use super::fingerprint::Fingerprint;
+use super::slot::Slot;
 use crate::{NavMesh, PolygonId};
 
 /// Names one state of a mesh, from [`NavMesh::revision`].
@@ -69,10 +70,19 @@ impl NavMesh {
     /// Every edit begins here, so that nothing derived from the mesh outlives it. It then records
     /// all that it does in the revision.
     pub(super) fn begin_edit(&mut self, edit: Edit) {
+        self.log.begin_edit(self.revision, self.slots.len());
         self.revision.count += 1;
         self.revision.record(Fingerprint(edit as u64));
-        self.islands = Default::default();
+        self.islands = self.islands.after_edit().into();
         self.tables = self.tables.take().map(|tables| tables.after_edit());
         self.exact_tables = self.exact_tables.take().map(|tables| tables.after_edit());
+    }
+
+    /// A slot to change as a part of the present edit.
+    pub(super) fn edit_slot(&mut self, index: u32) -> &mut Slot {
+        let slot = self.slots.at_mut(index);
+        slot.revision = self.revision.count;
+        self.log.touch(slot.tile.key());
+        slot
     }
 }

@@ -80,15 +80,10 @@ impl Slot {
     }
 
     /// Edits flags, areas or the mask, and brings the components up to date.
-    pub(crate) fn change_states(
-        &mut self,
-        revision: u64,
-        change: impl FnOnce(&mut [PolygonState]),
-    ) {
+    pub(crate) fn change_states(&mut self, change: impl FnOnce(&mut [PolygonState])) {
         let (tile, states) = (&*self.tile.0, Arc::make_mut(&mut self.states));
         change(states);
         self.component_count = label_components(&tile.starts, &tile.corners, states);
-        self.revision = revision;
         if self.states == tile.states {
             self.states = tile.states.clone();
         }

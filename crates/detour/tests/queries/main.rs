@@ -2,6 +2,7 @@
 
 mod allocations;
 mod brute_force;
+mod change_log;
 mod changes;
 mod identity;
 mod ids;

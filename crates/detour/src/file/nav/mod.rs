@@ -56,6 +56,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh> {
     }
     // Links come last, so that each is attached once.
     head.add_links(&mut mesh)?;
+    mesh.forget_changes();
     Ok(mesh)
 }
 

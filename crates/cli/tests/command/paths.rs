@@ -75,3 +75,22 @@ fn flags_that_would_do_nothing_are_refused() {
     folder.complains("path yard.nav --from 8,0,2 --to 9,0,9 --cost lava=3", 2, "no area `lava`");
     folder.complains("path yard.nav --from 8,0 --to 9,0,9", 2, "three numbers");
 }
+
+#[test]
+fn a_flag_gives_the_line_over_a_ridge_and_not_through_it() {
+    let folder = Folder::new();
+    let heights = [(0, 0), (4, 0), (12, 4), (20, 0), (24, 0)];
+    let vertices = heights.map(|(x, y)| format!("v {x} {y} 0\nv {x} {y} 9\n")).concat();
+    folder.write("ridge.obj", vertices + "f 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\nf 7 8 10 9");
+    folder.write("both.txt", "pf 2 0 4 22 0 4\nrc 2 0 4 22 0 4");
+    let (line, over_the_top) =
+        ("path ridge.obj --from 2,0,4 --to 22,0,4", 4.0 + 2.0 * 80_f64.sqrt());
+    assert_near(&folder.json(line)["length"], 20.0, 0.1);
+    let file = folder.json("path ridge.obj --queries both.txt --follow-ground");
+    for result in
+        [&folder.json(&format!("{line} --follow-ground")), &file["results"][0], &file["results"][1]]
+    {
+        assert_near(&result["length"], over_the_top, 0.3);
+        assert_near(&result["plan_length"], 20.0, 0.01);
+    }
+}

@@ -17,6 +17,7 @@ pub(super) struct Batch {
     cases: Vec<(TestCase, AreaFilter)>,
     reach: Vec3,
     shortest: bool,
+    on_ground: bool,
     query: Query,
     path: Path,
     ends: Vec<[Option<Position>; 2]>,
@@ -32,6 +33,10 @@ enum RawResult {
     },
     /// The next of the rays, which starts here.
     Ray(Vec3),
+    /// The next of the rays, with its line on the ground.
+    RayOnGround {
+        point_count: usize,
+    },
 }
 
 impl Batch {
@@ -46,12 +51,18 @@ impl Batch {
             cases: cases.iter().map(with_filter).collect(),
             reach,
             shortest,
+            on_ground: false,
             query: Query::default(),
             path: Path::default(),
             ends: Vec::with_capacity(cases.len()),
             raw_results: Vec::with_capacity(cases.len()),
             points: Vec::new(),
         }
+    }
+
+    /// Whether results have every point where the ground bends, and not only the corners.
+    pub(super) fn on_ground(self, on_ground: bool) -> Self {
+        Self { on_ground, ..self }
     }
 
     /// The answer to a batch of one. It warns of an end that is off the mesh.
@@ -111,8 +122,19 @@ impl Batch {
         self.raw_results.clear();
         points.clear();
         rays.clear();
+        let mut ground = Vec::new();
         for ((case, filter), ends) in self.cases.iter().zip(&self.ends) {
             let raw = match *ends {
+                [Some(from), _] if case.is_ray && self.on_ground => {
+                    let mut crossed = Vec::new();
+                    let ray =
+                        mesh.trace_ray(from, case.to, filter, |each| crossed.push(each.id()))?;
+                    path.pull_through(mesh, &crossed, from.point, ray.position().point)?;
+                    path.follow_ground(mesh, &mut ground)?;
+                    rays.push(ray);
+                    points.extend_from_slice(&ground);
+                    RawResult::RayOnGround { point_count: ground.len() }
+                }
                 [Some(from), _] if case.is_ray => {
                     rays.push(mesh.cast_ray(from, case.to, filter)?);
                     RawResult::Ray(from.point)
@@ -123,8 +145,12 @@ impl Batch {
                     } else {
                         query.find_path(mesh, from, to, filter, path)?
                     };
-                    points.extend_from_slice(path.points());
-                    RawResult::Path { status, point_count: path.points().len() }
+                    let line = match self.on_ground {
+                        true => path.follow_ground(mesh, &mut ground).map(|()| &ground[..])?,
+                        false => path.points(),
+                    };
+                    points.extend_from_slice(line);
+                    RawResult::Path { status, point_count: line.len() }
                 }
                 _ => RawResult::Path { status: PathStatus::OffMesh, point_count: 0 },
             };
@@ -144,15 +170,18 @@ impl Batch {
                     points,
                 ))
             }
-            RawResult::Ray(start) => rays.next().map(|ray| {
-                let status = if ray.is_blocked() { "hit" } else { "complete" };
-                PathResult::new(
-                    !ray.is_blocked(),
-                    [status; 2].map(String::from),
-                    &[start, ray.position().point],
-                )
-            }),
+            RawResult::Ray(start) => {
+                rays.next().map(|ray| ray_result(ray, &[start, ray.position().point]))
+            }
+            RawResult::RayOnGround { point_count } => {
+                Some(ray_result(rays.next()?, rest.split_off(..point_count)?))
+            }
         };
         self.raw_results.iter().filter_map(result).collect()
     }
+}
+
+fn ray_result(ray: &Ray, points: &[Vec3]) -> PathResult {
+    let status = if ray.is_blocked() { "hit" } else { "complete" };
+    PathResult::new(!ray.is_blocked(), [status; 2].map(String::from), points)
 }

@@ -37,6 +37,9 @@ pub(crate) struct Arguments {
     /// Find the exact shortest path seen from above, whatever its ground costs
     #[arg(long, conflicts_with = "costs")]
     shortest: bool,
+    /// Give the line on the ground, over hills and steps, and not only the corners
+    #[arg(long)]
+    follow_ground: bool,
     /// How far an end may be from the mesh along each axis [default: the agent's height sideways and
     /// twice that up and down; 2,4,2 for a query file]
     #[arg(long, value_name = "X,Y,Z", value_parser = reach)]
@@ -78,10 +81,11 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         let exclude = arguments.exclude_flags.unwrap_or(0);
         let reach = arguments.snap.unwrap_or(mesh.snap_reach());
         let case = TestCase { is_ray: false, from, to, include, exclude };
-        return output
-            .print(&Batch::new(&[case], &filter, reach, arguments.shortest).only_result(&mesh)?);
+        let batch = Batch::new(&[case], &filter, reach, arguments.shortest);
+        return output.print(&batch.on_ground(arguments.follow_ground).only_result(&mesh)?);
     };
     let reach = arguments.snap.unwrap_or(Vec3::new(2.0, 4.0, 2.0));
-    let batch = Batch::new(&cases, &filter, reach, arguments.shortest);
+    let batch =
+        Batch::new(&cases, &filter, reach, arguments.shortest).on_ground(arguments.follow_ground);
     output.print(&batch.timed(&mut mesh, !arguments.no_tables, arguments.repeat)?)
 }

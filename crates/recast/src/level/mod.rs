@@ -16,6 +16,7 @@ mod scene;
 mod shape;
 #[cfg(feature = "obj")]
 pub(crate) mod text;
+mod walls;
 mod warning;
 
 pub use cast::LevelHit;

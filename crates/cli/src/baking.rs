@@ -6,7 +6,8 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use recast::{Baked, Baker, Level, Settings};
 
-use crate::output;
+use crate::arguments::BakeArguments;
+use crate::{output, preflight};
 
 /// A bake that is over sooner than this shows no bar.
 const PROGRESS_BAR_DELAY: Duration = Duration::from_millis(250);
@@ -15,9 +16,9 @@ const PROGRESS_BAR_DELAY: Duration = Duration::from_millis(250);
 pub(crate) fn bake(
     level: &Level,
     settings: &Settings,
-    threads: Option<u16>,
+    flags: &BakeArguments,
 ) -> Result<(Baked, Duration)> {
-    let (baked, time) = run(level, settings, threads, |baker| baker.bake(level))?;
+    let (baked, time) = run(level, settings, flags, |baker| baker.bake(level))?;
     baked.report.warnings().for_each(output::warn);
     Ok((baked, time))
 }
@@ -26,16 +27,16 @@ pub(crate) fn bake(
 pub(crate) fn run<T>(
     level: &Level,
     settings: &Settings,
-    threads: Option<u16>,
+    flags: &BakeArguments,
     work: impl FnOnce(&Baker) -> recast::Result<T>,
 ) -> Result<(T, Duration)> {
-    // These come first, since they often explain why a bake yields nothing.
-    level.warnings(settings.agent_height).iter().for_each(output::warn);
+    // Its warnings come first, since they often explain why a bake yields nothing.
+    preflight::run(level, settings, flags.force)?;
     let style = ProgressStyle::with_template("baking {wide_bar} {pos}/{len} tiles, {eta} left")?;
     let bar = ProgressBar::no_length().with_style(style);
     let start = Instant::now();
     let baker =
-        Baker::new(settings)?.threads(threads.map_or(0, usize::from)).on_progress(|tiles| {
+        Baker::new(settings)?.threads(flags.threads.map_or(0, usize::from)).on_progress(|tiles| {
             if start.elapsed() > PROGRESS_BAR_DELAY {
                 bar.set_length(tiles.total as u64);
                 bar.set_position(tiles.done as u64);

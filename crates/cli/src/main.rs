@@ -8,6 +8,7 @@ mod commands;
 mod files;
 mod output;
 mod picture;
+mod preflight;
 mod project;
 mod source;
 mod summary;
@@ -26,7 +27,7 @@ const STEP_SECONDS: f32 = 1.0 / 30.0;
 
 const EXAMPLES: &str = "\
 Examples:
-  navmesh bake level.glb -o level.nav
+  navmesh bake level.glb
   navmesh path level.nav --from 1,0,2 --to -30,4,12
   navmesh render level.nav --level level.glb -o level.png
 

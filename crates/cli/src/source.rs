@@ -44,7 +44,7 @@ impl SourceArguments {
     }
 
     fn baked(&self, settings: &Settings, level: &Level) -> Result<NavMesh> {
-        Ok(baking::bake(level, settings, self.bake.threads)?.0.mesh)
+        Ok(baking::bake(level, settings, &self.bake)?.0.mesh)
     }
 
     /// Whatever there is to show. A mesh has a level only if `under_mesh` names one.

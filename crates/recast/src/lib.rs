@@ -13,7 +13,7 @@
 //! | Describe the agent, areas and links | [`Settings`], [`Volume`] |
 //! | Read a settings file | `SettingsFile`, with the feature `toml` |
 //! | Bake with progress, a report, or in shards | [`Baker`] |
-//! | Learn why ground is missing | [`why`], [`debug`], [`stages`] |
+//! | Learn why ground is missing, or not joined | [`why()`], [`why_between`], [`debug`], [`stages`] |
 //! | Edit the world as the game runs | [`World`] |
 //!
 //! The mesh and its queries are in [`detour`].
@@ -38,11 +38,10 @@ mod settings_file;
 #[doc(alias = "pipeline")]
 pub mod stages;
 mod voxel;
+mod why;
 mod world;
 
-pub use bake::{
-    Baked, Baker, Explanation, Progress, Report, Shard, Stage, bake, generate_links, why,
-};
+pub use bake::{Baked, Baker, Progress, Report, Shard, Stage, bake, generate_links};
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};
 #[cfg(feature = "obj")]
@@ -58,4 +57,5 @@ pub use settings::{Fit, Partition, Settings, Volume, VolumeEffect, VolumeShape};
 #[cfg(feature = "toml")]
 pub use settings_file::{Profile, SettingsFile};
 pub use voxel::Removal;
+pub use why::{Barrier, BarrierKind, Connection, Explanation, why, why_between};
 pub use world::{FinishedJob, GeometryId, TileJob, VolumeId, World, WorldUpdate};

@@ -45,6 +45,13 @@ pub(crate) struct BakeArguments {
     /// Keep only the ground that can be reached from here; may be repeated
     #[arg(long = "seed", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     seeds: Vec<Vec3>,
+    /// Drop the islands with less area than this, unless a link leads there from a larger one
+    #[arg(long, value_name = "AREA", value_parser = number, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "seeds")]
+    min_island_area: Option<f32>,
+    /// Go on even if the level looks to be in the wrong units and the bake will be enormous
+    #[arg(long)]
+    pub(crate) force: bool,
     /// The one profile of a settings file to use
     #[arg(long, value_name = "NAME")]
     pub(crate) profile: Option<String>,
@@ -89,6 +96,7 @@ impl BakeArguments {
             Some(Method::Layers) => Partition::Layers,
             None => settings.partition,
         };
+        settings.min_island_area = self.min_island_area.unwrap_or(settings.min_island_area);
         if !self.seeds.is_empty() {
             settings.seeds.clone_from(&self.seeds);
         }

@@ -15,6 +15,7 @@ use super::bake_config::BakeConfig;
 use super::displayed_mesh::DisplayedMesh;
 use super::loaded_files::{Content, Inputs, LoadedFiles};
 use crate::files::FileWatcher;
+use crate::preflight;
 
 pub(super) struct Session {
     pub inputs: Inputs,
@@ -192,10 +193,11 @@ impl Session {
         warnings: &mut Vec<String>,
     ) -> Result<DisplayedMesh> {
         let (level, settings) = (&job.loaded.geometry.level, &config.settings);
-        warnings.extend(level.warnings(settings.agent_height).iter().map(ToString::to_string));
+        let flags = &self.inputs.source.bake;
+        preflight::check(level, settings, flags.force, |warning| warnings.push(warning))?;
         let start = Instant::now();
         let baked = Baker::new(settings)?
-            .threads(self.inputs.source.bake.threads.map_or(0, usize::from))
+            .threads(flags.threads.map_or(0, usize::from))
             .cancel_flag(&job.cancel)
             .on_progress(|tiles| lock(&self.state).progress = Some([tiles.done, tiles.total]))
             .bake(level)?;

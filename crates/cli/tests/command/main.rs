@@ -7,4 +7,5 @@ mod folder;
 mod paths;
 mod pictures;
 mod settings_file;
+mod unfamiliar_files;
 mod watching;

@@ -7,6 +7,7 @@ use detour::{Conversion, Link, NavMesh, Tile};
 use fearless_simd::Level as InstructionSet;
 
 use super::binning::{Bin, bin_triangles};
+use super::diagnosis::unwalkable_cells;
 use super::links::keys_of;
 use super::prune::prune;
 use super::report::{Report, Stage, Tally};
@@ -147,6 +148,7 @@ impl<'a> Baker<'a> {
         let mut tally = Tally::default();
         tally.start();
         let bins = bin_triangles(level, &self.rules, &self.settings.volumes)?;
+        tally.remove(Removal::Unwalkable, unwalkable_cells(level, &self.rules));
         tally.lap(Stage::Bin);
         let tiles = self.bake_tiles(level, &bins, &mut tally)?;
         drop(bins);
@@ -161,7 +163,7 @@ impl<'a> Baker<'a> {
 
     /// Bakes the one tile in column `x`, `z`, or gives `None` if nothing there is walkable.
     ///
-    /// `tree` must be that of `level`. The tile equals that of a whole bake without seeds, and can
+    /// `tree` must be that of `level`. The tile equals that of a whole bake without pruning, and can
     /// be put into its mesh with [`NavMesh::insert_tile`].
     ///
     /// # Errors
@@ -259,12 +261,7 @@ impl<'a> Baker<'a> {
         tally.start();
         let mut mesh = NavMesh::from_tiles(self.settings.for_mesh(source.conversion), tiles)?;
         tally.lap(Stage::Assemble);
-        let cell_area = f64::from(self.rules.cell_size) * f64::from(self.rules.cell_size);
-        let mut report =
-            Report { tally, cell_area, triangles: source.triangles, warnings: Vec::new() };
-        if mesh.polygon_count() == 0 {
-            return Err(Error::NothingWalkable(Box::new(report)));
-        }
+        let mut report = Report::new(tally, self.rules.cell_size);
         for &link in &self.settings.links {
             mesh.add_link(link)?;
         }
@@ -280,10 +277,15 @@ impl<'a> Baker<'a> {
                 mesh.add_link(link)?;
             }
         }
-        if !self.settings.seeds.is_empty() {
-            let before = mesh.plan_area();
-            mesh = prune(&mesh, &self.settings.seeds)?;
-            report.tally.remove(Removal::Pruned, (before - mesh.plan_area()) / cell_area);
+        let unpruned_area = mesh.plan_area();
+        report.warnings.extend(report.scarcity(unpruned_area, self.settings));
+        if self.settings.prunes() && mesh.polygon_count() > 0 {
+            mesh = prune(&mesh, self.settings)?;
+            let cells = (unpruned_area - mesh.plan_area()) / report.cell_area;
+            report.tally.remove(self.settings.pruning_reason(), cells);
+        }
+        if mesh.polygon_count() == 0 {
+            return Err(report.into_error(self.settings, source.triangles));
         }
         report.tally.lap(Stage::Finish);
         report.warnings.extend(setting_warnings(

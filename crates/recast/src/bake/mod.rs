@@ -2,6 +2,7 @@
 
 mod baker;
 mod binning;
+mod diagnosis;
 #[cfg(test)]
 mod instruction_sets;
 mod links;
@@ -12,7 +13,6 @@ mod shard;
 mod tile;
 mod tile_limits;
 mod warnings;
-mod why;
 
 pub use baker::{Baked, Baker, Progress, bake};
 pub(crate) use binning::{Bin, bin_triangles};
@@ -21,7 +21,6 @@ pub(crate) use prune::{prune, set_mask, unreachable};
 pub use report::{Report, Stage};
 pub use shard::Shard;
 pub(crate) use tile::TileBaker;
-pub use why::{Explanation, why};
 
 /// Recorded wherever tiles are kept to be mixed with later ones. It rises whenever the same input
 /// would bake to other bytes.

@@ -1,23 +1,62 @@
-//! Removes the ground that no seed point leads to, such as roofs and sealed rooms.
+//! Removes the ground that does not matter, such as roofs, table tops and sealed rooms.
+//!
+//! Ground matters if it can be reached, on foot or by links, from a seed point or, without seeds,
+//! from a large island.
 
 use detour::{Edge, NavMesh, PolygonId, Tile, TileBuilder, Vec3};
 
-use crate::{Error, Result};
+use crate::{Error, Removal, Result, Settings};
 
-/// The polygons that no seed reaches once the mask is lifted, in order of id.
+impl Settings {
+    pub(crate) fn prunes(&self) -> bool {
+        !self.seeds.is_empty() || self.min_island_area > 0.0
+    }
+
+    pub(crate) fn pruning_reason(&self) -> Removal {
+        if self.seeds.is_empty() { Removal::SmallIsland } else { Removal::Pruned }
+    }
+}
+
+/// The polygons from which all that is kept can be reached.
+fn roots(mesh: &NavMesh, settings: &Settings) -> Result<Vec<PolygonId>> {
+    if settings.seeds.is_empty() {
+        return Ok(large_islands(mesh, settings.min_island_area));
+    }
+    let ground_near = |&seed: &Vec3| {
+        let problem = || format!("there is no walkable ground near {seed}");
+        Ok(mesh.nearest(seed).ok_or_else(|| Error::setting("seeds", problem()))?.polygon)
+    };
+    settings.seeds.iter().map(ground_near).collect()
+}
+
+/// One polygon of each island that has at least `min_area`.
+fn large_islands(mesh: &NavMesh, min_area: f32) -> Vec<PolygonId> {
+    // Sums of integers do not depend on the order in which a live world's tiles arrived.
+    const MIN_AREA: u64 = 1 << 40;
+    let islands = mesh.islands();
+    let (mut sums, mut large) = (vec![0; islands.count()], Vec::new());
+    for polygon in mesh.polygons() {
+        let Some(sum) = islands.of(polygon).map(|island| &mut sums[island.index()]) else {
+            continue;
+        };
+        if *sum < MIN_AREA {
+            let share = (f64::from(polygon.plan_area()) / f64::from(min_area)).min(1.0);
+            *sum += (share * MIN_AREA as f64).ceil() as u64;
+            large.extend((*sum >= MIN_AREA).then(|| polygon.id()));
+        }
+    }
+    large
+}
+
+/// The polygons that pruning removes once the mask is lifted, in order of id.
 ///
 /// # Errors
 ///
 /// A seed has no ground near it.
-pub(crate) fn unreachable(mesh: &NavMesh, seeds: &[Vec3]) -> Result<Vec<PolygonId>> {
+pub(crate) fn unreachable(mesh: &NavMesh, settings: &Settings) -> Result<Vec<PolygonId>> {
     let mut whole = mesh.clone();
     set_mask(&mut whole, &[])?;
-    let ground_near = |&seed: &Vec3| {
-        let problem = || format!("there is no walkable ground near {seed}");
-        Ok(whole.nearest(seed).ok_or_else(|| Error::setting("seeds", problem()))?.polygon)
-    };
-    let reachable =
-        whole.reachable_from(seeds.iter().map(ground_near).collect::<Result<Vec<_>>>()?);
+    let reachable = whole.reachable_from(roots(&whole, settings)?);
     // Ground that flags have closed is on no island, and may yet be opened.
     let cut_off =
         whole.polygons().filter(|&polygon| polygon.is_open() && !reachable.contains(polygon));
@@ -34,10 +73,10 @@ pub(crate) fn set_mask(mesh: &mut NavMesh, hidden: &[PolygonId]) -> Result<()> {
     Ok(mesh.set_hidden(shown, false)?)
 }
 
-/// A mesh that holds only the polygons and links that a seed reaches.
-pub(crate) fn prune(whole: &NavMesh, seeds: &[Vec3]) -> Result<NavMesh> {
+/// A mesh that holds only the polygons and links that pruning keeps.
+pub(crate) fn prune(whole: &NavMesh, settings: &Settings) -> Result<NavMesh> {
     let mut masked = whole.clone();
-    set_mask(&mut masked, &unreachable(whole, seeds)?)?;
+    set_mask(&mut masked, &unreachable(whole, settings)?)?;
     let tiles: Result<Vec<_>> =
         masked.tiles().filter_map(|tile| shown_part(&masked, tile).transpose()).collect();
     let mut pruned = NavMesh::from_tiles(whole.settings().clone(), tiles?)?;

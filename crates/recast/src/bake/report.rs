@@ -107,11 +107,19 @@ impl Tally {
 pub struct Report {
     pub(super) tally: Tally,
     pub(super) cell_area: f64,
-    pub(super) triangles: usize,
     pub(super) warnings: Vec<String>,
+    pub(super) diagnosis: String,
 }
 
 impl Report {
+    pub(super) fn new(mut tally: Tally, cell_size: f32) -> Self {
+        // To the stages, a part that only blocks is as a slope that is too steep.
+        let marked = tally.removed(Removal::Unwalkable).min(tally.removed(Removal::TooSteep));
+        tally.remove(Removal::TooSteep, -marked);
+        let cell_area = f64::from(cell_size) * f64::from(cell_size);
+        Self { tally, cell_area, warnings: Vec::new(), diagnosis: String::new() }
+    }
+
     /// The time spent in `stage`, added up over all threads. `None` where there is no clock.
     pub fn time(&self, stage: Stage) -> Option<Duration> {
         HAS_CLOCK.then_some(self.tally.times[stage as usize])
@@ -120,7 +128,8 @@ impl Report {
     /// The area, seen from above, that was removed for `reason`.
     ///
     /// Walls count as too steep where nothing walkable lies in the same cells. Several floors
-    /// without headroom in one solid span count once.
+    /// without headroom in one solid span count once. What is marked unwalkable is measured on its
+    /// triangles, so pieces that overlap count twice.
     pub fn removed(&self, reason: Removal) -> f32 {
         (self.tally.cells[reason as usize] * self.cell_area) as f32
     }
@@ -132,19 +141,9 @@ impl Report {
         self.warnings.iter().map(String::as_str)
     }
 
-    /// The last reason for which any surface was removed: in an empty bake, the one that finished it.
-    fn last_removal(&self) -> Option<Removal> {
-        Removal::ALL.iter().rev().copied().find(|&reason| self.removed(reason) > 0.0)
-    }
-
-    pub(crate) fn diagnosis(&self) -> String {
-        match self.last_removal() {
-            Some(reason) => {
-                format!("the last of the ground was removed because {reason}; {}", reason.advice())
-            }
-            None if self.triangles == 0 => "the level has no triangles".into(),
-            None => "no triangle lies within the bounds; change bounds".into(),
-        }
+    /// Why an empty bake is empty.
+    pub(crate) fn diagnosis(&self) -> &str {
+        &self.diagnosis
     }
 }
 

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use detour::{Link, NavMesh};
 use serde::{Deserialize, Serialize};
 
+use super::diagnosis::unwalkable_cells;
 use super::links::keys_of;
 use super::report::Tally;
 use super::{BAKER_VERSION, Baker, Bin, bin_triangles};
@@ -74,6 +75,9 @@ impl Baker<'_> {
         let mut others = bin_triangles(level, &self.rules, &self.settings.volumes)?;
         let own: Vec<Bin> = others.drain(self.share(&others, number, count)).collect();
         let mut tally = Tally::default();
+        if number == 1 {
+            tally.remove(Removal::Unwalkable, unwalkable_cells(level, &self.rules));
+        }
         let tiles = self.bake_tiles(level, &own, &mut tally)?;
         let mesh = NavMesh::from_tiles(self.settings.for_mesh(level.conversion()), tiles)?;
         let manifest = Manifest {

@@ -37,11 +37,11 @@ pub(super) fn of_distance(cells: f32) -> Colour {
 
 pub(super) fn of_removal(reason: Removal) -> Colour {
     match reason {
-        Removal::TooSteep => YELLOW,
+        Removal::TooSteep | Removal::Unwalkable => YELLOW,
         Removal::LowCeiling | Removal::Obstacle => PURPLE,
-        Removal::Ledge => VERMILION,
-        Removal::NearWall => ORANGE,
-        Removal::OutOfBounds | Removal::TooSmall | Removal::Pruned => DARK,
+        Removal::Ledge | Removal::Crack => VERMILION,
+        Removal::NearWall | Removal::OutlineError => ORANGE,
+        Removal::OutOfBounds | Removal::TooSmall | Removal::Pruned | Removal::SmallIsland => DARK,
     }
 }
 

@@ -104,7 +104,8 @@ pub struct Settings {
     /// Whether closed shapes that face outward are solid, so that no ground lies inside crates and
     /// walls. Default false.
     pub fill_closed_shapes: bool,
-    /// Islands with less area than this are dropped, across tile borders too. Default 0.
+    /// Islands with less area than this are pruned, across tile borders too, unless links lead there
+    /// from a larger one. Where there are [`seeds`](Self::seeds), they alone decide. Default 0.
     pub min_island_area: f32,
 }
 
@@ -179,6 +180,11 @@ impl Settings {
     /// The height of a voxel: [`cell_height`](Self::cell_height), or what it defaults to.
     pub fn effective_cell_height(&self) -> f32 {
         self.cell_height.unwrap_or(self.agent_height / 10.0)
+    }
+
+    /// [`max_crack`](Self::max_crack), or what it defaults to.
+    pub(crate) fn effective_max_crack(&self) -> f32 {
+        self.max_crack.unwrap_or(self.agent_radius / 2.0)
     }
 
     /// Checks every field, as a bake does before it starts.

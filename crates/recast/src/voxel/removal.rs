@@ -8,7 +8,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Removal {
-    /// The triangles there are too steep, face down, or only block.
+    /// The triangles there are too steep, or face down.
     TooSteep,
     /// The ground has a ceiling too low over it, or lies inside a solid.
     LowCeiling,
@@ -24,22 +24,37 @@ pub enum Removal {
     TooSmall,
     /// No seed point reaches it.
     Pruned,
+    /// Its part of the level is marked as one that only blocks.
+    Unwalkable,
+    /// Its island is under the least area, and no link leads there from a larger one.
+    SmallIsland,
+    /// It lies by a narrow gap that the bake did not close. Only [`why`](crate::why()) tells this
+    /// from the ledge that the gap makes.
+    Crack,
+    /// Its cell was kept, but the simplified outline passes it by. Only [`why`](crate::why())
+    /// gives this.
+    OutlineError,
 }
 
 impl Removal {
     /// Every reason, in the order in which a bake applies them.
     pub const ALL: &[Self] = &[
         Self::TooSteep,
+        Self::Unwalkable,
         Self::LowCeiling,
         Self::OutOfBounds,
+        Self::Crack,
         Self::Ledge,
         Self::Obstacle,
         Self::NearWall,
         Self::TooSmall,
+        Self::OutlineError,
         Self::Pruned,
+        Self::SmallIsland,
     ];
 
-    /// The field of [`Settings`](crate::Settings) that most directly governs it.
+    /// The field of [`Settings`](crate::Settings), or the table of a settings file, that most
+    /// directly governs it.
     pub fn setting(self) -> &'static str {
         match self {
             Self::TooSteep => "max_slope",
@@ -50,6 +65,10 @@ impl Removal {
             Self::NearWall => "agent_radius",
             Self::TooSmall => "min_region_area",
             Self::Pruned => "seeds",
+            Self::Unwalkable => "unwalkable",
+            Self::SmallIsland => "min_island_area",
+            Self::Crack => "max_crack",
+            Self::OutlineError => "max_edge_error",
         }
     }
 
@@ -59,13 +78,17 @@ impl Removal {
             Self::TooSteep => {
                 "raise max_slope, or check the level's up axis and that its floors are not wound upside down"
             }
-            Self::LowCeiling => "lower agent_height or cell_height",
+            Self::LowCeiling => "lower agent_height, or if the agent should fit, cell_height",
             Self::OutOfBounds => "widen bounds",
             Self::Ledge => "raise max_climb or lower cell_size",
             Self::Obstacle => "move the obstacle in volumes",
-            Self::NearWall => "lower agent_radius or cell_size, or check the level's scale",
-            Self::TooSmall => "lower min_region_area",
+            Self::NearWall => "lower agent_radius, or check the level's scale",
+            Self::TooSmall => "lower min_region_area, or lower agent_radius to leave more of it",
             Self::Pruned => "add a point there to seeds, or a link that leads there",
+            Self::Unwalkable => "take its node or material out of unwalkable",
+            Self::SmallIsland => "lower min_island_area, or add a link that leads there",
+            Self::Crack => "use the exact fit, with a max_crack as wide as the crack",
+            Self::OutlineError => "lower max_edge_error",
         }
     }
 }
@@ -81,6 +104,10 @@ impl fmt::Display for Removal {
             Self::NearWall => "it is too near a wall or an edge (erosion)",
             Self::TooSmall => "its patch is too small (regions)",
             Self::Pruned => "no seed reaches it (pruning)",
+            Self::Unwalkable => "it is marked unwalkable",
+            Self::SmallIsland => "its island is too small (pruning)",
+            Self::Crack => "it is beside a crack in the ground",
+            Self::OutlineError => "the outline's error leaves it out (contours)",
         })
     }
 }

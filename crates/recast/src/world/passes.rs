@@ -16,10 +16,10 @@ impl World {
     ///
     /// A seed has no ground near it.
     pub fn pruned_mesh(&self) -> Result<NavMesh> {
-        if self.settings().seeds.is_empty() || self.mesh.is_streamed() {
+        if !self.settings().prunes() || self.mesh.is_streamed() {
             return Ok(self.mesh.clone());
         }
-        let mut pruned = prune(&self.mesh_without_overrides(), &self.settings().seeds)?;
+        let mut pruned = prune(&self.mesh_without_overrides(), self.settings())?;
         self.mesh.overrides().try_for_each(|(_, &change)| pruned.add_override(change).map(drop))?;
         Ok(pruned)
     }
@@ -35,7 +35,7 @@ impl World {
                 wanted.iter().map(|&link| self.mesh.add_link(link)).collect::<Result<_, _>>()?;
         }
         self.replace_generated_links()?;
-        if self.masked.take().is_some() && self.settings().seeds.is_empty() {
+        if self.masked.take().is_some() && !self.settings().prunes() {
             set_mask(&mut self.mesh, &[])?;
         }
         self.refresh_mask()
@@ -73,12 +73,15 @@ impl World {
             self.mesh.set_streamed(is_partial);
             self.masked = None;
         }
-        let seeds = &self.context.settings.seeds;
-        if seeds.is_empty() || self.masked == Some(self.mesh.revision()) {
+        let settings = &self.context.settings;
+        if !settings.prunes() || self.masked == Some(self.mesh.revision()) {
             return Ok(());
         }
-        let hidden =
-            if is_partial { None } else { unreachable(&self.mesh_without_overrides(), seeds).ok() };
+        let hidden = if is_partial {
+            None
+        } else {
+            unreachable(&self.mesh_without_overrides(), settings).ok()
+        };
         set_mask(&mut self.mesh, &hidden.unwrap_or_default())?;
         self.masked = Some(self.mesh.revision());
         Ok(())

@@ -77,7 +77,7 @@ impl World {
     }
 
     /// The mesh, for what needs no bake: links, overrides of flags, and search tables. Its tiles
-    /// are the world's to replace, and so is its mask if the settings have seeds.
+    /// are the world's to replace, and so is its mask if the settings prune.
     pub fn mesh_mut(&mut self) -> &mut NavMesh {
         &mut self.mesh
     }

@@ -1,5 +1,6 @@
 //! Bakes small scenes whose meshes can be worked out by hand, and random ones.
 
+mod advice;
 mod borders;
 mod heights;
 mod messages;
@@ -10,3 +11,4 @@ mod scenes;
 mod stored_settings;
 mod volumes;
 mod voxels;
+mod why_between;

@@ -17,10 +17,12 @@ use summary::{BakeSummary, ProfileSummaries};
 
 const EXAMPLES: &str = "\
 Examples:
-  navmesh bake level.glb -o level.nav
+  navmesh bake level.glb                         # writes level.nav
   navmesh bake terrain.obj props.glb -o level.nav --agent-radius 0.4 --up z
   navmesh bake level.gset -o for_detour.bin
   navmesh bake                                   # reads navmesh.toml; see `navmesh init`";
+
+const NAME_THE_MESH: &str = "name the mesh to write with -o, such as -o level.nav";
 
 /// Bake levels into a navigation mesh
 #[derive(Debug, clap::Args)]
@@ -30,6 +32,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "LEVEL")]
     inputs: Vec<PathBuf>,
     /// The mesh to write: .nav, .bin for C++ Detour, or .obj, .gltf or .glb for its surface
+    /// [default: a .nav named after the first level and beside it, unless that exists]
     #[arg(short, long, value_name = "MESH")]
     output: Option<PathBuf>,
     /// Also print the time of each stage and the surface that it removed
@@ -69,7 +72,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         return watch::run(arguments, output);
     }
     let project = arguments.project()?;
-    let jobs = arguments.jobs(&project)?;
+    let jobs = arguments.jobs(&project, &[])?;
     let level = project.load_level()?;
     // Every profile is baked before any is written, so that a failure leaves the old set whole.
     let bakes = jobs.iter().map(|job| in_profile(job.profile, job.bake(&level, arguments)));
@@ -84,14 +87,14 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
 impl Job<'_> {
     /// The file's bytes, and what to say about it.
     fn bake(&self, level: &Level, arguments: &Arguments) -> Result<(Vec<u8>, BakeSummary)> {
-        let (settings, threads) = (&self.profile.settings, arguments.bake.threads);
+        let (settings, flags) = (&self.profile.settings, &arguments.bake);
         if let Some([number, count]) = arguments.shard {
-            let (shard, time) = baking::run(level, settings, threads, |baker| {
+            let (shard, time) = baking::run(level, settings, flags, |baker| {
                 baker.bake_shard(level, number, count)
             })?;
             return Ok((shard.to_bytes(), BakeSummary::new(self, level, shard.mesh(), time)));
         }
-        let (baked, time) = baking::bake(level, settings, threads)?;
+        let (baked, time) = baking::bake(level, settings, flags)?;
         let summary = BakeSummary::new(self, level, &baked.mesh, time);
         let bytes = self
             .format
@@ -116,9 +119,17 @@ impl Arguments {
         Project::open(&self.inputs()?, &self.level, &self.bake)
     }
 
-    fn jobs<'a>(&self, project: &'a Project) -> Result<Vec<Job<'a>>> {
+    /// `written` are the files that this run has made already, and may replace.
+    fn jobs<'a>(&self, project: &'a Project, written: &[PathBuf]) -> Result<Vec<Job<'a>>> {
         let job = |profile| {
             let path = self.destination(project, profile)?;
+            let is_named = self.output.is_some() || project.file.output.is_some();
+            if !is_named && path.symlink_metadata().is_ok() && !written.contains(&path) {
+                return Err(usage(format!(
+                    "{} exists already, so {NAME_THE_MESH}",
+                    path.display()
+                )));
+            }
             let format = match (self.shard, files::extension(&path).as_str()) {
                 (None, _) => self.save.format(&path)?,
                 (Some(_), "shard" | "nav") => MeshFormat::Nav,
@@ -132,11 +143,11 @@ impl Arguments {
     /// Where a profile's mesh goes. Its name replaces `{profile}`, or else goes before the
     /// extension, unless the flags give both the profile and the file.
     fn destination(&self, project: &Project, profile: &Profile) -> Result<PathBuf> {
-        // All shards would write to the settings file's one output.
-        let path =
-            self.output.as_ref().or(project.file.output.as_ref().filter(|_| self.shard.is_none()));
-        let path =
-            path.ok_or_else(|| usage("name the mesh to write with -o, such as -o level.nav"))?;
+        let after_level = || project.file.levels.first().map(|level| level.with_extension("nav"));
+        // All shards would write to the one default.
+        let default =
+            project.file.output.clone().or_else(after_level).filter(|_| self.shard.is_none());
+        let path = &self.output.clone().or(default).ok_or_else(|| usage(NAME_THE_MESH))?;
         let is_exact = self.output.is_some() && self.bake.profile.is_some();
         let path = match (&profile.name, path.to_str().filter(|text| text.contains("{profile}"))) {
             (Some(name), Some(pattern)) => pattern.replace("{profile}", name).into(),

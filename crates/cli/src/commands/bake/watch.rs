@@ -5,6 +5,7 @@
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -16,6 +17,7 @@ use super::Arguments;
 use crate::arguments::{self, UsageError};
 use crate::files::FileWatcher;
 use crate::output::{self, Output, counted};
+use crate::preflight;
 use crate::project::in_profile;
 
 struct Rebaker<'a> {
@@ -24,6 +26,7 @@ struct Rebaker<'a> {
     /// The files as they were when they were last read.
     seen: FileWatcher,
     worlds: BTreeMap<Option<String>, World>,
+    written: Vec<PathBuf>,
 }
 
 /// Runs until the process is interrupted, unless the command line is wrong.
@@ -32,8 +35,13 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<()> {
 }
 
 fn watch(arguments: &Arguments, output: Output) -> Result<()> {
-    let mut rebaker =
-        Rebaker { arguments, output, seen: FileWatcher::default(), worlds: BTreeMap::new() };
+    let mut rebaker = Rebaker {
+        arguments,
+        output,
+        seen: FileWatcher::default(),
+        worlds: BTreeMap::new(),
+        written: Vec::new(),
+    };
     rebaker.seen.follow(arguments.inputs()?);
     let mut first = true;
     loop {
@@ -60,7 +68,7 @@ impl Rebaker<'_> {
         let project = self.arguments.project()?;
         // A file that is watched already keeps its time, which is from before it was read.
         self.seen.follow(project.files());
-        let jobs = self.arguments.jobs(&project)?;
+        let jobs = self.arguments.jobs(&project, &self.written)?;
         let level = project.load_level()?;
         if self.seen.now() != self.seen {
             // It was saved again meanwhile, so what was read may be half of it.
@@ -68,7 +76,7 @@ impl Rebaker<'_> {
         }
         self.worlds.retain(|name, _| jobs.iter().any(|job| job.profile.name == *name));
         for job in jobs {
-            level.warnings(job.profile.settings.agent_height).iter().for_each(output::warn);
+            preflight::run(&level, &job.profile.settings, self.arguments.bake.force)?;
             let start = Instant::now();
             let world = self.worlds.entry(job.profile.name.clone());
             let (mesh, changed_tiles) =
@@ -76,6 +84,9 @@ impl Rebaker<'_> {
             let bake_ms = output::milliseconds(start.elapsed());
             output::warn_of_loose_links(&mesh);
             job.format.save(&mesh, &job.path)?;
+            if !self.written.contains(&job.path) {
+                self.written.push(job.path.clone());
+            }
             let (tiles, output) = (mesh.tile_count(), job.path.display().to_string());
             let profile = job.profile.name.clone();
             self.output.print(&Rebaked { profile, output, changed_tiles, tiles, bake_ms })?;
@@ -94,14 +105,9 @@ fn reload(
         Entry::Vacant(place) => (None, place.insert(World::new(level, settings)?)),
         Entry::Occupied(mut old) => (Some(old.get_mut().reload(level, settings)?), old.into_mut()),
     };
-    ensure!(
-        world.mesh().polygon_count() > 0,
-        "nothing is walkable; a bake without --watch says why"
-    );
-    Ok((
-        world.pruned_mesh()?,
-        changed.map_or(world.mesh().tile_count(), |changes| changes.tiles().len()),
-    ))
+    let mesh = world.pruned_mesh()?;
+    ensure!(mesh.polygon_count() > 0, "nothing is walkable; a bake without --watch says why");
+    Ok((mesh, changed.map_or(world.mesh().tile_count(), |changes| changes.tiles().len())))
 }
 
 #[derive(Serialize)]

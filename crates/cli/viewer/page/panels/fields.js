@@ -71,6 +71,7 @@ export const GROUPS = {
       unit: "units²",
       automatic: (settings) => 64 * cell(settings) ** 2,
     }),
+    setting("min_island_area", "Least island", "Without seeds, smaller islands are pruned.", { unit: "units²" }),
     setting("merge_region_area", "Merge below", "Smaller regions join a neighbour.", {
       unit: "units²",
       automatic: (settings) => 400 * cell(settings) ** 2,

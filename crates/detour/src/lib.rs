@@ -12,6 +12,7 @@ mod error;
 mod export;
 mod file;
 mod handmade;
+mod hierarchy;
 #[doc(hidden)]
 pub mod internal;
 mod mesh;
@@ -37,6 +38,8 @@ pub use mesh::{
     Reachable, Revision, SavedChanges, Side, Tile, TileBuilder, TileKey, TilePolygon, Up,
 };
 pub use path::{CrossingKind, Path, PathLink, PathStatus, Waypoint, WaypointKind};
-pub use query::{Exploration, NearestWall, PointSampler, Query, Reached, Search};
+pub use query::{
+    CostField, Exploration, NearestWall, PointSampler, PreparedFilter, Query, Reached, Search,
+};
 pub use summary::{AreaSummary, MeshSummary};
 pub use surface::{Ray, Wall};

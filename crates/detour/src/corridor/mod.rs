@@ -80,8 +80,7 @@ impl Corridor {
         self.reset(self.position);
         let [start, end] = ends(path)?;
         mesh.require(end.polygon)?;
-        step::of_path(mesh, path, |step| self.steps.push_back(step))
-            .inspect_err(|_| self.steps.clear())?;
+        step::of_path(mesh, path, &mut self.steps).inspect_err(|_| self.steps.clear())?;
         (self.position, self.goal) = (start, end);
         Ok(())
     }

@@ -74,7 +74,7 @@ impl Corridor {
         *kept = path;
         found?;
         new.clear();
-        step::of_path(mesh, kept, |step| new.push_back(step))?;
+        step::of_path(mesh, kept, new)?;
         let is_other_way = kept.is_complete() && !new.iter().eq(self.steps.range(..anchor.step));
         Ok(is_other_way && self.adopt(&mut query.shortcuts, mesh, anchor, filter))
     }

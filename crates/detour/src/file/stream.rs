@@ -188,6 +188,9 @@ impl<R: Read + Seek> Streamer<R> {
         if !unload.is_empty() || mesh.tile_count() < self.head.index.len() {
             mesh.set_streamed(true);
         }
+        if !mesh.has_manual_repair() {
+            mesh.repair_tables(usize::MAX);
+        }
         Ok(())
     }
 

@@ -94,7 +94,6 @@ impl NavMesh {
         self.begin_edit(Edit::Tiles);
         let mut touched: Vec<Tile> =
             remove.into_iter().filter_map(|key| self.take_out(key)).collect();
-        self.tables = None;
         self.exact_tables = None;
         for tile in insert {
             touched.extend(self.take_out(tile.key()));

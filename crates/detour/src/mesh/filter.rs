@@ -1,5 +1,7 @@
 //! Which ground a query may use, and what it costs.
 
+use std::any::Any;
+
 use crate::{Error, Link, Polygon};
 
 /// Decides where a query may go and what that costs. [`AreaFilter`] serves most needs.
@@ -35,6 +37,41 @@ pub trait Filter {
     /// need not ask about each polygon of a mesh for which that always holds.
     fn fixed_cost(&self, _area: u8, _flags: u32) -> Option<f32> {
         None
+    }
+
+    /// Lets a search recognise this crate's own filters.
+    #[doc(hidden)]
+    fn library_filter(&self) -> Option<&dyn Any> {
+        None
+    }
+}
+
+/// Any filter as one of known size, for code that is not worth compiling for each type.
+pub(crate) struct Borrowed<'a, F: ?Sized>(pub(crate) &'a F);
+
+impl<F: Filter + ?Sized> Filter for Borrowed<'_, F> {
+    fn allows(&self, polygon: Polygon<'_>) -> bool {
+        self.0.allows(polygon)
+    }
+
+    fn cost(&self, polygon: Polygon<'_>) -> f32 {
+        self.0.cost(polygon)
+    }
+
+    fn least_cost(&self) -> f32 {
+        self.0.least_cost()
+    }
+
+    fn link_cost(&self, link: &Link, length: f32) -> Option<f32> {
+        self.0.link_cost(link, length)
+    }
+
+    fn fixed_cost(&self, area: u8, flags: u32) -> Option<f32> {
+        self.0.fixed_cost(area, flags)
+    }
+
+    fn library_filter(&self) -> Option<&dyn Any> {
+        self.0.library_filter()
     }
 }
 
@@ -141,6 +178,11 @@ impl Filter for AreaFilter {
     #[inline]
     fn fixed_cost(&self, area: u8, flags: u32) -> Option<f32> {
         self.admits(flags).then(|| self.area_cost(area))
+    }
+
+    #[inline]
+    fn library_filter(&self) -> Option<&dyn Any> {
+        Some(self)
     }
 }
 

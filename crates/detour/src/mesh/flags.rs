@@ -59,7 +59,6 @@ impl NavMesh {
         let revision = self.revision;
         self.change_polygons(polygons, |state| state.hidden = hidden)?;
         if !hidden && self.revision != revision {
-            self.tables = None;
             self.exact_tables = None;
         }
         Ok(())
@@ -144,7 +143,6 @@ impl NavMesh {
         }
         let (index, bounds) = (slot.key.index, slot.tile.bounds());
         if pairs().any(|(old, new)| old.hidden && !new.hidden) {
-            self.tables = None;
             self.exact_tables = None;
         }
         self.begin_edit(Edit::Polygons);

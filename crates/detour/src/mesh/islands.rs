@@ -268,6 +268,13 @@ impl NavMesh {
         self.columns.at(column).next().is_some()
     }
 
+    /// Whether a point is over a column of a streamed mesh that has no tile.
+    pub(crate) fn is_unloaded(&self, point: Vec3) -> bool {
+        self.is_streamed()
+            && super::in_range(point)
+            && !self.has_column(self.settings().column_at(point))
+    }
+
     /// Whether an edge is on the border of a column that has no tile.
     pub(crate) fn faces_empty_column(&self, polygon: Polygon<'_>, edge: usize) -> bool {
         polygon.ring()[edge].border().is_some_and(|border| {

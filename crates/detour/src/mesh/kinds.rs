@@ -6,6 +6,9 @@ use std::sync::Arc;
 use super::tile::PolygonState;
 use crate::Link;
 
+/// With more kinds than this, reading them would cost a search more than it saves.
+const MOST_KINDS: usize = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Carrier {
     Ground,
@@ -26,6 +29,12 @@ pub(crate) struct Kind {
 pub(crate) struct Kinds(Arc<Vec<(Kind, isize)>>);
 
 impl Kinds {
+    /// Every kind, unless there are very many.
+    #[inline]
+    pub(crate) fn few(&self) -> Option<impl Iterator<Item = Kind> + Clone> {
+        (self.0.len() <= MOST_KINDS).then(|| self.0.iter().map(|&(kind, _)| kind))
+    }
+
     /// Adds polygons with a `sign` of 1, or takes them away with -1.
     pub(super) fn count_polygons(&mut self, states: &[PolygonState], sign: isize) {
         for run in states.chunk_by(|a, b| a.to_bits() == b.to_bits()).filter(|run| run[0].is_open())

@@ -11,7 +11,7 @@ use super::columns::Columns;
 use super::fingerprint::Fingerprint;
 use super::revision::Edit;
 use super::slot::Exit;
-use crate::{Error, LinkId, NavMesh, Polygon, Position};
+use crate::{Error, Filter, LinkId, NavMesh, Polygon, Position};
 
 /// A way between two places that is not a walk: a jump, a ladder, a lift or a teleporter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -175,13 +175,11 @@ impl NavMesh {
         let old = *self.links.entries.get(id.0).ok_or(Error::StaleLink(id))?;
         self.begin_edit(Edit::SetLink);
         self.revision.record(link.fingerprint().with_pair(id.to_bits()));
-        let tables = self.tables.clone();
         let exact_tables = self.exact_tables.clone();
         self.unregister_link(id.0.index);
         self.links.entries.at_mut(id.0.index).link = link;
         self.register_link(id.0.index);
         if (self.links.entries.at(id.0.index).ends, link.cost) == (old.ends, old.link.cost) {
-            self.tables = tables;
             self.exact_tables = exact_tables;
         }
         Ok(())
@@ -238,6 +236,26 @@ impl NavMesh {
         exits.iter().filter_map(|exit| {
             let attached = self.links.entries.at(exit.link);
             Some((attached.id, attached.way_from(exit.end)?))
+        })
+    }
+
+    /// The ways from a polygon by the links that a filter allows, onto ground that it allows. Each
+    /// comes with its place among the tile's exits, and its cost.
+    #[inline]
+    pub(crate) fn allowed_links<'a>(
+        &'a self,
+        polygon: Polygon<'a>,
+        filter: &'a (impl Filter + ?Sized),
+    ) -> impl Iterator<Item = (usize, [Position; 2], f32)> + 'a {
+        let exits = polygon.slot.exits.as_deref().map_or(&[][..], Vec::as_slice);
+        let first = exits.partition_point(|exit| exit.polygon < polygon.index);
+        let own = exits[first..].iter().take_while(move |exit| exit.polygon == polygon.index);
+        (first..).zip(own).filter_map(move |(place, exit)| {
+            let attached = self.links.entries.at(exit.link);
+            let [entry, landing] = attached.way_from(exit.end)?;
+            self.known(landing.polygon).passes(filter).then_some(())?;
+            let cost = filter.link_cost(&attached.link, entry.point.distance(landing.point))?;
+            Some((place, [entry, landing], super::clamp_cost(cost)))
         })
     }
 
@@ -309,7 +327,6 @@ impl NavMesh {
         }
         self.links.entries.at_mut(index).ends = ends;
         if !ends.contains(&None) {
-            self.tables = None;
             self.exact_tables = None;
         }
         for (positions, present) in [(old, false), (ends, true)] {

@@ -1,7 +1,9 @@
 //! The answer to a path search: a corridor of polygons, and the string pulled through it.
 
 mod crossings;
+mod draft;
 pub(crate) mod funnel;
+mod refraction;
 pub(crate) mod step;
 
 use std::fmt;
@@ -9,7 +11,9 @@ use std::fmt;
 use glam::Vec3;
 
 pub use self::crossings::CrossingKind;
+pub(crate) use self::draft::{Crossing, Draft};
 use self::funnel::{lies_on, next_corner, slack};
+pub(crate) use self::refraction::refract;
 use crate::mesh::check_point;
 use crate::{Error, Filter, LinkId, NavMesh, PolygonId, Position, plan};
 
@@ -68,6 +72,12 @@ impl PathLink {
     pub(crate) fn new(mesh: &NavMesh, link: u32, end: u8, step: usize) -> Option<Self> {
         let attached = mesh.links.entries.at(link);
         attached.way_from(end).map(|[entry, exit]| Self { step, link: attached.id, entry, exit })
+    }
+
+    /// The way by one of the exits of a polygon's tile.
+    pub(crate) fn by_exit(mesh: &NavMesh, polygon: PolygonId, place: usize) -> Option<Self> {
+        let exit = mesh.known(polygon).slot.exits.as_ref()?.get(place)?;
+        Self::new(mesh, exit.link, exit.end, 0)
     }
 
     pub(crate) fn length(&self) -> f32 {

@@ -57,22 +57,31 @@ impl Step {
     }
 }
 
-/// Visits a step for each polygon of a path but the last.
+/// Adds a step for each polygon of a path but the last. A path may cross a portal and come straight
+/// back, to use cheaper ground beside it; a string cannot, so such steps are left out.
 pub(crate) fn of_path(
     mesh: &NavMesh,
     path: &Path,
-    mut visit: impl FnMut(Step),
+    steps: &mut VecDeque<Step>,
 ) -> Result<(), Error> {
     let mut links = path.links().iter().peekable();
     for (index, pair) in path.polygons().windows(2).enumerate() {
         let from = mesh.require(pair[0])?;
-        visit(match links.next_if(|link| link.step == index) {
+        let step = match links.next_if(|link| link.step == index) {
             Some(link) => Step {
                 polygon: pair[0],
                 way: Way::Link(link.link, [link.entry.point, link.exit.point]),
             },
             None => Step::through_portal(from, pair[1]).ok_or(Error::StalePolygon(pair[1]))?,
-        });
+        };
+        let is_portal = |step: &Step| matches!(step.way, Way::Portal(_));
+        match steps
+            .back()
+            .filter(|last| last.polygon == pair[1] && is_portal(last) && is_portal(&step))
+        {
+            Some(_) => _ = steps.pop_back(),
+            None => steps.push_back(step),
+        }
     }
     Ok(())
 }

@@ -1,21 +1,26 @@
 //! A* over portals, for any filter.
 //!
 //! A node sits on a portal where the way from its parent to the goal would cross it, rather than
-//! at the middle. The costs of rival corridors then stay close to those of their pulled strings,
+//! at the middle, and where the cost changes it is refracted. The costs of rival corridors then stay close to those of their pulled strings,
 //! whatever the size and shape of the polygons.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
-use super::heuristic::Heuristic;
+use super::heuristic::Estimator;
 use crate::mesh::clamp_cost;
-use crate::scratch::Marks;
-use crate::scratch::OpenList;
-use crate::{Filter, NavMesh, Path, PathLink, Polygon, PolygonId, Position, plan};
+use crate::path::{Crossing, Draft, refract};
+use crate::scratch::{Marks, OpenList};
+use crate::{Filter, NavMesh, PathLink, Polygon, PolygonId, Position, plan};
 
 const START: u32 = 0;
 const GOAL: u32 = 1;
 /// Nodes keep this share of a portal away from its ends, where a path would hug every vertex.
 const MARGIN: f32 = 0.1;
+
+/// In a polygon with more link ends than this, only the first few arrivals weigh all the links.
+/// Otherwise the work would grow with the square of their number.
+const MANY_LINKS: usize = 16;
+const ARRIVALS_AMONG_MANY_LINKS: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -24,10 +29,11 @@ struct Node {
     /// The cost plus the estimate of the rest.
     total: f32,
     parent: u32,
-    /// The polygon that it enters.
+    /// The polygon that it enters, and the cost of a unit there.
     polygon: PolygonId,
-    /// The link's index and the end at which it is entered, if it came by one.
-    link: Option<(u32, u8)>,
+    rate: f32,
+    /// The link's place among the exits of the parent's tile, if it came by one.
+    link: Option<u32>,
     expanded: bool,
 }
 
@@ -41,27 +47,31 @@ const CROSSED: Mark = GOAL;
 pub(super) struct AStar {
     nodes: Vec<Node>,
     marks: Marks<Mark>,
+    /// For each polygon with many links, how often it has been expanded.
+    arrivals: Marks<u32>,
     open: OpenList,
-    heuristic: Heuristic,
+    trail: Vec<u32>,
 }
 
 impl AStar {
-    pub(super) fn begin(&mut self, start: Position, goal: Position, heuristic: Heuristic) {
-        let node = |end: Position, cost| Node {
-            point: end.point,
+    /// `rate` is the cost of a unit in the start's polygon.
+    pub(super) fn begin(&mut self, start: Position, rate: f32, goal: Position) {
+        let node = |Position { point, polygon }, cost| Node {
+            point,
             cost,
             total: cost,
             parent: START,
-            polygon: end.polygon,
+            polygon,
+            rate,
             link: None,
             expanded: false,
         };
         self.nodes.clear();
         self.nodes.extend([node(start, 0.0), node(goal, f32::INFINITY)]);
         self.marks.clear();
+        self.arrivals.clear();
         self.open.clear();
         self.open.push(0.0, START);
-        self.heuristic = heuristic;
     }
 
     /// Expands nodes while the budget lasts. Once the search is over, says whether it arrived.
@@ -69,6 +79,7 @@ impl AStar {
         &mut self,
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
+        estimator: &mut impl Estimator,
         budget: &mut usize,
     ) -> Option<bool> {
         while *budget > 0 {
@@ -78,7 +89,7 @@ impl AStar {
                 Some((_, index)) if self.nodes[index as usize].expanded => {}
                 Some((_, index)) => {
                     *budget -= 1;
-                    self.expand(mesh, filter, index);
+                    self.expand(mesh, filter, estimator, index);
                 }
             }
         }
@@ -86,32 +97,33 @@ impl AStar {
     }
 
     #[inline]
-    fn expand(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized), index: u32) {
+    fn expand(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        estimator: &mut impl Estimator,
+        index: u32,
+    ) {
         self.nodes[index as usize].expanded = true;
         let node = self.nodes[index as usize];
         let polygon = mesh.known(node.polygon);
-        let rate = clamp_cost(filter.cost(polygon));
-        let cost_to = |point| node.cost + rate * plan::distance(node.point, point);
+        let cost_to = |point| node.cost + node.rate * plan::distance(node.point, point);
         let came_from = (index != START && node.link.is_none())
             .then(|| self.nodes[node.parent as usize].polygon);
-        let child = |point, cost, polygon| Node {
-            point,
-            cost,
-            polygon,
-            parent: index,
-            link: None,
-            expanded: false,
-            total: cost,
+        let mut child = |beyond: Polygon<'_>, rate, point, cost, link| {
+            let (total, polygon) = (cost + estimator.estimate(beyond, point), beyond.id());
+            Node { point, cost, total, parent: index, polygon, rate, link, expanded: false }
         };
 
         let goal = &mut self.nodes[GOAL as usize];
-        if node.polygon == goal.polygon && cost_to(goal.point) < goal.cost {
-            *goal = child(goal.point, cost_to(goal.point), goal.polygon);
-            self.open.push(goal.total, GOAL);
+        let target = goal.point;
+        if node.polygon == goal.polygon && cost_to(target) < goal.cost {
+            (goal.cost, goal.parent) = (cost_to(target), index);
+            self.open.push(goal.cost, GOAL);
         }
 
-        let exits = polygon.slot.exits.as_deref().map_or(&[][..], Vec::as_slice);
-        let block = self.marks.block(node.polygon.slot, polygon.portal_limit() + exits.len());
+        let exit_count = polygon.slot.exits.as_ref().map_or(0, |exits| exits.len());
+        let block = self.marks.block(node.polygon.slot, polygon.portal_limit() + exit_count);
         polygon.for_each_portal(
             #[inline(always)]
             |number, portal| {
@@ -119,35 +131,39 @@ impl AStar {
                 if Some(portal.neighbour) == came_from {
                     self.close(mark);
                 } else if self.is_pending(mark)
-                    && mesh.beside(polygon, portal.neighbour).passes(filter)
+                    && let beyond = mesh.beside(polygon, portal.neighbour)
+                    && beyond.passes(filter)
                 {
-                    let point = crossing(node.point, self.heuristic.goal, portal.start, portal.end);
-                    self.offer(mark, child(point, cost_to(point), portal.neighbour));
+                    let (rate, ends) =
+                        (clamp_cost(filter.cost(beyond)), [portal.start, portal.end]);
+                    let share = match rate == node.rate {
+                        true => crossing(node.point, target, ends),
+                        false => refract([node.point, target], ends, [node.rate, rate]),
+                    };
+                    let point = portal.start + (portal.end - portal.start) * keep_off_ends(share);
+                    self.offer(mark, child(beyond, rate, point, cost_to(point), None));
                 }
             },
         );
 
-        let first = exits.partition_point(|exit| exit.polygon < polygon.index);
-        for (number, exit) in
-            (first..).zip(exits[first..].iter().take_while(|exit| exit.polygon == polygon.index))
-        {
-            let (attached, mark) =
-                (mesh.links.entries.at(exit.link), block + polygon.portal_limit() + number);
-            if let Some([entry, landing]) = attached.way_from(exit.end)
-                && self.is_pending(mark)
-                && mesh.known(landing.polygon).passes(filter)
-                && let Some(link_cost) =
-                    filter.link_cost(&attached.link, entry.point.distance(landing.point))
-            {
-                let cost = cost_to(entry.point) + clamp_cost(link_cost);
-                self.offer(
-                    mark,
-                    Node {
-                        link: Some((exit.link, exit.end)),
-                        ..child(landing.point, cost, landing.polygon)
-                    },
-                );
+        if exit_count > 0 && self.may_weigh_links(polygon) {
+            for (place, [entry, exit], link_cost) in mesh.allowed_links(polygon, filter) {
+                let (mark, beyond) =
+                    (block + polygon.portal_limit() + place, mesh.known(exit.polygon));
+                if self.is_pending(mark) {
+                    let (rate, cost) =
+                        (clamp_cost(filter.cost(beyond)), cost_to(entry.point) + link_cost);
+                    self.offer(mark, child(beyond, rate, exit.point, cost, Some(place as u32)));
+                }
             }
+        }
+    }
+
+    fn may_weigh_links(&mut self, polygon: Polygon<'_>) -> bool {
+        polygon.slot.exits_from(polygon.index).len() <= MANY_LINKS || {
+            let arrivals = self.arrivals.of(polygon);
+            *arrivals += 1;
+            *arrivals <= ARRIVALS_AMONG_MANY_LINKS
         }
     }
 
@@ -170,8 +186,7 @@ impl AStar {
     }
 
     #[inline(always)]
-    fn offer(&mut self, mark: usize, mut node: Node) {
-        node.total = node.cost + self.heuristic.at(node.point);
+    fn offer(&mut self, mark: usize, node: Node) {
         let index = self.marks.at(mark);
         if *index == UNSEEN {
             *index = self.nodes.len() as u32;
@@ -184,11 +199,13 @@ impl AStar {
         self.open.push(node.total, *index);
     }
 
-    /// Offers every node to a search for the one nearest to a target.
-    pub(super) fn offer_nodes(&self, mesh: &NavMesh, nearest: &mut Nearest) {
+    /// The node whose polygon comes closest to a target, and the closest place there.
+    pub(super) fn nearest(&self, mesh: &NavMesh, start: Position, target: Vec3) -> (u32, Position) {
+        let mut nearest = Nearest::new(start, target);
         for (index, node) in (0..).zip(&self.nodes).filter(|&(index, _)| index != GOAL) {
             nearest.offer(mesh.known(node.polygon), index, node.cost, node.point);
         }
+        nearest.best
     }
 
     /// The polygons that the search has entered, some more than once.
@@ -201,38 +218,47 @@ impl AStar {
         self.nodes[GOAL as usize].parent
     }
 
-    /// Writes the corridor to a node, and its portals.
-    pub(super) fn trace(&self, mesh: &NavMesh, last: u32, path: &mut Path) {
-        let parent = |&index: &u32| (index != START).then(|| self.nodes[index as usize].parent);
-        for node in
-            std::iter::successors(Some(last), parent).map(|index| &self.nodes[index as usize])
-        {
-            path.polygons.push(node.polygon);
-            path.links.extend(
-                node.link
-                    .and_then(|(link, end)| PathLink::new(mesh, link, end, path.polygons.len())),
-            );
+    /// Writes the corridor to a node over a draft.
+    pub(super) fn trace(&mut self, mesh: &NavMesh, last: u32, draft: &mut Draft) {
+        let parent = |&index: &u32| Some(self.nodes[index as usize].parent);
+        self.trail.clear();
+        self.trail
+            .extend(std::iter::successors(Some(last), parent).take_while(|&index| index != START));
+        let Node { point, polygon, rate, .. } = self.nodes[START as usize];
+        draft.begin(Position { point, polygon }, rate);
+        for node in self.trail.iter().rev().map(|&index| &self.nodes[index as usize]) {
+            let from = draft.last_polygon();
+            if let Some(link) =
+                node.link.and_then(|place| PathLink::by_exit(mesh, from, place as usize))
+            {
+                draft.push_link(link, node.rate);
+            } else if let Some(portal) = mesh.known(from).portal_to(node.polygon) {
+                let (portal, point) = ([portal.start, portal.end], node.point.xz());
+                draft.push(
+                    node.polygon,
+                    node.rate,
+                    Crossing { portal, point, on_wall: [false; 2] },
+                );
+            }
         }
-        path.turn_corridor_round();
-        path.find_portals(mesh);
     }
 }
 
 /// Picks the node whose polygon comes closest to a target, and of equals the cheapest.
-pub(super) struct Nearest {
+struct Nearest {
     target: Vec3,
     /// The squared distance and the cost.
     score: (f32, f32),
     /// The node, and the closest place in its polygon.
-    pub(super) best: (u32, Position),
+    best: (u32, Position),
 }
 
 impl Nearest {
-    pub(super) fn new(start: Position, target: Vec3) -> Self {
+    fn new(start: Position, target: Vec3) -> Self {
         Self { target, score: (f32::INFINITY, 0.0), best: (START, start) }
     }
 
-    pub(super) fn offer(&mut self, polygon: Polygon<'_>, node: u32, cost: f32, point: Vec3) {
+    fn offer(&mut self, polygon: Polygon<'_>, node: u32, cost: f32, point: Vec3) {
         if plan::distance_squared(polygon.shape().clamp(self.target), self.target) <= self.score.0 {
             let place = polygon.closest_point(self.target);
             let score = (
@@ -246,20 +272,19 @@ impl Nearest {
     }
 }
 
-/// Where the shortest way from `from` to `goal` by a portal's line meets it, kept off the ends.
+/// The share of the way along a portal at which the shortest way from `from` to `goal` meets its line.
 #[inline]
-fn crossing(from: Vec3, goal: Vec3, start: Vec3, end: Vec3) -> Vec3 {
+fn crossing(from: Vec3, goal: Vec3, [start, end]: [Vec3; 2]) -> f32 {
     let along = end - start;
     // Taking both distances as positive mirrors a goal that is behind the portal.
     let [before, after] = [from, goal].map(|point| plan::cross(along, point - start).abs());
     let reach = plan::dot(along, from - start) * after + plan::dot(along, goal - start) * before;
-    let share = reach / ((before + after) * plan::dot(along, along));
-    start + along * keep_off_ends(share)
+    reach / ((before + after) * plan::dot(along, along))
 }
 
 /// Limits a share of a portal's length. One that is NaN, as on a portal of no length, is limited too.
 #[inline]
-pub(super) fn keep_off_ends(share: f32) -> f32 {
+fn keep_off_ends(share: f32) -> f32 {
     let share = if share > MARGIN { share } else { MARGIN };
     if share < 1.0 - MARGIN { share } else { 1.0 - MARGIN }
 }

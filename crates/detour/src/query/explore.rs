@@ -224,15 +224,13 @@ impl Exploration {
                 self.offer(beyond, child(entry, cost_to(point), None));
             }
         });
-        for (link, [entry, exit]) in mesh.links_from(polygon) {
-            let (beyond, length) = (mesh.known(exit.polygon), entry.point.distance(exit.point));
-            if [entry, exit].iter().all(|end| meets(end.point, end.point))
-                && beyond.passes(filter)
-                && let Some(link_cost) =
-                    mesh.link(link).and_then(|link| filter.link_cost(link, length))
-            {
-                let link = Some(PathLink { step: 0, link, entry, exit });
-                self.offer(beyond, child(exit, cost_to(entry.point) + clamp_cost(link_cost), link));
+        for (place, [entry, exit], link_cost) in mesh.allowed_links(polygon, filter) {
+            if [entry, exit].iter().all(|end| meets(end.point, end.point)) {
+                let link = PathLink::by_exit(mesh, here.polygon, place);
+                self.offer(
+                    mesh.known(exit.polygon),
+                    child(exit, cost_to(entry.point) + link_cost, link),
+                );
             }
         }
         Some((here, cost))

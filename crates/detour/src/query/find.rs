@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::planner::Task;
-use crate::mesh::in_range;
+use super::task::Task;
+use crate::mesh::Borrowed;
 use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, Query};
 
 impl NavMesh {
@@ -56,22 +56,10 @@ impl Query {
         let [start, goal] = [from.into(), target]
             .map(|point| mesh.nearest_within(point, mesh.snap_reach(), filter));
         let Some(start) = start else { return PathStatus::OffMesh };
-        let is_unloaded = mesh.is_streamed()
-            && in_range(target)
-            && !mesh.has_column(mesh.settings().column_at(target));
         let task = match goal {
             Some(goal) => Task { start, goal, target: goal.point, status: PathStatus::Complete },
-            None if is_unloaded => {
-                let flood = &mut self.planner.flood;
-                flood.fill(mesh.islands(), [mesh.known(start.polygon)]);
-                let status = if flood.leads_out(mesh.islands()) {
-                    PathStatus::Unloaded
-                } else {
-                    PathStatus::Unreachable
-                };
-                let mut task = Task { start, goal: start, target, status };
-                task.aim_near_target(mesh, filter, flood);
-                task
+            None if mesh.is_unloaded(target) => {
+                Task::towards(mesh, start, target, &Borrowed(filter), &mut self.planner.flood)
             }
             None => return PathStatus::OffMesh,
         };

@@ -1,14 +1,25 @@
-//! The heuristic of A*: a lower bound on the cost to the goal that stays admissible when a link is
-//! cheaper than walking.
+//! The heuristics of A*: the straight line, kept admissible when a link is cheaper than walking,
+//! or the costs in tables that were made for another filter.
 
 use glam::Vec3;
 
+use super::tables::least_cost;
+use crate::hierarchy::{Hierarchy, Potentials};
 use crate::mesh::clamp_cost;
-use crate::{Filter, NavMesh, plan};
+use crate::{Filter, NavMesh, Polygon, plan};
+
+/// Trusting the tables this much more than they deserve saves most of the work, and costs a few
+/// parts in a thousand of length.
+const WEIGHT: f32 = 1.1;
+
+/// An estimate of the cost from a point of a polygon to the goal.
+pub(super) trait Estimator {
+    fn estimate(&mut self, polygon: Polygon<'_>, point: Vec3) -> f32;
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Heuristic {
-    pub(super) goal: Vec3,
+    goal: Vec3,
     pub(super) least_cost: f32,
     shortcuts: Option<Shortcuts>,
 }
@@ -23,8 +34,9 @@ struct Shortcuts {
 }
 
 impl Heuristic {
-    pub(super) fn new(mesh: &NavMesh, goal: Vec3, filter: &(impl Filter + ?Sized)) -> Self {
-        let least_cost = clamp_cost(filter.least_cost());
+    /// It takes time for each link that has a fixed cost.
+    pub(super) fn new(mesh: &NavMesh, goal: Vec3, filter: &dyn Filter) -> Self {
+        let least_cost = least_cost(mesh, filter);
         let mut shortcuts: Option<Shortcuts> = None;
         for attached in mesh.links.priced.iter().map(|&index| mesh.links.entries.at(index)) {
             for [entry, exit] in attached.ways().map(|ends| ends.map(|end| end.point)) {
@@ -48,13 +60,30 @@ impl Heuristic {
 
     #[inline]
     pub(super) fn at(&self, point: Vec3) -> f32 {
-        (self.least_cost * plan::distance(point, self.goal)).min(self.by_shortcut(point))
+        let by_shortcut =
+            self.shortcuts.map_or(f32::INFINITY, |Shortcuts { entries: [low, high], rest }| {
+                self.least_cost * plan::distance(point, point.max(low).min(high)) + rest
+            });
+        (self.least_cost * plan::distance(point, self.goal)).min(by_shortcut)
     }
+}
 
+impl Estimator for Heuristic {
     #[inline]
-    pub(super) fn by_shortcut(&self, point: Vec3) -> f32 {
-        self.shortcuts.map_or(f32::INFINITY, |Shortcuts { entries: [low, high], rest }| {
-            self.least_cost * plan::distance(point, point.max(low).min(high)) + rest
-        })
+    fn estimate(&mut self, _: Polygon<'_>, point: Vec3) -> f32 {
+        self.at(point)
+    }
+}
+
+pub(super) struct Guided<'a> {
+    pub(super) tables: &'a Hierarchy,
+    pub(super) potentials: &'a mut Potentials,
+    pub(super) scale: f32,
+}
+
+impl Estimator for Guided<'_> {
+    #[inline]
+    fn estimate(&mut self, polygon: Polygon<'_>, point: Vec3) -> f32 {
+        clamp_cost(WEIGHT * self.scale * self.potentials.at(self.tables, polygon, point))
     }
 }

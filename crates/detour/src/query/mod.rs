@@ -3,7 +3,9 @@
 mod astar;
 mod exact;
 mod explore;
+mod field;
 mod find;
+mod goal_flood;
 mod goals;
 mod heuristic;
 mod nearby;
@@ -12,11 +14,14 @@ mod random;
 mod sliced;
 mod straight;
 mod tables;
+mod task;
 
 pub use explore::{Exploration, Reached};
+pub use field::CostField;
 pub use nearby::NearestWall;
 pub use random::PointSampler;
 pub use sliced::Search;
+pub use tables::PreparedFilter;
 
 /// Working memory for searches. Keep one for each thread: once warm, it allocates nothing.
 ///

@@ -1,132 +1,74 @@
-//! The stages of a path search, as a machine that can stop after any step: the straight line,
-//! a look at the islands, and A*. One-call and sliced searches both run it, and so agree.
+//! The stages of a path search, as a machine that can stop after any step: the straight line, the
+//! tables, and A*. One-call and sliced searches both run it, and so agree.
 
-use glam::Vec3;
+use std::cell::RefCell;
 
-use super::astar::{AStar, Nearest};
-use super::heuristic::Heuristic;
+use super::astar::AStar;
+use super::goal_flood::GoalFlood;
+use super::heuristic::{Guided, Heuristic};
 use super::straight::StraightWalk;
-use super::tables::Guided;
-use crate::mesh::Flood;
-use crate::mesh::check_point;
-use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, plan};
+use super::tables::{Guide, least_cost, may_refuse, own_tables};
+use super::task::Task;
+use crate::hierarchy::{Direction, Hierarchy, Potentials, Route, Router};
+use crate::mesh::{Borrowed, Flood, clamp_cost};
+use crate::path::Draft;
+use crate::{Filter, NavMesh, Path, PathStatus, Polygon, plan};
 
-/// A search takes this many steps before it asks the islands whether it can succeed, so that a
-/// short one after an edit does not pay for finding them.
-const STEPS_BEFORE_ISLANDS: usize = 64;
+/// A* takes this many steps between looks at whether it can succeed, so that a short search after
+/// an edit does not pay for finding the islands.
+const STEPS_BETWEEN_CHECKS: usize = 64;
+/// From this look on, each floods a quarter as many polygons from the goal.
+const FIRST_FLOODING_CHECK: usize = 3;
+/// After this many goals that were cut off, A* settles the matter alone.
+const MOST_REDIRECTIONS: usize = 8;
+/// With more links of a fixed cost, asking the tables is quicker than seeing whether one could help.
+const MANY_PRICED_LINKS: usize = 64;
+/// What asking the tables counts for, beside a step for each polygon of the answer.
+const STEPS_OF_TABLES: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Stage {
     #[default]
     Fresh,
     Straight,
-    /// With the steps left before the islands are asked, unless they have been.
-    Portals(Option<usize>),
-    Done(Route),
+    /// The tables have answered in one go, and this many steps are still to be counted for that.
+    Counting(usize),
+    /// With the steps so far.
+    AStar(usize),
+    Done(Answer),
 }
 
-/// Which stage holds the corridor.
+/// What holds the corridor.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Route {
+enum Answer {
     Straight,
-    Portals,
+    Draft,
+    AStar,
     Exhausted,
-}
-
-/// What is being searched for.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Task {
-    pub(super) start: Position,
-    /// The goal, or the closest place to it if the islands rule it out.
-    pub(super) goal: Position,
-    /// The goal as it was given.
-    pub(super) target: Vec3,
-    /// What arriving at `goal` means.
-    pub(super) status: PathStatus,
-}
-
-impl Task {
-    /// Checks the ends, and moves any that is outside its polygon into it.
-    #[inline]
-    pub(super) fn new(mesh: &NavMesh, start: Position, goal: Position) -> Result<Self, Error> {
-        let (start, goal) = (clamp_to_polygon(mesh, start)?, clamp_to_polygon(mesh, goal)?);
-        Ok(Self { start, goal, target: goal.point, status: PathStatus::Complete })
-    }
-
-    /// Aims at the closest reachable place if the islands rule the goal out, and says whether so.
-    pub(super) fn redirect(
-        &mut self,
-        mesh: &NavMesh,
-        filter: &(impl Filter + ?Sized),
-        flood: &mut Flood,
-    ) -> bool {
-        let (islands, start, goal) =
-            (mesh.islands(), mesh.known(self.start.polygon), mesh.known(self.goal.polygon));
-        let is_allowed = goal.passes(filter) || goal.id() == start.id();
-        if is_allowed && islands.are_joined(start, goal) || !start.is_open() {
-            return false;
-        }
-        flood.fill(islands, [start]);
-        if is_allowed && flood.contains(islands, goal) {
-            return false;
-        }
-        let may_go_round = mesh.is_streamed()
-            && is_allowed
-            && flood.leads_out(islands)
-            && islands.may_lead_in(goal);
-        self.status = if may_go_round { PathStatus::Unloaded } else { PathStatus::Unreachable };
-        self.aim_near_target(mesh, filter, flood);
-        true
-    }
-
-    /// Aims at the closest place to the target within a flood.
-    pub(super) fn aim_near_target(
-        &mut self,
-        mesh: &NavMesh,
-        filter: &(impl Filter + ?Sized),
-        flood: &Flood,
-    ) {
-        let islands = mesh.islands();
-        let closest = mesh.nearest_in_space(
-            self.target,
-            Vec3::INFINITY,
-            |slot| flood.enters(islands, slot),
-            |polygon| {
-                flood.contains(islands, polygon)
-                    && (filter.allows(polygon) || polygon.id() == self.start.polygon)
-            },
-        );
-        self.goal = closest.unwrap_or(self.start);
-    }
-}
-
-#[inline]
-fn clamp_to_polygon(mesh: &NavMesh, position: Position) -> Result<Position, Error> {
-    let polygon = mesh.require(position.polygon)?;
-    check_point(position.point)?;
-    if polygon.contains(position.point) {
-        return Ok(position);
-    }
-    let clamped = polygon.shape().closest_on_outline(position.point);
-    let is_inside = plan::distance(clamped, position.point) <= 2.0 * plan::rounding(clamped);
-    Ok(if is_inside { position } else { polygon.closest_point(clamped) })
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Planner {
     stage: Stage,
     straight: StraightWalk,
-    portals: AStar,
-    guided: Guided,
-    /// Whether `guided` is at work in place of `portals`.
-    is_guided: bool,
-    pub(super) flood: Flood,
+    /// What the straight line costs, if it can be walked but another way might be cheaper.
+    straight_cost: Option<f32>,
+    router: Router,
+    astar: AStar,
     heuristic: Heuristic,
+    /// The tables that guide A*, if any do.
+    guide: Option<Guide>,
+    potentials: Potentials,
+    pub(super) flood: Flood,
+    goal_flood: GoalFlood,
+    redirections: usize,
+    draft: Draft,
 }
 
 impl Planner {
     pub(super) fn reset(&mut self) {
-        self.stage = Stage::Fresh;
+        (self.stage, self.redirections) = (Stage::Fresh, 0);
+        self.goal_flood.clear();
     }
 
     /// Works while the budget lasts, and says whether the search is over. Every call since the
@@ -142,80 +84,212 @@ impl Planner {
             self.stage = match self.stage {
                 Stage::Done(_) => return true,
                 _ if *budget == 0 => return false,
-                Stage::Fresh => self.begin(mesh, task, filter),
+                Stage::Fresh => {
+                    self.straight.begin(task.start.polygon);
+                    Stage::Straight
+                }
                 Stage::Straight => {
                     match self.straight.run(mesh, [task.start, task.goal], filter, budget) {
                         None => Stage::Straight,
-                        Some(true) => Stage::Done(Route::Straight),
-                        Some(false) => self.begin_search(mesh, task, filter),
+                        Some(is_clear) => {
+                            self.after_straight(mesh, task, &Borrowed(filter), is_clear)
+                        }
                     }
                 }
-                Stage::Portals(Some(0)) if task.redirect(mesh, filter, &mut self.flood) => {
-                    Stage::Fresh
+                Stage::Counting(steps) => {
+                    let counted = steps.min(*budget);
+                    *budget -= counted;
+                    if counted == steps {
+                        Stage::Done(Answer::Draft)
+                    } else {
+                        Stage::Counting(steps - counted)
+                    }
                 }
-                Stage::Portals(Some(0)) => Stage::Portals(None),
-                Stage::Portals(steps) => self.run_portals(mesh, task, filter, steps, budget),
+                Stage::AStar(steps) => self.run_astar(mesh, task, filter, steps, budget),
             };
         }
     }
 
-    fn begin(&mut self, mesh: &NavMesh, task: &Task, filter: &(impl Filter + ?Sized)) -> Stage {
-        self.heuristic = Heuristic::new(mesh, task.goal.point, filter);
-        let line = self.heuristic.least_cost * plan::distance(task.start.point, task.goal.point);
-        if self.heuristic.by_shortcut(task.start.point) < line {
-            return self.begin_search(mesh, task, filter);
-        }
-        self.straight.begin(task.start.polygon);
-        Stage::Straight
-    }
-
-    fn begin_search(
+    fn after_straight(
         &mut self,
         mesh: &NavMesh,
-        task: &Task,
-        filter: &(impl Filter + ?Sized),
+        task: &mut Task,
+        filter: &dyn Filter,
+        is_clear: bool,
     ) -> Stage {
-        self.is_guided =
-            self.guided.begin(mesh, [task.start, task.goal], filter, &self.heuristic).is_some();
-        if !self.is_guided {
-            self.portals.begin(task.start, task.goal, self.heuristic);
+        self.straight_cost = None;
+        if is_clear {
+            let rate = clamp_cost(filter.cost(mesh.known(task.start.polygon)));
+            let cost = rate * plan::distance(task.start.point, task.goal.point);
+            let is_cheapest = match mesh.links.priced.len() {
+                0 => rate <= least_cost(mesh, filter),
+                MANY_PRICED_LINKS.. if mesh.has_tables() => false,
+                _ => cost <= Heuristic::new(mesh, task.goal.point, filter).at(task.start.point),
+            };
+            if is_cheapest {
+                return Stage::Done(Answer::Straight);
+            }
+            self.straight_cost = Some(cost);
         }
-        Stage::Portals((task.status == PathStatus::Complete).then_some(STEPS_BEFORE_ISLANDS))
+        self.ask_tables(mesh, task, filter).unwrap_or_else(|| self.begin_astar(mesh, task, filter))
     }
 
-    fn run_portals(
+    /// The next stage, unless A* is needed.
+    fn ask_tables(
         &mut self,
         mesh: &NavMesh,
-        task: &Task,
+        task: &mut Task,
+        filter: &dyn Filter,
+    ) -> Option<Stage> {
+        self.guide = None;
+        mesh.own_hierarchy()?;
+        if let Some(tables) = own_tables(mesh, filter) {
+            match self.route(&tables, mesh, task) {
+                Route::Found(_) => {
+                    return Some(Stage::Counting(STEPS_OF_TABLES + self.draft.len()));
+                }
+                Route::Unreachable => return self.redirect_by_tables(&tables, mesh, task, filter),
+                Route::Unknown => {}
+            }
+        }
+        // The cheapest way for a laxer filter is the cheapest for this one too, if it costs no more.
+        let guide = Guide::choose(mesh, filter);
+        let (tables, laxer) = guide.tables(mesh)?;
+        match self.route(tables, mesh, task) {
+            Route::Found(_) if self.draft.reprice(mesh, [laxer, filter], guide.scale) => {
+                return Some(Stage::Counting(STEPS_OF_TABLES + self.draft.len()));
+            }
+            Route::Unreachable => return self.redirect_by_islands(mesh, task, filter),
+            _ if !mesh.known(task.goal.polygon).passes(filter) => {
+                return self.redirect_by_islands(mesh, task, filter);
+            }
+            _ => {}
+        }
+        self.potentials.begin(tables, mesh, &[task.goal], Direction::Backward);
+        self.guide = Some(guide);
+        None
+    }
+
+    fn route(&mut self, tables: &Hierarchy, mesh: &NavMesh, task: &Task) -> Route {
+        self.router.set_goals(tables, mesh, &[task.goal]);
+        self.router.route(tables, mesh, task.start, &mut self.draft)
+    }
+
+    fn redirect_by_islands(
+        &mut self,
+        mesh: &NavMesh,
+        task: &mut Task,
+        filter: &dyn Filter,
+    ) -> Option<Stage> {
+        let is_first = task.status == PathStatus::Complete;
+        (is_first && task.redirect(mesh, filter, &mut self.flood)).then_some(Stage::Fresh)
+    }
+
+    /// Aims at the closest place that the filter's own tables can reach.
+    fn redirect_by_tables(
+        &mut self,
+        tables: &Hierarchy,
+        mesh: &NavMesh,
+        task: &mut Task,
+        filter: &dyn Filter,
+    ) -> Option<Stage> {
+        // The tables cannot tell whether ground that is not loaded might lead round.
+        if mesh.is_streamed() || !may_refuse(mesh, filter) || self.redirections > 0 {
+            return self.redirect_by_islands(mesh, task, filter);
+        }
+        self.potentials.begin(tables, mesh, &[task.start], Direction::Forward);
+        let potentials = RefCell::new(&mut self.potentials);
+        let is_reached = |polygon: Polygon<'_>| {
+            potentials.borrow_mut().at(tables, polygon, task.start.point).is_finite()
+        };
+        let mut nearer = Task { status: PathStatus::Unreachable, ..*task };
+        self.flood.fill(mesh.islands(), [mesh.known(task.start.polygon)]);
+        nearer.aim_near_target(mesh, filter, &self.flood, is_reached);
+        (*task, self.redirections) = (nearer, 1);
+        Some(Stage::Fresh)
+    }
+
+    fn begin_astar(&mut self, mesh: &NavMesh, task: &Task, filter: &dyn Filter) -> Stage {
+        if self.guide.is_none() {
+            self.heuristic = Heuristic::new(mesh, task.goal.point, filter);
+        }
+        self.astar.begin(
+            task.start,
+            clamp_cost(filter.cost(mesh.known(task.start.polygon))),
+            task.goal,
+        );
+        Stage::AStar(0)
+    }
+
+    fn run_astar(
+        &mut self,
+        mesh: &NavMesh,
+        task: &mut Task,
         filter: &(impl Filter + ?Sized),
-        steps: Option<usize>,
+        steps: usize,
         budget: &mut usize,
     ) -> Stage {
-        let allowed = steps.map_or(*budget, |steps| steps.min(*budget));
+        let allowed = (STEPS_BETWEEN_CHECKS - steps % STEPS_BETWEEN_CHECKS).min(*budget);
         let mut left = allowed;
-        let outcome = if self.is_guided {
-            self.guided.run(mesh, filter, &mut left)
-        } else {
-            self.portals.run(mesh, filter, &mut left)
+        let outcome = match self.guide.and_then(|guide| Some((guide.tables(mesh)?.0, guide.scale)))
+        {
+            Some((tables, scale)) => {
+                let mut guided = Guided { tables, potentials: &mut self.potentials, scale };
+                self.astar.run(mesh, filter, &mut guided, &mut left)
+            }
+            None => self.astar.run(mesh, filter, &mut self.heuristic, &mut left),
         };
         *budget -= allowed - left;
+        let (steps, filter) = (steps + allowed - left, &Borrowed(filter));
         match outcome {
-            None => Stage::Portals(steps.map(|steps| steps - allowed)),
-            Some(true) => Stage::Done(Route::Portals),
-            Some(false) if steps.is_some() => Stage::Portals(Some(0)),
-            // The closest place may be in a dead end, which only the plain search enters.
-            Some(false) if self.is_guided => {
-                self.is_guided = false;
-                self.portals.begin(task.start, task.goal, self.heuristic);
-                Stage::Portals(None)
-            }
-            Some(false) => Stage::Done(Route::Exhausted),
+            Some(true) => Stage::Done(Answer::AStar),
+            Some(false) => Stage::Done(Answer::Exhausted),
+            None if steps % STEPS_BETWEEN_CHECKS != 0 => Stage::AStar(steps),
+            None => self
+                .check(mesh, task, filter, steps / STEPS_BETWEEN_CHECKS)
+                .unwrap_or(Stage::AStar(steps)),
         }
+    }
+
+    /// Looks at whether A* can succeed, and aims elsewhere if it cannot.
+    fn check(
+        &mut self,
+        mesh: &NavMesh,
+        task: &mut Task,
+        filter: &dyn Filter,
+        number: usize,
+    ) -> Option<Stage> {
+        let start = mesh.known(task.start.polygon);
+        if number == 1 && self.guide.is_none() {
+            return self.redirect_by_islands(mesh, task, filter);
+        }
+        let ends = [task.start.polygon, task.goal.polygon];
+        let is_cut_off = number >= FIRST_FLOODING_CHECK
+            && self.redirections < MOST_REDIRECTIONS
+            && start.is_open()
+            && may_refuse(mesh, filter)
+            && self.goal_flood.is_cut_off(mesh, filter, ends, STEPS_BETWEEN_CHECKS / 4);
+        is_cut_off.then(|| {
+            self.flood.fill(mesh.islands(), [start]);
+            if task.status == PathStatus::Complete {
+                let may_go_round = mesh.is_streamed()
+                    && self.goal_flood.leads_out
+                    && self.flood.leads_out(mesh.islands());
+                task.status =
+                    if may_go_round { PathStatus::Unloaded } else { PathStatus::Unreachable };
+            }
+            let goal_flood = RefCell::new(&mut self.goal_flood);
+            task.aim_near_target(mesh, filter, &self.flood, |polygon| {
+                !goal_flood.borrow_mut().has_seen(polygon)
+            });
+            self.redirections += 1;
+            Stage::Fresh
+        })
     }
 
     /// Whether the search is over and has arrived at the task's goal.
     pub(super) fn has_arrived(&self) -> bool {
-        matches!(self.stage, Stage::Done(route) if route != Route::Exhausted)
+        matches!(self.stage, Stage::Done(answer) if answer != Answer::Exhausted)
     }
 
     /// Writes the path, or the best part of one so far.
@@ -226,41 +300,56 @@ impl Planner {
         filter: &(impl Filter + ?Sized),
         path: &mut Path,
     ) {
-        path.clear();
-        match self.stage {
-            Stage::Fresh => {
-                path.polygons.push(task.start.polygon);
-                path.pull_string(task.start.point, task.start.point);
-            }
-            Stage::Done(Route::Straight) => {
-                self.straight.write(path);
-                path.begin_string(task.start.point);
-                path.end_string(task.goal.point);
-            }
-            Stage::Straight => {
-                let end = mesh.known(self.straight.write(path)).closest_point(task.target);
-                path.pull_string(task.start.point, end.point);
-            }
-            Stage::Portals(_) | Stage::Done(_) => {
-                let (node, end) = self.last_node(mesh, task);
-                if self.is_guided {
-                    self.guided.trace(mesh, filter, node, [task.start, end], path);
-                } else {
-                    self.portals.trace(mesh, node, path);
-                    path.pull_string(task.start.point, end.point);
-                }
-            }
-        }
+        self.write_points(mesh, task, &Borrowed(filter), path);
         path.status = match (self.stage, task.status) {
-            (Stage::Done(Route::Exhausted), PathStatus::Complete)
+            (Stage::Done(Answer::Exhausted), PathStatus::Complete)
                 if self.may_go_round(mesh, task, filter) =>
             {
                 PathStatus::Unloaded
             }
-            (Stage::Done(Route::Exhausted), PathStatus::Complete) => PathStatus::Unreachable,
+            (Stage::Done(Answer::Exhausted), PathStatus::Complete) => PathStatus::Unreachable,
             (Stage::Done(_), status) => status,
             _ => PathStatus::BudgetSpent,
         };
+    }
+
+    fn write_points(&mut self, mesh: &NavMesh, task: &Task, filter: &dyn Filter, path: &mut Path) {
+        path.clear();
+        let end = match self.stage {
+            Stage::Fresh => {
+                path.polygons.push(task.start.polygon);
+                return path.pull_string(task.start.point, task.start.point);
+            }
+            Stage::Straight => {
+                let end = mesh.known(self.straight.write(path)).closest_point(task.target);
+                return path.pull_string(task.start.point, end.point);
+            }
+            Stage::Done(Answer::Straight) => return self.write_straight(task, path),
+            Stage::Counting(_) | Stage::Done(Answer::Draft) => task.goal,
+            Stage::Done(Answer::AStar) => {
+                self.astar.trace(mesh, self.astar.arrival(), &mut self.draft);
+                task.goal
+            }
+            Stage::AStar(_) | Stage::Done(Answer::Exhausted) => {
+                let (node, end) = self.astar.nearest(mesh, task.start, task.target);
+                self.astar.trace(mesh, node, &mut self.draft);
+                end
+            }
+        };
+        self.draft.finish(mesh, filter, [task.start.point, end.point], path);
+        if let Some(straight_cost) = self.straight_cost.filter(|_| self.has_arrived())
+            && (path.points().len() == 2
+                || path.cost(mesh, filter).is_ok_and(|cost| cost >= straight_cost))
+        {
+            path.clear();
+            self.write_straight(task, path);
+        }
+    }
+
+    fn write_straight(&self, task: &Task, path: &mut Path) {
+        self.straight.write(path);
+        path.begin_string(task.start.point);
+        path.end_string(task.goal.point);
     }
 
     /// Whether a search that has run out of ground came up against tiles that are not loaded. The
@@ -271,22 +360,6 @@ impl Planner {
         mesh.is_streamed()
             && goal.passes(filter)
             && mesh.islands().may_lead_in(goal)
-            && self.portals.entered().any(|id| mesh.leads_out(mesh.known(id), filter))
-    }
-
-    /// The node at which the path ends, and the place in its polygon.
-    fn last_node(&self, mesh: &NavMesh, task: &Task) -> (u32, Position) {
-        if self.has_arrived() {
-            return (
-                if self.is_guided { self.guided.arrival() } else { self.portals.arrival() },
-                task.goal,
-            );
-        }
-        let mut nearest = Nearest::new(task.start, task.target);
-        match self.is_guided {
-            true => self.guided.offer_nodes(mesh, &mut nearest),
-            false => self.portals.offer_nodes(mesh, &mut nearest),
-        }
-        nearest.best
+            && self.astar.entered().any(|id| mesh.leads_out(mesh.known(id), filter))
     }
 }

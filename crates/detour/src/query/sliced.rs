@@ -3,8 +3,10 @@
 //! It works on a snapshot of the mesh, so edits elsewhere cannot starve it by making it start
 //! again. Only if the finished path has been broken meanwhile does it search the new mesh.
 
-use super::planner::{Planner, Task};
-use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, Revision};
+use super::planner::Planner;
+use super::task::Task;
+use crate::mesh::{Borrowed, check_point};
+use crate::{Error, Filter, NavMesh, Path, PathStatus, Position, Revision, Vec3};
 
 /// A path search that advances by a budget of steps, and gives the same path as
 /// [`Query::find_path`](crate::Query::find_path). A step handles about one polygon.
@@ -28,6 +30,8 @@ pub struct Search {
     planner: Planner,
     /// The start and the goal.
     ends: Option<[Position; 2]>,
+    /// The point that it was sent towards, if it was given no goal.
+    target: Option<Vec3>,
     /// The snapshot and the task, until the search is over.
     running: Option<(NavMesh, Task)>,
     /// The revision of the snapshot.
@@ -56,10 +60,38 @@ impl Search {
         Ok(())
     }
 
+    /// Begins a search towards a point that may be anywhere: in a building, off the mesh, or on
+    /// ground that is not loaded. If the filter allows no ground within [`NavMesh::snap_reach`] of it,
+    /// the path leads as near as it can, and is [`Unreachable`](PathStatus::Unreachable) or
+    /// [`Unloaded`](PathStatus::Unloaded).
+    ///
+    /// # Errors
+    /// If the start's polygon is stale or a point is not finite.
+    pub fn begin_towards(
+        &mut self,
+        mesh: &NavMesh,
+        from: Position,
+        to: impl Into<Vec3>,
+        filter: &(impl Filter + ?Sized),
+    ) -> Result<(), Error> {
+        let target = to.into();
+        self.cancel();
+        check_point(target)?;
+        let goal = mesh.nearest_within(target, mesh.snap_reach(), filter);
+        self.begin(mesh, from, goal.unwrap_or(from))?;
+        self.target = Some(target);
+        if let (None, Some((_, task))) = (goal, &mut self.running) {
+            *task =
+                Task::towards(mesh, task.start, target, &Borrowed(filter), &mut self.planner.flood);
+        }
+        Ok(())
+    }
+
     /// Drops the search, and with it the snapshot of the mesh that an unfinished one holds.
     pub fn cancel(&mut self) {
         self.planner.reset();
         self.finished.clear();
+        self.target = None;
         (self.ends, self.running, self.work, self.has_restarted) = (None, None, 0, false);
     }
 
@@ -110,7 +142,10 @@ impl Search {
             None => mesh.nearest_within(end.point, mesh.snap_reach(), filter).unwrap_or(end),
         });
         let work = self.work;
-        self.begin(mesh, from, to)?;
+        match self.target {
+            Some(target) => self.begin_towards(mesh, from, target, filter)?,
+            None => self.begin(mesh, from, to)?,
+        }
         (self.work, self.has_restarted) = (work, true);
         Ok(())
     }

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use crate::{Filter, NavMesh, Path, Polygon, PolygonId, Portal, Position, plan};
 
-/// A walk along a line over the cheapest ground, which can be paused.
+/// A walk along a line over ground of one cost, which can be paused.
 #[derive(Clone, Debug, Default)]
 pub(super) struct StraightWalk {
     polygons: Vec<PolygonId>,
@@ -31,11 +31,11 @@ impl StraightWalk {
         filter: &(impl Filter + ?Sized),
         budget: &mut usize,
     ) -> Option<bool> {
-        let is_cheapest = |polygon: Polygon<'_>| {
-            polygon.passes(filter) && filter.cost(polygon) <= filter.least_cost()
-        };
+        let rate = filter.cost(mesh.known(start.polygon));
+        let is_alike =
+            |polygon: Polygon<'_>| polygon.passes(filter) && filter.cost(polygon) == rate;
         let mut polygon = mesh.known(*self.polygons.last()?);
-        if !is_cheapest(polygon) {
+        if !is_alike(polygon) {
             return Some(false);
         }
         while *budget > 0 {
@@ -45,7 +45,7 @@ impl StraightWalk {
             }
             let Some(portal) = way_on(polygon, start.point, goal.point) else { return Some(false) };
             polygon = mesh.beside(polygon, portal.neighbour);
-            if !is_cheapest(polygon) || portal.neighbour == self.polygons[self.checkpoint] {
+            if !is_alike(polygon) || portal.neighbour == self.polygons[self.checkpoint] {
                 return Some(false);
             }
             if self.polygons.len().is_power_of_two() {

@@ -103,11 +103,11 @@ fn hidden_ground_is_gone_until_it_is_shown() {
     mesh.build_shortest_tables();
     assert!(!uses_door(&mesh));
     mesh.set_hidden(mesh.hidden_polygons().collect::<Vec<_>>(), false).unwrap();
-    assert!(uses_door(&mesh) && !mesh.has_tables());
+    assert!(uses_door(&mesh) && mesh.has_tables());
 }
 
 #[test]
-fn tables_outlive_flags_but_not_new_ground() {
+fn tables_outlive_flags_and_new_ground() {
     let mut mesh = two_rooms();
     let door = at(&mesh, 15.0, 1.0).polygon;
     mesh.set_flags(door, 0).unwrap();
@@ -124,7 +124,7 @@ fn tables_outlive_flags_but_not_new_ground() {
     mesh.set_flags(door, 0).unwrap();
     assert!(!uses_door(&mesh) && mesh.has_tables() && !mesh.has_shortest_tables());
     mesh.insert_tile(mesh.tile(MIDDLE).unwrap().clone()).unwrap();
-    assert!(uses_door(&mesh) && !mesh.has_tables());
+    assert!(uses_door(&mesh) && mesh.has_tables());
 }
 
 #[test]
@@ -133,8 +133,6 @@ fn tables_follow_links_that_close_or_go() {
     mesh.build_tables();
     let mut link = Link::new([13.0, 0.0, 5.0], [17.0, 0.0, 5.0]);
     let id = mesh.add_link(link).unwrap();
-    assert!(!mesh.has_tables());
-    mesh.build_tables();
     let links_taken =
         |mesh: &NavMesh| mesh.find_path([11.0, 0.0, 5.0], [19.0, 0.0, 5.0]).links().len();
     for flags in [0, 1] {

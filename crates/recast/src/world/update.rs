@@ -104,6 +104,9 @@ impl World {
         let changes = self.swap_tiles(baked)?;
         self.generated_links.check(links_to_check, &self.contents, &mut self.mesh)?;
         self.refresh_mask()?;
+        if !self.mesh.has_manual_repair() {
+            self.mesh.repair_tables(usize::MAX);
+        }
         outcome.map(|()| changes)
     }
 

@@ -12,7 +12,7 @@ use glam::Vec3;
 use self::half_edge_mesh::{HalfEdgeMesh, flatten};
 use self::polyanya::{Place, Polyanya};
 use self::tables::{CornerSearch, ExactTables, SearchBound};
-use super::planner::Task;
+use super::task::Task;
 use crate::mesh::Attached;
 use crate::mesh::clamp_cost;
 use crate::scratch::Marks;

@@ -1,139 +1,152 @@
-//! Search tables: the whole mesh flattened, distances from landmarks, and the graph of corners.
-//! They belong to a mesh, and its edits drop whichever of them they could make wrong.
+//! The tables that a mesh keeps, and how they follow its edits.
 
-mod doors;
-mod guided;
-mod straighten;
+mod prepared;
+mod selection;
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use self::doors::Doors;
-pub(super) use self::guided::Guided;
-use super::exact::half_edge_mesh::{HalfEdgeMesh, NONE};
-use super::exact::tables::landmarks::Landmarks;
+pub use self::prepared::PreparedFilter;
+pub(super) use self::selection::{Guide, least_cost, may_refuse, own_tables};
+use crate::hierarchy::Hierarchy;
 use crate::mesh::AttachedTables;
-use crate::{Filter, NavMesh, Polygon, PolygonId, Revision};
+use crate::{AreaFilter, NavMesh};
 
-/// What the ordinary search needs. It covers all ground that is not hidden and all attached links,
-/// whatever their flags, so its distances stay lower bounds under any flags and any filter.
-#[derive(Debug)]
-pub(crate) struct Guide {
-    atlas: HalfEdgeMesh,
-    /// By slot, where its polygons begin in `cells`.
-    first_polygons: Vec<u32>,
-    cells: Vec<u32>,
-    doors: Doors,
-    landmarks: Landmarks,
-    /// The distinct areas and flags when it was built.
-    kinds: Vec<(u8, u32)>,
-    /// The revision that it was built from.
-    revision: Revision,
+/// A hierarchy that is repaired when it is first needed, so that many edits share one repair.
+#[derive(Clone, Debug, Default)]
+struct Lazy {
+    earlier: Hierarchy,
+    current: OnceLock<Hierarchy>,
+}
+
+impl Lazy {
+    fn latest(&self) -> &Hierarchy {
+        self.current.get().unwrap_or(&self.earlier)
+    }
+
+    fn after_edit(&self) -> Self {
+        Self { earlier: self.latest().clone(), current: OnceLock::new() }
+    }
+
+    fn get(&self, repair: impl FnOnce(&mut Hierarchy)) -> &Hierarchy {
+        self.current.get_or_init(|| {
+            let mut hierarchy = self.earlier.clone();
+            repair(&mut hierarchy);
+            hierarchy
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tables {
-    pub(crate) guide: Option<Arc<Guide>>,
+struct Tables {
+    /// For the mesh's own filter.
+    own: Lazy,
+    /// For all ground at cost 1. It is built only if the mesh has costs and a filter needs it.
+    by_length: Lazy,
+    is_manual: bool,
 }
 
 impl AttachedTables for Tables {
     fn after_edit(&self) -> Arc<dyn AttachedTables> {
-        Arc::new(self.clone())
+        let (own, by_length) = (self.own.after_edit(), self.by_length.after_edit());
+        Arc::new(Self { own, by_length, is_manual: self.is_manual })
     }
 }
 
-impl Guide {
-    fn new(mesh: &NavMesh) -> Self {
-        let (mut atlas, mut cells, mut kinds) = (HalfEdgeMesh::default(), Vec::new(), Vec::new());
-        let mut first_polygons = vec![0; mesh.slots.index_limit()];
-        for slot in mesh.slots.values() {
-            first_polygons[slot.key.index as usize] = cells.len() as u32;
-            for polygon in slot.polygons() {
-                cells.push(if polygon.is_hidden() { NONE } else { atlas.polygons.len() as u32 });
-                if !polygon.is_hidden() {
-                    atlas.polygons.push(polygon.id());
-                    kinds.push((polygon.area(), polygon.flags()));
-                }
-            }
-        }
-        let cell_of = |polygon: Polygon<'_>| {
-            cells[(first_polygons[polygon.id().slot as usize] + polygon.index) as usize]
-        };
-        atlas.fill(mesh, cell_of);
-        atlas.add_links(mesh, cell_of, |attached, _| {
-            Some(
-                attached
-                    .link
-                    .cost
-                    .unwrap_or(attached.ends[0]?.point.distance(attached.ends[1]?.point)),
-            )
-        });
-        atlas.shrink_to_fit();
-        cells.shrink_to_fit();
-        kinds.sort_unstable();
-        kinds.dedup();
-        kinds.shrink_to_fit();
-        let (doors, landmarks) = (Doors::new(&atlas), Landmarks::new(&atlas));
-        Self { atlas, first_polygons, cells, doors, landmarks, kinds, revision: mesh.revision() }
-    }
-
-    /// The cell of a polygon of the same mesh, unless it was hidden.
-    #[inline]
-    pub(super) fn cell_of(&self, polygon: PolygonId) -> Option<u32> {
-        Some(self.cells[(self.first_polygons[polygon.slot as usize] + polygon.index) as usize])
-            .filter(|&cell| cell != NONE)
-    }
-
-    /// Whether every cell is open, and allowed at cost 1.
-    pub(super) fn is_neutral(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> bool {
-        const MOST_KINDS: usize = 256;
-        self.revision == mesh.revision()
-            && self.kinds.len() <= MOST_KINDS
-            && self
-                .kinds
-                .iter()
-                .all(|&(area, flags)| flags != 0 && filter.fixed_cost(area, flags) == Some(1.0))
-    }
-
-    fn bytes(&self) -> usize {
-        let lists = size_of_val(&self.first_polygons[..])
-            + size_of_val(&self.cells[..])
-            + size_of_val(&self.kinds[..]);
-        self.atlas.bytes() + self.doors.bytes() + self.landmarks.bytes() + lists
-    }
-}
+static BY_LENGTH: AreaFilter = AreaFilter::new(u32::MAX, 0);
 
 impl NavMesh {
     #[inline]
-    pub(super) fn tables(&self) -> &Tables {
-        static NO_TABLES: Tables = Tables { guide: None };
-        let attached = self.tables.as_deref().map(|tables| tables as &dyn Any);
-        attached.and_then(|tables| tables.downcast_ref()).unwrap_or(&NO_TABLES)
+    fn tables(&self) -> Option<&Tables> {
+        (self.tables.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// The hierarchy of the mesh's own filter, unless it awaits a manual repair.
+    #[inline]
+    pub(super) fn own_hierarchy(&self) -> Option<&Hierarchy> {
+        let Tables { own, is_manual, .. } = self.tables()?;
+        let repair =
+            |own: &mut Hierarchy| _ = own.repair(self, self.filter(), None, &mut { usize::MAX });
+        if *is_manual { own.current.get() } else { Some(own.get(repair)) }
+    }
+
+    fn hierarchy_by_length(&self) -> Option<&Hierarchy> {
+        let own = self.own_hierarchy()?;
+        Some(self.tables()?.by_length.get(|tables| tables.catch_up(self, &BY_LENGTH, Some(own))))
     }
 
     /// Builds tables that make [`Query::find_path`](crate::Query::find_path) and
-    /// [`Search`](crate::Search) several times faster, with any filter. They also help
-    /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). Clones share them.
+    /// [`Search`](crate::Search) tens of times faster over long ways. They serve the mesh's own
+    /// [filter](Self::filter) in full and help any other; see also [`PreparedFilter`].
     ///
-    /// They outlive changes of flags and areas, hiding polygons and removing links. Changing tiles,
-    /// attaching a link or showing hidden polygons drops them, and searches go on without.
+    /// Call it once. The tables follow every later edit by repairing what it touches, and always
+    /// equal a fresh build. The next search does that, unless
+    /// [`repair_tables`](Self::repair_tables) has. Clones share them.
+    ///
+    /// ```
+    /// # let mut builder = detour::MeshBuilder::new(Default::default());
+    /// # let outline = [[0., 0.], [90., 0.], [90., 2.], [2., 2.], [2., 90.], [0., 90.]];
+    /// # let corners = outline.map(|[x, z]| builder.add_vertex([x, 0., z]));
+    /// # builder.add_face(&corners, 0, 1);
+    /// # let mut mesh = builder.build()?;
+    /// let (from, to) = ([89.0, 0.0, 1.0], [1.0, 0.0, 89.0]);
+    /// mesh.build_tables();
+    /// mesh.add_link(detour::Link::new(from, to).with_cost(1.0))?;
+    /// assert!(mesh.has_tables());
+    /// assert_eq!(mesh.find_path(from, to).links().len(), 1);
+    /// # Ok::<(), detour::Error>(())
+    /// ```
+    #[doc(alias = "contraction hierarchy", alias = "hierarchical path finding")]
     pub fn build_tables(&mut self) {
         self.prepare_exact_tables();
-        if self.tables().guide.as_ref().is_none_or(|guide| guide.revision != self.revision()) {
-            self.islands();
-            let guide = Some(Arc::new(Guide::new(self)));
-            self.tables = Some(Arc::new(Tables { guide }));
+        self.tables.get_or_insert_with(|| Arc::new(Tables::default()));
+        self.repair_tables(usize::MAX);
+    }
+
+    /// Repairs the tables for about `budget` steps, and says whether nothing is left to repair. A
+    /// step takes about as long as one of a [`Search`](crate::Search), and the count is the same on
+    /// every machine. The last piece of work may overrun the budget.
+    pub fn repair_tables(&mut self, mut budget: usize) -> bool {
+        let Some(tables) = self.tables().filter(|tables| tables.own.current.get().is_none()) else {
+            return true;
+        };
+        let (mut own, by_length) = (tables.own.latest().clone(), tables.by_length.clone());
+        let is_done = own.repair(self, self.filter(), None, &mut budget);
+        let own = match is_done {
+            true => Lazy { earlier: Hierarchy::default(), current: own.into() },
+            false => Lazy { earlier: own, current: OnceLock::new() },
+        };
+        self.tables = Some(Arc::new(Tables { own, by_length, is_manual: tables.is_manual }));
+        is_done
+    }
+
+    /// Leaves all repair of the tables to [`repair_tables`](Self::repair_tables), so that a game can
+    /// spread it over frames. From an edit until the repair is done, searches go without tables.
+    ///
+    /// It builds the tables if there are none, and finishes any repair that is due.
+    pub fn set_manual_repair(&mut self, is_manual: bool) {
+        self.build_tables();
+        if let Some(tables) = self.tables() {
+            self.tables = Some(Arc::new(Tables { is_manual, ..tables.clone() }));
         }
     }
 
-    /// Whether the tables of [`build_tables`](Self::build_tables) are there.
+    /// Whether [`set_manual_repair`](Self::set_manual_repair) is on.
+    pub fn has_manual_repair(&self) -> bool {
+        self.tables().is_some_and(|tables| tables.is_manual)
+    }
+
+    /// Whether the mesh keeps the tables of [`build_tables`](Self::build_tables).
     pub fn has_tables(&self) -> bool {
-        self.tables().guide.is_some()
+        self.tables.is_some()
     }
 
     /// The memory that the tables take, in bytes.
     pub fn table_bytes(&self) -> usize {
-        self.tables().guide.as_ref().map_or(0, |guide| guide.bytes()) + self.exact_table_bytes()
+        let hierarchies = self.tables().map_or(0, |Tables { own, by_length, .. }| {
+            own.latest().bytes(None) + by_length.latest().bytes(Some(own.latest()))
+        });
+        hierarchies + self.exact_table_bytes()
     }
 
     /// Frees the tables.

@@ -12,8 +12,8 @@ use super::landmarks::Bounds;
 use super::visibility::{VisibilityWalk, VisibleFace, VisibleVertex};
 use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE, flatten};
 use crate::query::exact::interval::Interval;
-use crate::query::planner::Task;
 use crate::query::straight::StraightWalk;
+use crate::query::task::Task;
 use crate::scratch::OpenList;
 use crate::{Filter, NavMesh, Path, PathStatus};
 

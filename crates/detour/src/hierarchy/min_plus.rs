@@ -1,0 +1,171 @@
+//! Dense matrices of costs, and the (min, +) products that build, repair and search them.
+//!
+//! Rows are padded with infinity to whole vectors. Sums and minima are exact operations, so every
+//! instruction set gives the same bits.
+
+use glam::Vec4;
+
+const LANES: usize = 4;
+
+/// A length rounded up to whole vectors.
+pub(super) fn padded(len: usize) -> usize {
+    len.next_multiple_of(LANES)
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Matrix {
+    stride: usize,
+    values: Box<[f32]>,
+}
+
+impl Matrix {
+    pub(super) fn infinite(rows: usize, columns: usize) -> Self {
+        let stride = padded(columns);
+        Self { stride, values: vec![f32::INFINITY; rows * stride].into() }
+    }
+
+    #[inline]
+    pub(super) fn row(&self, row: usize) -> &[f32] {
+        &self.values[row * self.stride..][..self.stride]
+    }
+
+    #[inline]
+    pub(super) fn row_mut(&mut self, row: usize) -> &mut [f32] {
+        &mut self.values[row * self.stride..][..self.stride]
+    }
+
+    /// The transpose of some rows' first columns.
+    pub(super) fn transposed(&self, rows: std::ops::Range<usize>, columns: usize) -> Self {
+        let mut result = Self::infinite(columns, rows.len());
+        for (place, row) in rows.enumerate() {
+            for (column, &value) in self.row(row)[..columns].iter().enumerate() {
+                result.values[column * result.stride + place] = value;
+            }
+        }
+        result
+    }
+
+    /// Copies the part of a square matrix that is above the diagonal to below it.
+    pub(super) fn mirror(&mut self, size: usize) {
+        const BLOCK: usize = 16;
+        for first in (0..size).step_by(BLOCK) {
+            for row in first..size {
+                for column in first..row.min(first + BLOCK) {
+                    self.values[row * self.stride + column] =
+                        self.values[column * self.stride + row];
+                }
+            }
+        }
+    }
+
+    /// Turns the costs of edges into those of paths (Floyd and Warshall).
+    pub(super) fn close(&mut self, size: usize) {
+        (0..size).for_each(|node| self.row_mut(node)[node] = 0.0);
+        let mut onward = Vec::new();
+        for middle in 0..size {
+            self.row(middle).clone_into(&mut onward);
+            for row in self.values.chunks_exact_mut(self.stride) {
+                relax(row, &onward, row[middle]);
+            }
+        }
+    }
+
+    /// Lowers `out`, from about the column `first` on, by some rows with a cost added to each.
+    pub(super) fn relax_by_rows(&self, out: &mut [f32], first: usize, rows: &[(usize, f32)]) {
+        let mut column = first / LANES * LANES;
+        column = self.relax_blocks::<8>(out, column, rows);
+        column = self.relax_blocks::<2>(out, column, rows);
+        self.relax_blocks::<1>(out, column, rows);
+    }
+
+    /// Takes `N` vectors of columns at a time, which stay in registers. Returns where it stopped.
+    #[inline(always)]
+    fn relax_blocks<const N: usize>(
+        &self,
+        out: &mut [f32],
+        mut column: usize,
+        rows: &[(usize, f32)],
+    ) -> usize {
+        while let Some(block) = out.get_mut(column..column + N * LANES) {
+            let mut least: [Vec4; N] =
+                std::array::from_fn(|at| Vec4::from_slice(&block[at * LANES..]));
+            for &(row, cost) in rows {
+                let values = &self.values[row * self.stride + column..][..N * LANES];
+                for (least, values) in least.iter_mut().zip(vectors(values)) {
+                    *least = least.min(values + cost);
+                }
+            }
+            for (out, least) in block.as_chunks_mut().0.iter_mut().zip(least) {
+                *out = least.to_array();
+            }
+            column += N * LANES;
+        }
+        column
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.values)
+    }
+}
+
+#[inline(always)]
+fn vectors(values: &[f32]) -> impl Iterator<Item = Vec4> {
+    values.as_chunks().0.iter().map(|&values| Vec4::from_array(values))
+}
+
+/// Lowers each of `out` to the value of `row` plus a cost.
+#[inline(always)]
+pub(super) fn relax(out: &mut [f32], row: &[f32], cost: f32) {
+    if cost < f32::INFINITY {
+        for (out, values) in out.as_chunks_mut().0.iter_mut().zip(vectors(row)) {
+            *out = Vec4::from_array(*out).min(values + cost).to_array();
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn least(values: &[f32]) -> f32 {
+    vectors(values).fold(Vec4::INFINITY, Vec4::min).min_element()
+}
+
+/// The least of the sums of two rows, as far as the shorter goes.
+#[inline(always)]
+pub(super) fn least_sum(a: &[f32], b: &[f32]) -> f32 {
+    vectors(a).zip(vectors(b)).fold(Vec4::INFINITY, |least, (a, b)| least.min(a + b)).min_element()
+}
+
+/// The first place at which two rows sum to a value that [`least_sum`] gave for them.
+#[inline(always)]
+pub(super) fn place_of_sum(a: &[f32], b: &[f32], sum: f32) -> Option<usize> {
+    let matches =
+        vectors(a).zip(vectors(b)).map(|(a, b)| (a + b).cmpeq(Vec4::splat(sum)).bitmask());
+    let (vector, lanes) = matches.enumerate().find(|&(_, lanes)| lanes != 0)?;
+    Some(vector * LANES + lanes.trailing_zeros() as usize)
+}
+
+/// The same for a whole array of rows: `out[i]` is lowered to the least sum of row `first + i` and
+/// `costs`. Four rows share each load and one horizontal minimum.
+#[inline]
+pub(super) fn least_sums(out: &mut [f32], matrix: &Matrix, first: usize, costs: &[f32]) {
+    let (blocks, rest) = out.as_chunks_mut::<LANES>();
+    let mut row = first;
+    for block in blocks {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|offset| vectors(matrix.row(row + offset)));
+        let mut least = [Vec4::INFINITY; LANES];
+        for ((((costs, a), b), c), d) in vectors(costs).zip(a).zip(b).zip(c).zip(d) {
+            least = [
+                least[0].min(costs + a),
+                least[1].min(costs + b),
+                least[2].min(costs + c),
+                least[3].min(costs + d),
+            ];
+        }
+        let lanes = glam::Mat4::from_cols(least[0], least[1], least[2], least[3]).transpose();
+        let least = lanes.x_axis.min(lanes.y_axis).min(lanes.z_axis.min(lanes.w_axis));
+        *block = Vec4::from_array(*block).min(least).to_array();
+        row += LANES;
+    }
+    for (out, row) in rest.iter_mut().zip(row..) {
+        *out = out.min(least_sum(costs, matrix.row(row)));
+    }
+}

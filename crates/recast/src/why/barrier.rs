@@ -5,6 +5,7 @@ use std::fmt;
 use glam::Vec3;
 
 use super::Explanation;
+use crate::Fit;
 
 /// Whether one point can be reached from another. `Display` gives a few sentences for people.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +45,9 @@ pub struct Barrier {
     pub breaks: usize,
     /// Whether one-way links lead from the second point to the first.
     pub is_one_way: bool,
+    /// These choose the advice.
+    pub(super) fit: Fit,
+    pub(super) agent_radius: f32,
 }
 
 /// A kind of [`Barrier`], with what is measured of it.
@@ -74,17 +78,24 @@ impl Barrier {
     /// The setting that most directly governs it, unless only a link would get past.
     pub fn setting(&self) -> Option<&'static str> {
         Some(match self.kind {
+            _ if self.fits && self.fit == Fit::Cells => "fit",
             _ if self.fits => "cell_size",
             BarrierKind::Width => "agent_radius",
             BarrierKind::Headroom => "agent_height",
             BarrierKind::Step => "max_climb",
             BarrierKind::Slope if self.measured < 90.0 => "max_slope",
-            BarrierKind::Gap => "max_crack",
+            BarrierKind::Gap if self.is_crack() && self.fit == Fit::Cells => "fit",
+            BarrierKind::Gap if self.is_crack() => "max_crack",
             BarrierKind::Obstacle => "volumes",
             BarrierKind::Unwalkable => "unwalkable",
             BarrierKind::Closed => "areas",
-            BarrierKind::Slope | BarrierKind::Wall => return None,
+            BarrierKind::Slope | BarrierKind::Gap | BarrierKind::Wall => return None,
         })
+    }
+
+    /// Whether it is a gap that a foot could span.
+    fn is_crack(&self) -> bool {
+        self.kind == BarrierKind::Gap && self.measured <= self.agent_radius
     }
 
     fn finding(&self) -> String {
@@ -99,9 +110,10 @@ impl Barrier {
             BarrierKind::Slope => {
                 format!("the slope is {size} degrees, and the agent's limit {limit}")
             }
-            BarrierKind::Gap => {
-                format!("the ground has a gap {size} wide, and the bake closes {limit}")
+            BarrierKind::Gap if self.is_crack() => {
+                format!("a crack is {size} wide, and the bake closes {limit}")
             }
+            BarrierKind::Gap => format!("the ground has a gap {size} wide"),
             BarrierKind::Wall => format!("a wall {size} high stands between them"),
             BarrierKind::Obstacle => "an obstacle stands in the way".into(),
             BarrierKind::Unwalkable => "the ground is marked unwalkable".into(),
@@ -111,16 +123,20 @@ impl Barrier {
 
     fn advice(&self) -> &'static str {
         match self.kind {
-            _ if self.fits => {
-                "The agent fits, but the bake's cells lose the way: use the exact fit, or lower \
-                 cell_size and cell_height"
+            _ if self.fits && self.fit == Fit::Cells => {
+                "The agent fits, but rounding to cells closes the way: use the exact fit"
             }
+            _ if self.fits => "The agent fits, but the bake misses the way: lower cell_size",
             BarrierKind::Width => "Widen it, or lower agent_radius",
             BarrierKind::Headroom => "Raise the ceiling, or lower agent_height",
             BarrierKind::Step => "Add stairs or a link, or raise max_climb",
             BarrierKind::Slope if self.measured > 90.0 => "Flip its normals",
             BarrierKind::Slope => "Flatten it, or raise max_slope",
-            BarrierKind::Gap => "Add a link, or with the exact fit, raise max_crack",
+            BarrierKind::Gap if !self.is_crack() => "Add a bridge or a link",
+            BarrierKind::Gap if self.fit == Fit::Cells => {
+                "Use the exact fit, with a max_crack as wide"
+            }
+            BarrierKind::Gap => "Raise max_crack",
             BarrierKind::Wall => "Add a door or a link",
             BarrierKind::Obstacle => "Move the obstacle in volumes",
             BarrierKind::Unwalkable => "Take the part out of unwalkable",

@@ -93,6 +93,8 @@ pub fn why_between(
         fits: worst.excess(settings) < 0.0,
         breaks: breaks.len(),
         is_one_way: mesh.can_reach(goal.polygon, start.polygon),
+        fit: settings.fit,
+        agent_radius: settings.agent_radius,
     }))
 }
 

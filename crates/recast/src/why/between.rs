@@ -15,8 +15,8 @@ use crate::{Error, Level, Result, Selector, Settings, VolumeEffect};
 /// Each trial's agent is smaller and nimbler by a factor, and may pass obstacles and marked parts.
 const TRIALS: [(f32, bool); 6] =
     [(1.15, false), (1.4, false), (2.0, false), (1.15, true), (4.0, false), (4.0, true)];
-/// A trial gets finer cells than the real bake only while it stays under this many.
-const MAX_TRIAL_CELLS: f32 = 2e7;
+/// A trial gets finer cells than the real bake only while it has fewer columns than this.
+const MAX_TRIAL_CELLS: f32 = 4e6;
 /// Measuring a break reads every triangle, so only the first ones of a way are measured.
 const MAX_MEASURED_BREAKS: usize = 32;
 
@@ -193,7 +193,8 @@ fn relaxed(settings: &Settings, mesh: &NavMesh, factor: f32) -> Settings {
         filter_low_ceilings: settings.filter_low_ceilings,
         ..Settings::default()
     };
-    let affordable = (mesh.plan_area() as f32 / MAX_TRIAL_CELLS).sqrt();
+    let size = mesh.bounds().map_or(Vec3::ZERO, |[low, high]| high - low);
+    let affordable = (size.x * size.z / MAX_TRIAL_CELLS).sqrt();
     trial.cell_size =
         Some(trial.effective_cell_size().max(affordable).min(settings.effective_cell_size()));
     trial

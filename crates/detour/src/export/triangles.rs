@@ -19,7 +19,7 @@ pub struct TriangleMesh {
 }
 
 impl NavMesh {
-    /// The surface as indexed triangles. Closed and hidden polygons are included.
+    /// The surface as indexed triangles. Closed polygons are included, and hidden ones are not.
     ///
     /// ```
     /// let mut builder = detour::MeshBuilder::new(Default::default());

@@ -9,7 +9,7 @@ use crate::bake::{prune, set_mask, unreachable};
 use crate::{Baker, Result};
 
 impl World {
-    /// A copy of the mesh as a bake gives it: the ground that no seed reaches is gone, not hidden.
+    /// A copy of the mesh as a bake gives it: pruned ground is gone, not hidden.
     /// Overrides stay, and prune nothing. Nor is anything pruned while tiles are unloaded.
     ///
     /// # Errors
@@ -64,7 +64,7 @@ impl World {
         Ok(())
     }
 
-    /// Hides what no seed reaches. While that cannot be known, because tiles are missing or an
+    /// Hides what a bake would prune. While that cannot be known, because tiles are missing or an
     /// obstacle stands on a seed, all ground is shown.
     pub(super) fn refresh_mask(&mut self) -> Result<()> {
         let is_partial = self.unloaded.iter().any(|&column| self.contents.has_geometry(column))

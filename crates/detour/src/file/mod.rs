@@ -10,7 +10,10 @@ mod stream;
 pub use self::detour::{DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize};
 pub use self::draft::{DraftFile, replace_file};
 pub use self::stream::{StreamSettings, StreamUpdate, Streamer};
+use crate::hierarchy::coarse_graph;
 use crate::{NavMesh, Result};
+
+const MOST_TILES_WITHOUT_COARSE_GRAPH: usize = 64;
 
 impl NavMesh {
     /// Reads a `.nav` file, a RecastDemo tile set or a single Detour tile, told apart by their
@@ -45,9 +48,19 @@ impl NavMesh {
 
     /// The mesh as a `.nav` file, with its links, overrides, changed flags and hidden polygons.
     ///
+    /// A mesh of over 64 tiles also gets a coarse graph, by which a [`Streamer`]'s paths head the
+    /// right way over ground that is not loaded.
+    ///
     /// The bytes do not depend on the order in which tiles and links were added. Ids are not
     /// kept: know a link again by its `user_id`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        nav::write(self)
+        let is_large = self.tile_count() > MOST_TILES_WITHOUT_COARSE_GRAPH;
+        nav::write(self, is_large.then(|| coarse_graph(self)).flatten().as_ref())
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), for a mesh that will not be streamed. It is smaller, and
+    /// quicker to write.
+    pub fn to_bytes_without_coarse_graph(&self) -> Vec<u8> {
+        nav::write(self, None)
     }
 }

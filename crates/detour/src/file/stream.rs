@@ -1,13 +1,14 @@
 //! Keeps the tiles near some points loaded, and no others, through the index of a `.nav` file.
 
 use std::io::{Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::Result;
 use super::bytes::{Field, cut_short};
 use super::nav::{self, Entry, Head, Preamble};
-use crate::mesh::PolygonChange;
+use crate::mesh::{CoarseGraph, PolygonChange};
 use crate::{Error, MeshSettings, NavMesh, Tile, TileKey, plan};
 
 /// How far round its points a [`Streamer`] keeps tiles. Distances are seen from above.
@@ -55,7 +56,8 @@ pub struct StreamUpdate {
 
 /// Loads and unloads the tiles of a `.nav` file as points move.
 ///
-/// It holds only the file's head in memory: the settings, the links and 56 bytes a tile.
+/// It holds only the file's head in memory: the settings, the links, 56 bytes a tile, and a
+/// coarse graph of at most 3 kB a tile that guides paths over what is not loaded.
 ///
 /// ```no_run
 /// use detour::{StreamSettings, Streamer};
@@ -70,6 +72,7 @@ pub struct StreamUpdate {
 pub struct Streamer<R> {
     reader: R,
     head: Head,
+    coarse_graph: Option<Arc<CoarseGraph>>,
     /// Where each tile of the index begins.
     offsets: Vec<u64>,
     /// The most columns by which a tile's ground reaches out of its own.
@@ -84,7 +87,9 @@ impl<R: Read + Seek> Streamer<R> {
     /// If reading fails, or the file is not `.nav`, is cut short or has a damaged head.
     pub fn new(mut reader: R) -> Result<Self> {
         let preamble = Preamble::decode(&read(&mut reader, Preamble::SIZE as u64)?).checked()?;
-        let head = Head::from_bytes(preamble, &read(&mut reader, preamble.head_length)?)?;
+        let bytes = read(&mut reader, preamble.head_length)?;
+        let head = Head::from_bytes(preamble, &bytes)?;
+        let coarse_graph = nav::read_coarse_graph(&head.index, &bytes)?.map(Arc::new);
         let mut end = reader.stream_position()?;
         let (mut offsets, mut overhang) = (Vec::with_capacity(head.index.len()), 0);
         for entry in &head.index {
@@ -97,7 +102,7 @@ impl<R: Read + Seek> Streamer<R> {
         if reader.seek(SeekFrom::End(0))? < end {
             return Err(cut_short(nav::SUBJECT));
         }
-        Ok(Self { reader, head, offsets, overhang })
+        Ok(Self { reader, head, coarse_graph, offsets, overhang })
     }
 
     /// A mesh to stream into: it has the file's settings, links and overrides, and no tiles.
@@ -107,6 +112,7 @@ impl<R: Read + Seek> Streamer<R> {
     pub fn empty_mesh(&self) -> Result<NavMesh> {
         let mut mesh = NavMesh::new(self.head.settings.clone())?;
         mesh.set_streamed(true);
+        mesh.coarse_graph.clone_from(&self.coarse_graph);
         self.head.add_overrides(&mut mesh)?;
         self.head.add_links(&mut mesh)?;
         Ok(mesh)
@@ -185,6 +191,7 @@ impl<R: Read + Seek> Streamer<R> {
         let blocks = load.iter().map(|&key| self.read_block(key)).collect::<Result<Vec<_>>>()?;
         mesh.exchange_tiles(unload.iter().copied(), blocks.iter().map(|(tile, _)| tile.clone()));
         blocks.iter().for_each(|(tile, changes)| mesh.apply_changes(tile.key(), changes));
+        mesh.coarse_graph.clone_from(&self.coarse_graph);
         if !unload.is_empty() || mesh.tile_count() < self.head.index.len() {
             mesh.set_streamed(true);
         }

@@ -41,7 +41,7 @@ impl Leaf {
             parents.reserve_exact(count * shared);
             for source in 0..shared {
                 search.begin(&graph);
-                search.offer(source as u16, 0.0, NONE, NONE);
+                search.add_node(source as u16);
                 search.run(&graph, direction.opposite(), |_, _| true);
                 for (node, label) in search.labels.iter().enumerate() {
                     costs.row_mut(node)[source] = label.cost;
@@ -104,6 +104,11 @@ impl LeafSearch {
         self.labels
             .resize(graph.nodes.len(), Label { cost: f32::INFINITY, parent: NONE, polygon: NONE });
         self.open.clear();
+    }
+
+    /// Starts from a node as well.
+    pub(super) fn add_node(&mut self, node: u16) {
+        self.offer(node, 0.0, NONE, NONE);
     }
 
     /// Starts from a point as well.

@@ -7,6 +7,7 @@
 //! edit redoes its leaves, and the branches above until one comes out unchanged.
 
 mod cluster;
+mod coarse;
 mod graph;
 mod leaf;
 mod min_plus;
@@ -20,6 +21,7 @@ mod unpack;
 use std::sync::Arc;
 
 use self::cluster::{Key, key_of, partition};
+pub(crate) use self::coarse::coarse_graph;
 use self::graph::{Graph, Source, Spacing};
 use self::leaf::{Leaf, LeafSearch};
 pub(crate) use self::potentials::Potentials;

@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::arena::{Arena, Key};
 use super::attached_tables::AttachedTables;
 use super::change_log::ChangeLog;
+use super::coarse_graph::CoarseGraph;
 use super::columns::Columns;
 use super::islands::LazyIslands;
 use super::kinds::Kinds;
@@ -38,6 +39,8 @@ pub struct NavMesh {
     pub(super) log: ChangeLog,
     pub(crate) kinds: Kinds,
     pub(super) streamed: bool,
+    /// Of the file that it is streamed from.
+    pub(crate) coarse_graph: Option<Arc<CoarseGraph>>,
 }
 
 impl std::fmt::Debug for NavMesh {
@@ -74,6 +77,7 @@ impl NavMesh {
             log: ChangeLog::default(),
             kinds: Kinds::default(),
             streamed: false,
+            coarse_graph: None,
         })
     }
 

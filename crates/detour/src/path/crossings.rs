@@ -136,11 +136,14 @@ impl Path {
             {
                 for step in last.step + 1..=waypoint.step {
                     let polygon = mesh.require(self.polygons[step])?;
-                    let point = through_portal(
-                        last.position.point,
-                        waypoint.position.point,
-                        self.portals[step - 1],
-                    );
+                    // A line may run along a portal before it turns through it.
+                    let [from, to] = [last, waypoint].map(|end| end.position.point);
+                    let is_on_portal =
+                        matches!(waypoint.kind, WaypointKind::Corner | WaypointKind::Crossing);
+                    let point = match is_on_portal && step == waypoint.step {
+                        true => to,
+                        false => through_portal(from, to, self.portals[step - 1]),
+                    };
                     let position =
                         Position { point: polygon.shape().on_ground(point), polygon: polygon.id() };
                     visit(Waypoint { position, kind: WaypointKind::Crossing, step }, polygon);

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::funnel::{next_corner, slack};
+use super::funnel::{lies_on, next_corner, slack, through_portal};
 use super::refraction::refract;
 use crate::mesh::clamp_cost;
 use crate::{Filter, NavMesh, Path, PathLink, PolygonId, Position, WaypointKind, plan};
@@ -162,11 +162,23 @@ impl Draft {
         let first = path.portals.len();
         path.polygons.extend(self.leg.iter().map(|step| step.polygon));
         path.portals.extend(self.leg[1..].iter().map(|step| step.crossing.portal));
-        for &Corner { mut point, step, is_join } in &self.corners[1..self.corners.len() - 1] {
+        for index in 1..self.corners.len() - 1 {
+            let (Corner { mut point, step, is_join }, mut kind) =
+                (self.corners[index], WaypointKind::Corner);
             if is_join {
                 point = mesh.known(self.leg[step].polygon).shape().on_ground(point);
+                // A join that is no turn is dropped, unless only it tells where the portal is crossed.
+                let (before, after) =
+                    (path.points()[path.points().len() - 1], self.corners[index + 1].point);
+                if lies_on(before, after, point)
+                    && let crossing = through_portal(before, after, self.leg[step].crossing.portal)
+                    && plan::distance(crossing, point)
+                        > 8.0 * slack(point, mesh.settings().tile_width)
+                {
+                    kind = WaypointKind::Crossing;
+                }
             }
-            path.push(point, WaypointKind::Corner, first + step);
+            path.push(point, kind, first + step);
         }
     }
 

@@ -32,7 +32,8 @@ pub enum PathStatus {
     /// There is no way to the goal. The path ends as close to it as can be reached.
     Unreachable,
     /// There is no way over the loaded part of a [streamed](NavMesh::set_streamed) mesh, but there
-    /// may be one over the rest. The path ends as close to the goal as can be reached.
+    /// may be one over the rest. The path ends where its [remainder](Path::remainder) leaves the
+    /// loaded ground or, without one, as close to the goal as can be reached.
     Unloaded,
     /// The search is not over. The path ends as close to the goal as it has come.
     BudgetSpent,
@@ -132,6 +133,8 @@ pub struct Path {
     roles: Vec<(WaypointKind, u32)>,
     /// The portal between each polygon and the next. Where a link joins them, its entry.
     pub(crate) portals: Vec<[Vec3; 2]>,
+    pub(crate) remainder: Vec<Vec3>,
+    pub(crate) remainder_cost: f32,
 }
 
 impl Path {
@@ -175,6 +178,13 @@ impl Path {
     /// The links that it takes, in order.
     pub fn links(&self) -> &[PathLink] {
         &self.links
+    }
+
+    /// The rest of an [`Unloaded`](PathStatus::Unloaded) path, if the streamed file has a coarse
+    /// graph with a way: points from the path's end to the goal, about one for each tile, and about
+    /// what walking them costs. The lines between them may cross walls.
+    pub fn remainder(&self) -> Option<(&[Vec3], f32)> {
+        (!self.remainder.is_empty()).then_some((&self.remainder, self.remainder_cost))
     }
 
     /// Where it begins, unless it is empty.
@@ -291,7 +301,14 @@ impl Path {
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        self.status = PathStatus::OffMesh;
+        (self.status, self.remainder_cost) = (PathStatus::OffMesh, 0.0);
+        self.remainder.clear();
+        self.clear_line();
+    }
+
+    /// Leaves the status and the remainder.
+    #[inline]
+    pub(crate) fn clear_line(&mut self) {
         self.polygons.clear();
         self.links.clear();
         self.points.clear();
@@ -307,6 +324,8 @@ impl Path {
         self.points.clone_from(&other.points);
         self.roles.clone_from(&other.roles);
         self.portals.clone_from(&other.portals);
+        self.remainder.clone_from(&other.remainder);
+        self.remainder_cost = other.remainder_cost;
     }
 
     /// Finishes a corridor that was written goal first, with each link's step counting the

@@ -32,9 +32,19 @@ struct Node {
     /// The polygon that it enters, and the cost of a unit there.
     polygon: PolygonId,
     rate: f32,
-    /// The link's place among the exits of the parent's tile, if it came by one.
+    /// The link's place among the exits of the parent's tile, if it came by one, or `ELSEWHERE`.
     link: Option<u32>,
     expanded: bool,
+}
+
+/// In place of a link: the node was entered from outside the search, and its parent is the caller's.
+const ELSEWHERE: u32 = u32::MAX;
+
+/// What comes before a node.
+pub(super) enum Origin {
+    Start,
+    Node(u32),
+    Elsewhere(u32),
 }
 
 /// The node on a portal or a link. No such node has the start's number or the goal's, so those
@@ -94,6 +104,64 @@ impl AStar {
             }
         }
         None
+    }
+
+    /// The priority of the next node; infinite if there is none.
+    pub(super) fn least_total(&self) -> f32 {
+        self.open.least_priority()
+    }
+
+    /// Takes the next node, and returns it if it needed expanding.
+    pub(super) fn expand_next(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &dyn Filter,
+        estimator: &mut impl Estimator,
+    ) -> Option<u32> {
+        let (_, index) = self
+            .open
+            .pop()
+            .filter(|&(_, index)| index != GOAL && !self.nodes[index as usize].expanded)?;
+        self.expand(mesh, filter, estimator, index);
+        Some(index)
+    }
+
+    /// Adds a node that another search has come to, with its cost and total, and that search's tag.
+    pub(super) fn enter(
+        &mut self,
+        Position { point, polygon }: Position,
+        rate: f32,
+        [cost, total]: [f32; 2],
+        tag: u32,
+    ) {
+        self.open.push(total, self.nodes.len() as u32);
+        let link = Some(ELSEWHERE);
+        self.nodes.push(Node {
+            point,
+            cost,
+            total,
+            parent: tag,
+            polygon,
+            rate,
+            link,
+            expanded: false,
+        });
+    }
+
+    /// A node's place, its cost, and what comes before it.
+    pub(super) fn node(&self, index: u32) -> (Position, f32, Origin) {
+        let Node { point, polygon, cost, parent, link, .. } = self.nodes[index as usize];
+        let origin = match (index, link) {
+            (START, _) => Origin::Start,
+            (_, Some(ELSEWHERE)) => Origin::Elsewhere(parent),
+            _ => Origin::Node(parent),
+        };
+        (Position { point, polygon }, cost, origin)
+    }
+
+    /// The cost of the best way to the goal so far.
+    pub(super) fn arrival_cost(&self) -> Option<f32> {
+        Some(self.nodes[GOAL as usize].cost).filter(|cost| cost.is_finite())
     }
 
     #[inline]
@@ -201,11 +269,22 @@ impl AStar {
 
     /// The node whose polygon comes closest to a target, and the closest place there.
     pub(super) fn nearest(&self, mesh: &NavMesh, start: Position, target: Vec3) -> (u32, Position) {
-        let mut nearest = Nearest::new(start, target);
+        // Of equally close nodes the cheapest wins.
+        let (mut score, mut best) = ((f32::INFINITY, 0.0), (START, start));
         for (index, node) in (0..).zip(&self.nodes).filter(|&(index, _)| index != GOAL) {
-            nearest.offer(mesh.known(node.polygon), index, node.cost, node.point);
+            let polygon = mesh.known(node.polygon);
+            if plan::distance_squared(polygon.shape().clamp(target), target) <= score.0 {
+                let place = polygon.closest_point(target);
+                let own = (
+                    place.point.distance_squared(target),
+                    node.cost + plan::distance(node.point, place.point),
+                );
+                if own < score {
+                    (score, best) = (own, (index, place));
+                }
+            }
         }
-        nearest.best
+        best
     }
 
     /// The polygons that the search has entered, some more than once.
@@ -239,34 +318,6 @@ impl AStar {
                     node.rate,
                     Crossing { portal, point, on_wall: [false; 2] },
                 );
-            }
-        }
-    }
-}
-
-/// Picks the node whose polygon comes closest to a target, and of equals the cheapest.
-struct Nearest {
-    target: Vec3,
-    /// The squared distance and the cost.
-    score: (f32, f32),
-    /// The node, and the closest place in its polygon.
-    best: (u32, Position),
-}
-
-impl Nearest {
-    fn new(start: Position, target: Vec3) -> Self {
-        Self { target, score: (f32::INFINITY, 0.0), best: (START, start) }
-    }
-
-    fn offer(&mut self, polygon: Polygon<'_>, node: u32, cost: f32, point: Vec3) {
-        if plan::distance_squared(polygon.shape().clamp(self.target), self.target) <= self.score.0 {
-            let place = polygon.closest_point(self.target);
-            let score = (
-                place.point.distance_squared(self.target),
-                cost + plan::distance(point, place.point),
-            );
-            if score < self.score {
-                (self.score, self.best) = (score, (node, place));
             }
         }
     }

@@ -73,7 +73,7 @@ impl CostField {
     }
 
     /// What the way to the cheapest goal costs, if one can be reached. It is measured between points
-    /// on the portals, so it is a few percent above the cost of the path.
+    /// on the portals, so it is above the cost of the path, by a few percent of a long one.
     ///
     /// # Errors
     /// If the polygon is stale or the point is not finite.

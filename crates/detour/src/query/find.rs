@@ -42,7 +42,8 @@ impl Query {
     /// As [`find_path`](Self::find_path), between the places nearest to two points that the filter
     /// allows, within [`NavMesh::snap_reach`].
     ///
-    /// On a streamed mesh, a goal over a column that is not loaded gives a path towards it.
+    /// On a streamed mesh, a goal over a column that is not loaded gives a path towards it, and the
+    /// [remainder](Path::remainder) of the way.
     pub fn find_path_between(
         &mut self,
         mesh: &NavMesh,
@@ -57,7 +58,7 @@ impl Query {
             .map(|point| mesh.nearest_within(point, mesh.snap_reach(), filter));
         let Some(start) = start else { return PathStatus::OffMesh };
         let task = match goal {
-            Some(goal) => Task { start, goal, target: goal.point, status: PathStatus::Complete },
+            Some(goal) => Task::between(start, goal),
             None if mesh.is_unloaded(target) => {
                 Task::towards(mesh, start, target, &Borrowed(filter), &mut self.planner.flood)
             }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::tables::least_cost;
 use crate::hierarchy::{Hierarchy, Potentials};
 use crate::mesh::clamp_cost;
-use crate::{Filter, NavMesh, Polygon, plan};
+use crate::{Filter, Link, NavMesh, Polygon, plan};
 
 /// Trusting the tables this much more than they deserve saves most of the work, and costs a few
 /// parts in a thousand of length.
@@ -20,7 +20,7 @@ pub(super) trait Estimator {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Heuristic {
     goal: Vec3,
-    pub(super) least_cost: f32,
+    least_cost: f32,
     shortcuts: Option<Shortcuts>,
 }
 
@@ -36,22 +36,36 @@ struct Shortcuts {
 impl Heuristic {
     /// It takes time for each link that has a fixed cost.
     pub(super) fn new(mesh: &NavMesh, goal: Vec3, filter: &dyn Filter) -> Self {
-        let least_cost = least_cost(mesh, filter);
-        let mut shortcuts: Option<Shortcuts> = None;
+        let mut heuristic = Self { goal, least_cost: least_cost(mesh, filter), shortcuts: None };
         for attached in mesh.links.priced.iter().map(|&index| mesh.links.entries.at(index)) {
-            for [entry, exit] in attached.ways().map(|ends| ends.map(|end| end.point)) {
-                let cost = filter.link_cost(&attached.link, entry.distance(exit)).map(clamp_cost);
-                if let Some(cost) =
-                    cost.filter(|&cost| cost < least_cost * plan::distance(entry, exit))
-                {
-                    let rest = cost + least_cost * plan::distance(exit, goal);
-                    let all = shortcuts.get_or_insert(Shortcuts { entries: [entry; 2], rest });
-                    all.entries = [all.entries[0].min(entry), all.entries[1].max(entry)];
-                    all.rest = all.rest.min(rest);
-                }
-            }
+            attached
+                .ways()
+                .for_each(|ends| heuristic.allow_for(&attached.link, ends.map(Into::into), filter));
         }
-        Self { goal, least_cost, shortcuts }
+        heuristic
+    }
+
+    /// One that allows for every area, and for links whose ground is not loaded.
+    pub(super) fn over_unloaded_ground(mesh: &NavMesh, goal: Vec3, filter: &dyn Filter) -> Self {
+        let least_cost = clamp_cost(filter.least_cost().min(mesh.filter().least_cost()));
+        let mut heuristic = Self { goal, least_cost, shortcuts: None };
+        for link in mesh.links.priced.iter().map(|&index| &mesh.links.entries.at(index).link) {
+            heuristic.allow_for(link, [link.start, link.end], mesh.filter());
+            heuristic.allow_for(link, [link.end, link.start], mesh.filter());
+        }
+        heuristic
+    }
+
+    fn allow_for(&mut self, link: &Link, [entry, exit]: [Vec3; 2], filter: &dyn Filter) {
+        let cost = filter.link_cost(link, entry.distance(exit)).map(clamp_cost);
+        if let Some(cost) =
+            cost.filter(|&cost| cost < self.least_cost * plan::distance(entry, exit))
+        {
+            let rest = cost + self.least_cost * plan::distance(exit, self.goal);
+            let all = self.shortcuts.get_or_insert(Shortcuts { entries: [entry; 2], rest });
+            all.entries = [all.entries[0].min(entry), all.entries[1].max(entry)];
+            all.rest = all.rest.min(rest);
+        }
     }
 
     pub(super) fn has_shortcuts(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Searches, and the working memory that they share.
 
 mod astar;
+mod coarse_search;
 mod exact;
 mod explore;
 mod field;

@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 
 use super::astar::AStar;
+use super::coarse_search::CoarseSearch;
 use super::goal_flood::GoalFlood;
 use super::heuristic::{Guided, Heuristic};
 use super::straight::StraightWalk;
@@ -35,6 +36,8 @@ enum Stage {
     Counting(usize),
     /// With the steps so far.
     AStar(usize),
+    /// Looking for a way over ground that is not loaded.
+    Coarse,
     Done(Answer),
 }
 
@@ -44,6 +47,7 @@ enum Answer {
     Straight,
     Draft,
     AStar,
+    Coarse,
     Exhausted,
 }
 
@@ -62,12 +66,14 @@ pub(super) struct Planner {
     pub(super) flood: Flood,
     goal_flood: GoalFlood,
     redirections: usize,
+    coarse: CoarseSearch,
+    has_tried_coarse: bool,
     draft: Draft,
 }
 
 impl Planner {
     pub(super) fn reset(&mut self) {
-        (self.stage, self.redirections) = (Stage::Fresh, 0);
+        (self.stage, self.redirections, self.has_tried_coarse) = (Stage::Fresh, 0, false);
         self.goal_flood.clear();
     }
 
@@ -81,9 +87,18 @@ impl Planner {
         budget: &mut usize,
     ) -> bool {
         loop {
-            self.stage = match self.stage {
+            let stage = self.stage;
+            self.stage = match stage {
                 Stage::Done(_) => return true,
                 _ if *budget == 0 => return false,
+                Stage::Fresh if self.begin_coarse(mesh, task, &Borrowed(filter)) => Stage::Coarse,
+                Stage::Coarse => {
+                    match self.coarse.run(mesh, task.target, &Borrowed(filter), budget) {
+                        None => Stage::Coarse,
+                        Some(true) => Stage::Done(Answer::Coarse),
+                        Some(false) => Stage::Fresh,
+                    }
+                }
                 Stage::Fresh => {
                     self.straight.begin(task.start.polygon);
                     Stage::Straight
@@ -108,6 +123,14 @@ impl Planner {
                 Stage::AStar(steps) => self.run_astar(mesh, task, filter, steps, budget),
             };
         }
+    }
+
+    /// Begins the coarse search, the first time that the loaded ground proves not to be enough.
+    #[inline]
+    fn begin_coarse(&mut self, mesh: &NavMesh, task: &Task, filter: &dyn Filter) -> bool {
+        task.status == PathStatus::Unloaded
+            && !std::mem::replace(&mut self.has_tried_coarse, true)
+            && self.coarse.begin(mesh, task, filter).is_some()
     }
 
     fn after_straight(
@@ -243,6 +266,16 @@ impl Planner {
         let (steps, filter) = (steps + allowed - left, &Borrowed(filter));
         match outcome {
             Some(true) => Stage::Done(Answer::AStar),
+            Some(false) if task.status == PathStatus::Complete => {
+                let may_go_round = self.may_go_round(mesh, task, filter);
+                task.status =
+                    if may_go_round { PathStatus::Unloaded } else { PathStatus::Unreachable };
+                if self.begin_coarse(mesh, task, filter) {
+                    Stage::Coarse
+                } else {
+                    Stage::Done(Answer::Exhausted)
+                }
+            }
             Some(false) => Stage::Done(Answer::Exhausted),
             None if steps % STEPS_BETWEEN_CHECKS != 0 => Stage::AStar(steps),
             None => self
@@ -301,22 +334,20 @@ impl Planner {
         path: &mut Path,
     ) {
         self.write_points(mesh, task, &Borrowed(filter), path);
-        path.status = match (self.stage, task.status) {
-            (Stage::Done(Answer::Exhausted), PathStatus::Complete)
-                if self.may_go_round(mesh, task, filter) =>
-            {
-                PathStatus::Unloaded
-            }
-            (Stage::Done(Answer::Exhausted), PathStatus::Complete) => PathStatus::Unreachable,
-            (Stage::Done(_), status) => status,
-            _ => PathStatus::BudgetSpent,
+        path.status = if matches!(self.stage, Stage::Done(_)) {
+            task.status
+        } else {
+            PathStatus::BudgetSpent
         };
     }
 
     fn write_points(&mut self, mesh: &NavMesh, task: &Task, filter: &dyn Filter, path: &mut Path) {
         path.clear();
         let end = match self.stage {
-            Stage::Fresh => {
+            Stage::Done(Answer::Coarse) => {
+                return self.coarse.write(mesh, task, filter, &mut self.draft, path);
+            }
+            Stage::Fresh | Stage::Coarse => {
                 path.polygons.push(task.start.polygon);
                 return path.pull_string(task.start.point, task.start.point);
             }
@@ -355,7 +386,7 @@ impl Planner {
     /// Whether a search that has run out of ground came up against tiles that are not loaded. The
     /// islands cannot tell, since they know nothing of the filter.
     #[cold]
-    fn may_go_round(&self, mesh: &NavMesh, task: &Task, filter: &(impl Filter + ?Sized)) -> bool {
+    fn may_go_round(&self, mesh: &NavMesh, task: &Task, filter: &dyn Filter) -> bool {
         let goal = mesh.known(task.goal.polygon);
         mesh.is_streamed()
             && goal.passes(filter)

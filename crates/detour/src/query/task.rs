@@ -11,7 +11,8 @@ pub(super) struct Task {
     pub(super) start: Position,
     /// The goal, or the closest place to it if the islands rule it out.
     pub(super) goal: Position,
-    /// The goal as it was given.
+    /// The goal as it was given, unless it has no ground, and its point.
+    pub(super) given: Option<Position>,
     pub(super) target: Vec3,
     /// What arriving at `goal` means.
     pub(super) status: PathStatus,
@@ -22,7 +23,12 @@ impl Task {
     #[inline]
     pub(super) fn new(mesh: &NavMesh, start: Position, goal: Position) -> Result<Self, Error> {
         let (start, goal) = (clamp_to_polygon(mesh, start)?, clamp_to_polygon(mesh, goal)?);
-        Ok(Self { start, goal, target: goal.point, status: PathStatus::Complete })
+        Ok(Self::between(start, goal))
+    }
+
+    #[inline]
+    pub(super) fn between(start: Position, goal: Position) -> Self {
+        Self { start, goal, given: Some(goal), target: goal.point, status: PathStatus::Complete }
     }
 
     /// A task whose target has no ground near it. It aims as near as the islands allow.
@@ -36,7 +42,7 @@ impl Task {
         flood.fill(mesh.islands(), [mesh.known(start.polygon)]);
         let may_load = mesh.is_unloaded(target) && flood.leads_out(mesh.islands());
         let status = if may_load { PathStatus::Unloaded } else { PathStatus::Unreachable };
-        let mut task = Self { start, goal: start, target, status };
+        let mut task = Self { start, goal: start, given: None, target, status };
         task.aim_near_target(mesh, filter, flood, |_| true);
         task
     }

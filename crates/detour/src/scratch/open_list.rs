@@ -35,6 +35,12 @@ impl OpenList {
         }
     }
 
+    /// The priority of the next node; infinite if there is none.
+    pub(crate) fn least_priority(&self) -> f32 {
+        let entry = self.heap.peek().map_or(self.front, |top| top.0.min(self.front));
+        if entry == NONE { f32::INFINITY } else { f32::from_bits((entry >> 32) as u32) }
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<(f32, u32)> {
         let mut entry = std::mem::replace(&mut self.front, NONE);

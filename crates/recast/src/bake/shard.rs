@@ -155,7 +155,7 @@ impl Shard {
 
     /// The shard as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FILE.write(self.baker_version, &self.manifest, [self.mesh.to_bytes()])
+        FILE.write(self.baker_version, &self.manifest, [self.mesh.to_bytes_without_coarse_graph()])
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.

@@ -3,8 +3,10 @@
 
 use glam::Vec3;
 
+use super::coarse;
 use crate::file::Result;
 use crate::file::bytes::{Field, Put, Reader, malformed, record};
+use crate::mesh::CoarseGraph;
 use crate::{AreaKind, Conversion, Link, MeshSettings, NavMesh, Override, TileKey, Up};
 
 /// As in PNG, the line endings show up a transfer that took the file for text.
@@ -97,14 +99,19 @@ impl Head {
     }
 
     /// The preamble and the head.
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub(super) fn to_bytes(&self, coarse_graph: Option<&CoarseGraph>) -> Vec<u8> {
         let mut head = Vec::new();
+        let coarse =
+            coarse_graph.map(|graph| (coarse::TAG, section(|out| coarse::write(graph, out))));
         for (tag, content) in [
             (SETTINGS, section(|out| write_settings(&self.settings, out))),
             (INDEX, section(|out| out.put_list(&self.index))),
             (LINKS, section(|out| out.put_list(&self.links))),
             (OVERRIDES, section(|out| out.put_list(&self.overrides))),
-        ] {
+        ]
+        .into_iter()
+        .chain(coarse)
+        {
             head.put(tag);
             head.put(content.len() as u64);
             head.extend(content);

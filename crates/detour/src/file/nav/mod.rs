@@ -2,18 +2,20 @@
 //! The head and each tile have a checksum of their own, so a tile can be read without the rest.
 
 mod changes;
+mod coarse;
 mod head;
 mod tile;
 
+pub(super) use self::coarse::read_coarse_graph;
 pub(super) use self::head::{Entry, Head, Preamble};
 use super::Result;
 use super::bytes::{Reader, malformed};
-use crate::mesh::PolygonChange;
+use crate::mesh::{CoarseGraph, PolygonChange};
 use crate::{NavMesh, Tile};
 
 pub(super) const SUBJECT: &str = "the .nav file";
 
-pub(super) fn write(mesh: &NavMesh) -> Vec<u8> {
+pub(super) fn write(mesh: &NavMesh, coarse_graph: Option<&CoarseGraph>) -> Vec<u8> {
     let mut tiles: Vec<&Tile> = mesh.tiles().collect();
     tiles.sort_unstable_by_key(|tile| tile.key());
     let (mut blocks, mut index) = (Vec::new(), Vec::new());
@@ -32,7 +34,7 @@ pub(super) fn write(mesh: &NavMesh) -> Vec<u8> {
             checksum: crc32fast::hash(&blocks[start..]),
         });
     }
-    let mut bytes = Head::of(mesh, index).to_bytes();
+    let mut bytes = Head::of(mesh, index).to_bytes(coarse_graph);
     bytes.extend_from_slice(&blocks);
     bytes
 }

@@ -99,11 +99,9 @@ impl ExactSearch {
         let (start, goal) = (place(ends[0]), place(ends[1]));
         self.polyanya.reset(&self.search_area, Some(goal));
         if let Some(arrival) = self.polyanya.run(&self.search_area, start) {
-            let status = path.status;
-            path.clear();
+            path.clear_line();
             self.polyanya.trace(mesh, &self.search_area, arrival, path);
             path.pull_string(ends[0].point, ends[1].point);
-            path.status = status;
         }
     }
 

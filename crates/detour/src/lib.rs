@@ -20,6 +20,7 @@ mod path;
 mod plan;
 mod query;
 mod scratch;
+mod strip;
 mod summary;
 mod surface;
 

@@ -134,15 +134,17 @@ impl Path {
         for waypoint in self.waypoints() {
             if let Some(last) = last.filter(|_| !matches!(waypoint.kind, WaypointKind::LinkExit(_)))
             {
+                // Each crossing starts from the one before, so that the line never turns back.
+                let mut point = last.position.point;
                 for step in last.step + 1..=waypoint.step {
                     let polygon = mesh.require(self.polygons[step])?;
                     // A line may run along a portal before it turns through it.
-                    let [from, to] = [last, waypoint].map(|end| end.position.point);
+                    let to = waypoint.position.point;
                     let is_on_portal =
                         matches!(waypoint.kind, WaypointKind::Corner | WaypointKind::Crossing);
-                    let point = match is_on_portal && step == waypoint.step {
+                    point = match is_on_portal && step == waypoint.step {
                         true => to,
-                        false => through_portal(from, to, self.portals[step - 1]),
+                        false => through_portal(point, to, self.portals[step - 1]),
                     };
                     let position =
                         Position { point: polygon.shape().on_ground(point), polygon: polygon.id() };

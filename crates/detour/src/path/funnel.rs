@@ -4,6 +4,7 @@
 use glam::Vec3;
 
 use crate::plan;
+use crate::strip::Strip;
 
 /// The first corner on the way from `apex` through `portals` to `goal`, and the index of its portal;
 /// `None` if the way is straight. A portal is given as its right end, then its left.
@@ -87,15 +88,21 @@ pub(crate) fn lies_on(start: Vec3, end: Vec3, point: Vec3) -> bool {
 }
 
 /// Where a segment passes through a portal. One that runs along it does so as early as it can.
-pub(crate) fn through_portal(from: Vec3, to: Vec3, [right, left]: [Vec3; 2]) -> Vec3 {
-    let earliest = plan::closest_on_segment(right, left, from);
-    let [before, after] = [right, left].map(|end| plan::side(from, to, end));
-    let is_edge_on = after - before
-        <= 2.0 * plan::rounding(right.abs().max(left.abs())) * plan::distance(from, to);
-    match before / (before - after) {
-        _ if from == right || from == left || is_edge_on => earliest,
-        share if share <= 0.0 => right,
-        share if share >= 1.0 => left,
-        share => right + (left - right) * share,
+pub(crate) fn through_portal(from: Vec3, to: Vec3, portal @ [right, left]: [Vec3; 2]) -> Vec3 {
+    /// An edge that stays this many half widths in the strip runs along it.
+    const ALONG: f64 = 32.0;
+    if from == right || from == left {
+        return from;
+    }
+    let strip = Strip::new(from, to, 2.0 * plan::rounding(from.abs().max(to.abs())));
+    let contact = match strip.contacts(portal) {
+        Some([first, last]) if last.distance - first.distance > ALONG * strip.half_width => first,
+        _ => strip.crossing(portal),
+    };
+    // A portal that an end stands in may meet the line anywhere, or nowhere.
+    match contact.distance {
+        ..=0.0 => plan::closest_on_segment(right, left, from),
+        distance if distance >= strip.length => plan::closest_on_segment(right, left, to),
+        _ => contact.on(portal),
     }
 }

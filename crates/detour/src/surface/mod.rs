@@ -3,6 +3,7 @@
 pub(crate) mod fan;
 mod ray;
 mod slide;
+mod straight_line;
 mod wall;
 
 pub use self::ray::Ray;

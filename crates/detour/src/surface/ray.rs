@@ -8,9 +8,10 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
-use super::Wall;
 use super::fan::{self, Fan};
+use super::{Wall, straight_line};
 use crate::mesh::{USUAL_CORNERS, check_point, start_of};
+use crate::strip::Strip;
 use crate::{Error, Filter, NavMesh, Polygon, Position, plan};
 
 /// How far a straight walk got, from [`NavMesh::cast_ray`].
@@ -27,6 +28,16 @@ pub struct Ray<'a> {
     mean_rate: f32,
     /// The edge of `polygon` that stopped it.
     blocked_by: Option<usize>,
+}
+
+/// Where a ray leaves a polygon, as fractions of its way.
+#[derive(Clone, Copy)]
+struct Exit {
+    /// Where it is last within rounding of the polygon.
+    reach: f32,
+    /// Where it crosses the edge.
+    crossing: f32,
+    edge: usize,
 }
 
 impl NavMesh {
@@ -80,7 +91,7 @@ impl NavMesh {
     }
 
     /// Whether a straight walk from one place arrives at another, on its own storey and its own
-    /// side of any wall.
+    /// side of any wall. That holds for each leg of a path that is not a link.
     ///
     /// # Errors
     /// If a polygon is stale or a point is not finite.
@@ -92,9 +103,8 @@ impl NavMesh {
     ) -> Result<bool, Error> {
         self.require(to.polygon)?;
         let ray = self.cast_ray(from, to, filter)?;
-        let ends_beside =
-            || ray.fan(self, filter).polygons().any(|(_, polygon)| polygon.id() == to.polygon);
-        Ok(!ray.is_blocked() && (ray.polygon.id() == to.polygon || ends_beside()))
+        Ok(!ray.is_blocked() && ray.polygon.id() == to.polygon
+            || straight_line::joins(self, [from, to], filter))
     }
 }
 
@@ -205,8 +215,9 @@ impl<'a> Ray<'a> {
             let (room, closing) =
                 (plan::side(start, end, origin), plan::cross(direction, end - start));
             if room >= closing && closing > 0.0 {
-                self.advance(1.0, filter);
-                return Some(());
+                // An edge that runs along the ray passes that test by rounding alone.
+                let ahead = |corner: Vec3| plan::dot(corner - self.target, direction);
+                return (ahead(start).max(ahead(end)) >= 0.0).then(|| self.advance(1.0, filter));
             }
             let fraction = room / closing;
             (fraction > self.fraction && fraction < 1.0).then_some(())?;
@@ -243,47 +254,44 @@ impl<'a> Ray<'a> {
     ) {
         let mut furthest = self.exit(mesh, self.polygon);
         loop {
-            self.advance(furthest.0.max(self.fraction), filter);
+            // The quick walk may have gone too far, by a crossing with an edge that runs along it.
+            self.advance(furthest.reach, filter);
             if self.fraction >= 1.0 {
                 return;
             }
             let fan = self.fan(mesh, filter);
             let exits = fan.polygons().skip(1).map(|(index, next)| (index, self.exit(mesh, next)));
-            let gains = exits.filter(|(_, exit)| exit.0 > self.fraction);
-            let Some((index, exit)) = gains.reduce(|a, b| if b.1.0 > a.1.0 { b } else { a }) else {
+            let gains = exits.filter(|(_, exit)| exit.reach > self.fraction);
+            let Some((index, exit)) =
+                gains.reduce(|a, b| if b.1.reach > a.1.reach { b } else { a })
+            else {
                 break;
             };
             (self.polygon, furthest) = (fan.walk_to(index, visit), exit);
         }
-        self.blocked_by = Some(furthest.1);
+        self.advance(furthest.crossing, filter);
+        self.blocked_by = Some(furthest.edge);
         self.choose_wall(mesh, filter, visit);
     }
 
-    /// The fraction at which the ray leaves a polygon by more than rounding, and the edge there.
-    fn exit(&self, mesh: &NavMesh, polygon: Polygon<'_>) -> (f32, usize) {
-        let direction = self.target - self.origin;
-        let length_squared = plan::dot(direction, direction);
-        if length_squared == 0.0 {
-            return (1.0, 0);
+    fn exit(&self, mesh: &NavMesh, polygon: Polygon<'_>) -> Exit {
+        let size = polygon.corners().fold(self.origin.abs(), |size, corner| size.max(corner.abs()));
+        let strip = Strip::new(self.origin, self.target, fan::slack(mesh, size));
+        let contacts = |edge| Some((strip.contacts(polygon.shape().edge_ends(edge))?, edge));
+        let furthest = (0..polygon.ring().len())
+            .filter_map(contacts)
+            .max_by(|(a, _), (b, _)| a[1].distance.total_cmp(&b[1].distance));
+        let ([first, last], edge) = furthest.unwrap_or_default();
+        if last.distance.max(0.0) + strip.half_width >= strip.length {
+            return Exit { reach: 1.0, crossing: 1.0, edge };
         }
-        let along = |corner: Vec3| plan::dot(corner - self.origin, direction) / length_squared;
-        let last = polygon.corners().map(along).fold(0.0, f32::max).min(1.0);
-        let last_point = self.point_at(last);
-        let slack = fan::slack(mesh, self.origin.abs().max(last_point.abs()));
-        let is_at_target = plan::distance_squared(last_point, self.target) <= slack * slack;
-        let mut exit = (if is_at_target { 1.0 } else { last }, 0);
-        for edge in 0..polygon.ring().len() {
-            let [start, end] = polygon.shape().edge_ends(edge);
-            let closing = plan::cross(direction, end - start);
-            let overshoot = -plan::side(start, end, last_point);
-            if closing > 0.0 && overshoot > slack * plan::distance(start, end) {
-                let fraction = plan::side(start, end, self.origin) / closing;
-                if fraction < exit.0 {
-                    exit = (fraction, edge);
-                }
-            }
-        }
-        exit
+        // A ray that brushes a corner leaves there, wherever rounding has it cross the edge.
+        let distances = match [last, first].into_iter().find(|contact| contact.is_end()) {
+            Some(corner) => [corner.distance; 2],
+            None => [last.distance, strip.crossing(polygon.shape().edge_ends(edge)).distance],
+        };
+        let [reach, crossing] = distances.map(|distance| (distance / strip.length).max(0.0) as f32);
+        Exit { reach, crossing, edge }
     }
 
     /// At a vertex, the edge that a ray leaves by may be a portal. The wall to report is the one

@@ -6,9 +6,9 @@
 
 use std::cell::Cell;
 
+use detour::internal::{self, Outline};
 use detour::{MeshSettings, Vec3};
 use glam::{Vec2, Vec3Swizzles};
-use smallvec::SmallVec;
 
 use super::{Colliders, GeneratedLinkSettings, boxes_meet};
 use crate::{Volume, VolumeEffect};
@@ -153,25 +153,9 @@ impl Arc {
     }
 }
 
-type Outline = SmallVec<[Vec3; 10]>;
-
 /// The part of a convex outline where a linear measure lies between two values.
 fn clip(outline: &[Vec3], measure: impl Fn(Vec3) -> f32, low: f32, high: f32) -> Outline {
-    keep_positive(&keep_positive(outline, |point| measure(point) - low), |point| {
+    internal::clip(&internal::clip(outline, |point| measure(point) - low), |point| {
         high - measure(point)
     })
-}
-
-fn keep_positive(outline: &[Vec3], measure: impl Fn(Vec3) -> f32) -> Outline {
-    let mut kept = Outline::new();
-    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        let (before, after) = (measure(from), measure(to));
-        if before >= 0.0 {
-            kept.push(from);
-        }
-        if (before >= 0.0) != (after >= 0.0) {
-            kept.push(from.lerp(to, before / (before - after)));
-        }
-    }
-    kept
 }

@@ -5,7 +5,7 @@ use recast::{GeneratedLinkSettings, Level, Settings, Vec3, Volume, VolumeShape, 
 
 use crate::*;
 
-fn leaping() -> Settings {
+fn with_generated_links() -> Settings {
     settings(|settings| settings.generated_links = Some(GeneratedLinkSettings::default()))
 }
 
@@ -30,7 +30,7 @@ fn decks(gap: f32, height: f32, extra: &[[[f32; 3]; 2]]) -> Level {
 
 #[test]
 fn a_gap_is_jumped_both_ways_at_even_spacing() {
-    let links = bake(&decks(1.5, 0.0, &[]), &leaping());
+    let links = bake(&decks(1.5, 0.0, &[]), &with_generated_links());
     assert!(
         links
             .iter()
@@ -46,7 +46,7 @@ fn a_gap_is_jumped_both_ways_at_even_spacing() {
 #[test]
 fn a_drop_goes_one_way_and_a_low_ledge_both() {
     for (height, two_way) in [(-3.5, false), (-1.2, true)] {
-        let mesh = recast::bake(&decks(0.0, height, &[]), &leaping()).unwrap();
+        let mesh = recast::bake(&decks(0.0, height, &[]), &with_generated_links()).unwrap();
         let (top, bottom) = ([5.0, 0.0, 15.0], [20.0, height, 15.0]);
         assert_eq!((connects(&mesh, top, bottom), connects(&mesh, bottom, top)), (true, two_way));
     }
@@ -54,8 +54,8 @@ fn a_drop_goes_one_way_and_a_low_ledge_both() {
 
 #[test]
 fn leaps_stay_within_the_height_and_the_distance() {
-    assert_eq!(bake(&decks(3.5, 0.0, &[]), &leaping()), []);
-    assert_eq!(bake(&decks(0.0, -4.5, &[]), &leaping()), []);
+    assert_eq!(bake(&decks(3.5, 0.0, &[]), &with_generated_links()), []);
+    assert_eq!(bake(&decks(0.0, -4.5, &[]), &with_generated_links()), []);
     let mut bold = GeneratedLinkSettings::default();
     (bold.max_distance, bold.max_drop, bold.area, bold.flags) = (7.0, 5.0, 5, 8);
     let links =
@@ -74,10 +74,13 @@ fn a_thin_rail_a_row_of_bars_a_low_beam_or_an_obstacle_blocks_the_arc() {
         .map(|bar| [[10.7, -5.0, bar as f32 * 0.7], [10.71, 9.0, bar as f32 * 0.7 + 0.01]])
         .collect();
     for extra in [rail, beam, bars] {
-        assert_eq!(bake(&decks(1.5, 0.0, &extra), &leaping()), []);
+        assert_eq!(bake(&decks(1.5, 0.0, &extra), &with_generated_links()), []);
     }
-    assert_ne!(bake(&decks(1.5, 0.0, &[[[10.6, 2.7, -1.0], [10.9, 9.0, 31.0]]]), &leaping()), []);
-    let mut recipe = leaping();
+    assert_ne!(
+        bake(&decks(1.5, 0.0, &[[[10.6, 2.7, -1.0], [10.9, 9.0, 31.0]]]), &with_generated_links()),
+        []
+    );
+    let mut recipe = with_generated_links();
     recipe.volumes.push(Volume::obstacle(VolumeShape::cuboid([10.7, 0.0, 0.0], [10.8, 2.0, 30.0])));
     assert_eq!(bake(&decks(1.5, 0.0, &[]), &recipe), []);
 }
@@ -89,7 +92,7 @@ fn no_link_lies_beside_a_bridge_or_round_a_pillar() {
         [[4.0, 0.0, 14.0], [5.0, 0.3, 15.0]],
         [[4.0, 0.0, 20.0], [5.0, 3.0, 21.0]],
     ];
-    let links = bake(&decks(1.5, 0.0, &extra), &leaping());
+    let links = bake(&decks(1.5, 0.0, &extra), &with_generated_links());
     assert!(
         !links.is_empty() && links.iter().all(|link| link.start.z > 5.5 && link.start.x > 8.0),
         "{links:?}"
@@ -100,7 +103,7 @@ fn no_link_lies_beside_a_bridge_or_round_a_pillar() {
 fn ground_that_only_a_drop_reaches_is_not_pruned() {
     for (seed, expected) in [([5.0, 0.0, 15.0], [true, true]), ([20.0, -3.0, 15.0], [false, true])]
     {
-        let mut recipe = leaping();
+        let mut recipe = with_generated_links();
         recipe.seeds.push(Vec3::from(seed));
         let level = decks(0.0, -3.0, &[]);
         for mesh in
@@ -114,9 +117,9 @@ fn ground_that_only_a_drop_reaches_is_not_pruned() {
 #[test]
 fn a_world_checks_its_links_again_and_regenerates_them_on_request() {
     let level = decks(1.5, 0.0, &[]);
-    let mut world = World::new(level.clone(), &leaping()).unwrap();
+    let mut world = World::new(level.clone(), &with_generated_links()).unwrap();
     let original = links(world.mesh());
-    assert_eq!(original, bake(&level, &leaping()));
+    assert_eq!(original, bake(&level, &with_generated_links()));
 
     // It hangs in the gap, so no tile changes.
     let curtain = VolumeShape::cuboid([10.7, 0.0, 0.0], [10.8, 2.0, 14.0]);
@@ -131,14 +134,14 @@ fn a_world_checks_its_links_again_and_regenerates_them_on_request() {
 
     world.add_obstacle(curtain.clone()).unwrap();
     world.regenerate_links().unwrap();
-    let mut recipe = leaping();
+    let mut recipe = with_generated_links();
     recipe.volumes.push(Volume::obstacle(curtain));
     assert_eq!(links(world.mesh()), bake(&level, &recipe));
 }
 
 #[test]
 fn a_generated_link_that_the_game_removed_stays_removed() {
-    let mut world = World::new(decks(1.5, 0.0, &[]), &leaping()).unwrap();
+    let mut world = World::new(decks(1.5, 0.0, &[]), &with_generated_links()).unwrap();
     let (count, first) = (world.mesh().link_count(), world.mesh().links().next().unwrap().0);
     world.mesh_mut().remove_link(first).unwrap();
     let wall =
@@ -155,7 +158,7 @@ fn a_generated_link_that_the_game_removed_stays_removed() {
 fn a_bake_that_is_cancelled_at_its_last_tile_generates_no_links() {
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-    let (settings, cancel) = (leaping(), AtomicBool::new(false));
+    let (settings, cancel) = (with_generated_links(), AtomicBool::new(false));
     let baker = recast::Baker::new(&settings).unwrap().threads(1).cancel_flag(&cancel);
     let baker = baker.on_progress(|tiles| cancel.store(tiles.done == tiles.total, Relaxed));
     assert!(matches!(baker.bake(&decks(1.5, 0.0, &[])), Err(recast::Error::Cancelled)));

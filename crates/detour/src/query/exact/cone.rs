@@ -44,7 +44,12 @@ impl Cone {
         heading: DVec2,
     ) -> Option<(u32, Self)> {
         let [left, right] = Self::shadows(half_edges, corner, heading);
-        let (side, cone) = if left.is_open() { (0, left) } else { (1, right) };
+        // In a cell that rounding has left concave, a heading along one wall can come out of it.
+        // Both sides are then open, and the shadow lies towards the other wall.
+        let alignment = |wall: DVec2| heading.dot(wall) / wall.length();
+        let is_left =
+            left.is_open() && !(right.is_open() && alignment(right.right) > alignment(left.left));
+        let (side, cone) = if is_left { (0, left) } else { (1, right) };
         cone.is_open().then_some((side, cone))
     }
 

@@ -11,6 +11,8 @@ use glam::{DVec2, Vec2, Vec3};
 use crate::{NavMesh, Path, PathLink, Polygon, PolygonId, Position, plan};
 
 pub(in crate::query) const NONE: u32 = u32::MAX;
+/// How far inside its cell an end is put, as a share of the cell's size.
+const MARGIN: f64 = 1e-7;
 
 /// A point seen from above, with its axes in the order that makes `perp_dot` positive to the left.
 #[inline]
@@ -311,12 +313,50 @@ impl HalfEdgeMesh {
         }
     }
 
-    /// Whether a point is on an edge, give or take rounding.
-    pub(in crate::query) fn touches(&self, edge: u32, point: DVec2) -> bool {
-        let [start, end] = [edge, self.edge(edge).next].map(|edge| self.corner(edge));
-        let point = lift(point.as_vec2(), 0.0);
-        let slack = crate::path::funnel::slack(start.abs().max(end.abs()), 0.0);
-        plan::distance_squared_to_segment(start, end, point) <= slack * slack
+    /// A point of a cell, moved strictly inside it by as little as it takes.
+    ///
+    /// An end on an edge or a corner may be a rounding error outside. From there a wall would hide
+    /// what lies along it, and a portal would be seen edge on or from behind.
+    #[inline]
+    pub(in crate::query) fn interior_point(&self, cell: u32, point: Vec2) -> DVec2 {
+        let point = point.as_dvec2();
+        let is_well_inside = self.outline(cell).all(|edge| {
+            let [start, end] = self.ends(edge);
+            (end - start).perp_dot(point - start) > MARGIN * start.distance_squared(end)
+        });
+        if is_well_inside { point } else { self.move_inside(cell, point) }
+    }
+
+    #[cold]
+    fn move_inside(&self, cell: u32, mut point: DVec2) -> DVec2 {
+        let outline = self.outline(cell);
+        let centre =
+            outline.clone().map(|edge| self.point(edge)).sum::<DVec2>() / outline.len() as f64;
+        let margin = MARGIN * centre.distance(point);
+        // An edge a few rounding errors long may point anywhere, so it bounds only what is near it.
+        let near = 4.0 * f64::from(plan::rounding(lift(point.as_vec2(), 0.0))) + 100.0 * margin;
+        let given = point;
+        let sides = outline.filter_map(|edge| {
+            let [start, end] = self.ends(edge);
+            let inward = (end - start).perp().try_normalize()?;
+            let is_near = start.midpoint(end).distance(given) <= start.distance(end) + near;
+            (is_near && inward.dot(centre - start) > margin).then_some((start, inward))
+        });
+        for (start, inward) in sides.clone() {
+            point += inward * (2.0 * margin - inward.dot(point - start)).max(0.0);
+        }
+        // In a sharp corner, the step from one side crosses the other.
+        let share = sides.map(|(start, inward)| {
+            let lack = margin - inward.dot(point - start);
+            if lack > 0.0 { lack / inward.dot(centre - point) } else { 0.0 }
+        });
+        point.lerp(centre, share.fold(0.0, f64::max))
+    }
+
+    /// Where an edge begins and ends.
+    #[inline]
+    pub(in crate::query) fn ends(&self, edge: u32) -> [DVec2; 2] {
+        [self.point(edge), self.point(self.edge(edge).next)]
     }
 
     #[inline]

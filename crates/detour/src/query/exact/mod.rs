@@ -94,7 +94,8 @@ impl ExactSearch {
     ) {
         self.fill_search_area(mesh, ends, filter, path);
         let mut place = |end: Position| -> Place {
-            (self.cells.of(mesh.known(end.polygon)).wrapping_sub(1), flatten(end.point).as_dvec2())
+            let cell = self.cells.of(mesh.known(end.polygon)).wrapping_sub(1);
+            (cell, self.search_area.interior_point(cell, flatten(end.point)))
         };
         let (start, goal) = (place(ends[0]), place(ends[1]));
         self.polyanya.reset(&self.search_area, Some(goal));

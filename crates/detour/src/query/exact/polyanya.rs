@@ -16,15 +16,14 @@ use crate::{NavMesh, Path};
 /// A sound mesh takes a few nodes for each edge. This many mean that a faulty one is looping.
 const MOST_NODES_PER_EDGE: usize = 128;
 
-/// A point in a cell.
+/// A point strictly inside a cell.
 pub(in crate::query) type Place = (u32, DVec2);
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
-    /// The root is in this cell: it is the start, or has come by a link, or lies on this portal.
+    /// The root is in this cell: it is the start, or has come by a link.
     Within {
         cell: u32,
-        crossed: u32,
         link: u32,
     },
     /// The root sees through a portal. It is no use if either end is nearer than its limit.
@@ -105,14 +104,17 @@ impl Polyanya {
         self.nodes.clear();
         self.open.clear();
         let most_nodes = MOST_NODES_PER_EDGE * (half_edges.edges.len() + half_edges.links.len());
-        let step = Step::Within { cell, crossed: NONE, link: NONE };
+        let step = Step::Within { cell, link: NONE };
         self.push(0.0, Node { root, distance: 0.0, parent: NONE, step });
         while let Some((_, index)) = self.open.pop() {
             let node = self.nodes[index as usize];
             match node.step {
                 Step::Arrive => return Some(index),
                 _ if self.nodes.len() > most_nodes => break,
-                Step::Within { cell, .. } => self.expand_within(half_edges, index, cell),
+                Step::Within { cell, .. } => {
+                    self.reach_targets(half_edges, index, cell, None);
+                    self.look(half_edges, index, cell, None);
+                }
                 Step::Through { edge, cone, limits }
                     if !self.is_dominated(half_edges, edge, limits) =>
                 {
@@ -145,33 +147,6 @@ impl Polyanya {
                     .map_or(0.0, |heuristic_goal| heuristic_goal.distance(node.root)),
             node,
         );
-    }
-
-    fn expand_within(&mut self, half_edges: &HalfEdgeMesh, index: u32, cell: u32) {
-        let node = self.nodes[index as usize];
-        self.reach_targets(half_edges, index, cell, None);
-        self.look(half_edges, index, cell, None);
-        for edge in half_edges.outline(cell).filter(|&edge| {
-            half_edges.edge(edge).twin != NONE && half_edges.touches(edge, node.root)
-        }) {
-            if !self.has_been_within(index, half_edges.beyond(edge)) {
-                let step =
-                    Step::Within { cell: half_edges.beyond(edge), crossed: edge, link: NONE };
-                self.push_root(Node { parent: index, step, ..node });
-            }
-        }
-    }
-
-    fn has_been_within(&self, mut index: u32, wanted: u32) -> bool {
-        while let Node { step: Step::Within { cell, crossed, .. }, parent, .. } =
-            self.nodes[index as usize]
-        {
-            if cell == wanted || crossed == NONE {
-                return cell == wanted;
-            }
-            index = parent;
-        }
-        false
     }
 
     fn expand_turn(
@@ -214,12 +189,17 @@ impl Polyanya {
         }
         for index in half_edges.links_from(cell) {
             let link = &half_edges.links[index];
-            let distance = way_to(link.points[0].as_dvec2())
+            let distance = way_to(half_edges.interior_point(cell, link.points[0]))
                 .map_or(f64::INFINITY, |way| way + f64::from(link.cost));
             if distance < self.link_distances[index] {
                 self.link_distances[index] = distance;
-                let step = Step::Within { cell: link.cells[1], crossed: NONE, link: index as u32 };
-                self.push_root(Node { root: link.points[1].as_dvec2(), distance, parent, step });
+                let step = Step::Within { cell: link.cells[1], link: index as u32 };
+                self.push_root(Node {
+                    root: half_edges.interior_point(link.cells[1], link.points[1]),
+                    distance,
+                    parent,
+                    step,
+                });
             }
         }
     }
@@ -227,7 +207,7 @@ impl Polyanya {
     #[inline(always)]
     fn look(&mut self, half_edges: &HalfEdgeMesh, parent: u32, cell: u32, cone: Option<Cone>) {
         let Node { root, distance, step, .. } = self.nodes[parent as usize];
-        // A root may be a rounding error inside a wall, which would spoil the shadows next to it.
+        // A root may be all but on a corner, where its heading says nothing of the shadow.
         let is_within = matches!(step, Step::Within { .. });
         let entry = if let Step::Through { edge, .. } = step { edge } else { NONE };
         half_edges.look(
@@ -314,9 +294,9 @@ impl Polyanya {
         let mut pivot = None;
         for step in self.chain.iter().rev().map(|&index| self.nodes[index as usize].step) {
             let (cell, crossed, link) = match step {
-                Step::Within { cell, crossed, link } => match half_edges.links.get(link as usize) {
+                Step::Within { cell, link } => match half_edges.links.get(link as usize) {
                     Some(link) => (link.cells[0], NONE, Some(link)),
-                    None => (cell, crossed, None),
+                    None => (cell, NONE, None),
                 },
                 Step::Through { edge, .. } => (half_edges.edge(edge).cell, edge, None),
                 Step::Turn { edge, .. } => (half_edges.edge(edge).cell, NONE, None),

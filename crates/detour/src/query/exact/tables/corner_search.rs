@@ -4,7 +4,7 @@
 //! cones of sight wait in the same open list as the corners, under a bound on any path through
 //! them. The corridor is found afterwards, by looking along each line of the answer.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::corner_graph::{Corner, CornerGraph, Pass};
 use super::landmark_tables::LandmarkTables;
@@ -63,6 +63,8 @@ pub(in crate::query::exact) struct CornerSearch {
     open: OpenList,
     straight: StraightWalk,
     ends: [Vec2; 2],
+    /// The ends, moved strictly inside their cells.
+    eyes: [DVec2; 2],
     bounds: [Bounds; 2],
     /// From the start, from the goal, and along one line.
     walks: [VisibilityWalk; 3],
@@ -126,8 +128,9 @@ impl CornerSearch {
         for end in [START, GOAL] {
             self.bounds[end] =
                 tables.landmarks.bounds(&tables.half_edges, cells[end], self.ends[end]);
-            self.walks[end].begin_in(&tables.half_edges, cells[end], self.ends[end].as_dvec2());
-            (0..self.walks[end].faces.len()).for_each(|face| self.push(0.0, face, end));
+            self.eyes[end] = tables.half_edges.interior_point(cells[end], self.ends[end]);
+            self.walks[end].begin_in(cells[end]);
+            self.push(0.0, 0, end);
         }
         while let Some((total, entry)) = self.open.pop().filter(|&(total, _)| total < self.best.0) {
             match entry as usize % 4 {
@@ -159,14 +162,14 @@ impl CornerSearch {
         let (holds_end, first_face) = (walk.faces[face as usize].cone.is_none(), walk.faces.len());
         walk.look(
             half_edges,
-            self.ends[end].as_dvec2(),
+            self.eyes[end],
             face,
             |_| true,
             #[inline(always)]
             |edge, offset| {
                 let seen = tables.landmarks.of(half_edges.edge(edge).vertex);
                 self.bounds[end].narrow(seen, offset.as_vec2().length());
-                // An end may be a rounding error inside a wall, so the corners beside it always count.
+                // An end may be all but on a corner of its cell, so those always count.
                 let corner = || {
                     Some(graph.corner_of[half_edges.edge(edge).vertex as usize])
                         .filter(|&corner| corner != NONE)
@@ -184,7 +187,7 @@ impl CornerSearch {
         }
         for face in first_face..self.walks[end].faces.len() {
             let other = (self.ends[1 - end], &self.bounds[1 - end]);
-            let least = least_through(tables, &self.walks[end].faces[face], self.ends[end], other);
+            let least = least_through(tables, &self.walks[end].faces[face], self.eyes[end], other);
             self.push(least.max(0.0), face, end);
         }
         Some(())
@@ -194,11 +197,8 @@ impl CornerSearch {
     #[inline]
     fn shows_goal(&self, face: u32) -> bool {
         let face = &self.walks[START].faces[face as usize];
-        let mut holders = self.walks[GOAL].faces.iter().take_while(|holder| holder.cone.is_none());
-        holders.any(|holder| holder.cell == face.cell)
-            && face.cone.is_none_or(|cone| {
-                cone.contains(self.ends[GOAL].as_dvec2() - self.ends[START].as_dvec2())
-            })
+        face.cell == self.walks[GOAL].faces[0].cell
+            && face.cone.is_none_or(|cone| cone.contains(self.eyes[GOAL] - self.eyes[START]))
     }
 
     /// Joins an end to a corner that it sees.
@@ -301,14 +301,14 @@ impl CornerSearch {
     ) -> bool {
         let node = self.nodes[index as usize];
         let corner = &graph.corners[node.corner as usize];
-        let from = self
-            .nodes
-            .get(node.parent as usize)
-            .map_or(self.ends[START], |parent| graph.corners[parent.corner as usize].point);
+        let heading = match self.nodes.get(node.parent as usize) {
+            Some(parent) => corner.point - graph.corners[parent.corner as usize].point,
+            None => (corner.point.as_dvec2() - self.eyes[START]).as_vec2(),
+        };
         // Points to the side that the wall is on.
         let (inward, lines) = match node.side {
-            0 if !corner.is_tip => ((corner.point - from).perp(), corner.lines[0]..corner.lines[1]),
-            1 => ((from - corner.point).perp(), corner.lines[1]..corner.lines[2]),
+            0 if !corner.is_tip => (heading.perp(), corner.lines[0]..corner.lines[1]),
+            1 => (-heading.perp(), corner.lines[1]..corner.lines[2]),
             _ => (Vec2::ZERO, corner.lines[0]..corner.lines[2]),
         };
         let inward = inward.normalize_or_zero();
@@ -386,7 +386,7 @@ impl CornerSearch {
 fn least_through(
     tables: &LandmarkTables,
     face: &VisibleFace,
-    eye: Vec2,
+    eye: DVec2,
     (other, bounds): (Vec2, &Bounds),
 ) -> f32 {
     let Some(cone) = face.cone else { return 0.0 };
@@ -395,6 +395,6 @@ fn least_through(
     let rest = ends.map(|end| {
         bounds.heuristic(tables.landmarks.of(end.vertex)).max(end.point.distance(other))
     });
-    let stretch = Interval::new(ends.map(|end| end.point.as_dvec2() - eye.as_dvec2()), cone);
+    let stretch = Interval::new(ends.map(|end| end.point.as_dvec2() - eye), cone);
     (rest[0] + stretch.limits[0] as f32).max(rest[1] + stretch.limits[1] as f32)
 }

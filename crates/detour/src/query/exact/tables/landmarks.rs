@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use crate::mesh::DisjointSets;
-use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE};
+use crate::query::exact::half_edge_mesh::{HalfEdge, HalfEdgeMesh, NONE};
 use crate::query::exact::polyanya::Polyanya;
 
 const COUNT: usize = 16;
@@ -67,7 +67,8 @@ impl Landmarks {
             };
             search.reset(half_edges, None);
             for edge in landmarks.into_iter().map(|vertex| half_edges.vertices[vertex].edge) {
-                search.run(half_edges, (half_edges.edge(edge).cell, half_edges.point(edge)));
+                let HalfEdge { cell, point, .. } = *half_edges.edge(edge);
+                search.run(half_edges, (cell, half_edges.interior_point(cell, point)));
             }
             if round == 0 {
                 // No two places are further apart than twice the furthest from any one.

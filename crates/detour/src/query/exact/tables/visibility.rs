@@ -29,23 +29,10 @@ pub(super) struct VisibilityWalk {
 }
 
 impl VisibilityWalk {
-    /// Begins at a point, in its cell and in those that it lies on the edge of.
-    pub(super) fn begin_in(&mut self, half_edges: &HalfEdgeMesh, cell: u32, eye: DVec2) {
+    /// Begins strictly inside a cell.
+    pub(super) fn begin_in(&mut self, cell: u32) {
         self.faces.clear();
         self.faces.push(VisibleFace { cell, cone: None, parent: NONE, crossed: NONE });
-        let mut parent = 0;
-        while let Some(&VisibleFace { cell, .. }) = self.faces.get(parent as usize) {
-            for crossed in half_edges
-                .outline(cell)
-                .filter(|&edge| half_edges.edge(edge).twin != NONE && half_edges.touches(edge, eye))
-            {
-                let cell = half_edges.beyond(crossed);
-                if self.faces.iter().all(|face| face.cell != cell) {
-                    self.faces.push(VisibleFace { cell, cone: None, parent, crossed });
-                }
-            }
-            parent += 1;
-        }
     }
 
     /// Begins at the vertex at the start of an edge, looking within a cone or all round.

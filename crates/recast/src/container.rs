@@ -13,6 +13,7 @@ use crate::{Error, Result};
 pub(crate) struct Container {
     pub name: &'static str,
     pub mark: &'static [u8; 8],
+    /// The version that is written. Earlier ones are read too.
     pub version: u32,
 }
 
@@ -54,9 +55,9 @@ impl Container {
             .ok_or_else(|| Error::malformed(format!("this is not a {name}")))?;
         let (found, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
         let found = u32::from_le_bytes(*found);
-        if found != version {
+        if !(1..=version).contains(&found) {
             return Err(Error::malformed(format!(
-                "the {name} is in format {found}, and this release reads {version}"
+                "the {name} is in format {found}, and this release reads up to {version}"
             )));
         }
         let (baker, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;

@@ -16,8 +16,8 @@ use crate::{NavMesh, Result};
 const MOST_TILES_WITHOUT_COARSE_GRAPH: usize = 64;
 
 impl NavMesh {
-    /// Reads a `.nav` file, a RecastDemo tile set or a single Detour tile, told apart by their
-    /// first bytes.
+    /// Reads a `.nav` file, a [snapshot](Self::to_snapshot), a RecastDemo tile set or a single
+    /// Detour tile, told apart by their first bytes.
     ///
     /// ```
     /// # let mesh = detour::NavMesh::new(detour::MeshSettings::default())?;
@@ -33,6 +33,7 @@ impl NavMesh {
         // Detour's marks are little-endian numbers, so they read backwards.
         match bytes {
             [0x89, b'N', b'A', b'V', ..] => nav::read(bytes),
+            [0x89, b'S', b'N', b'P', ..] => nav::snapshot::read(bytes),
             [b'T', b'E', b'S', b'M', ..] => detour::read_set(bytes),
             [b'V', b'A', b'N', b'D', ..] => detour::read_lone_tile(bytes),
             [b'M', b'S', b'E', b'T', ..] | [b'D', b'N', b'A', b'V', ..] => {
@@ -52,7 +53,7 @@ impl NavMesh {
     /// right way over ground that is not loaded.
     ///
     /// The bytes do not depend on the order in which tiles and links were added. Ids are not
-    /// kept: know a link again by its `user_id`.
+    /// kept: know a link again by its `user_id`, or save [a snapshot](Self::to_snapshot).
     pub fn to_bytes(&self) -> Vec<u8> {
         let is_large = self.tile_count() > MOST_TILES_WITHOUT_COARSE_GRAPH;
         nav::write(self, is_large.then(|| coarse_graph(self)).flatten().as_ref())

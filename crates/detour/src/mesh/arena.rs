@@ -20,8 +20,27 @@ fn next_generation(last: u32, content: Fingerprint) -> u32 {
 
 #[derive(Clone, Debug)]
 enum Entry<T> {
-    Full { generation: u32, value: T },
-    Free { generation: u32, next: Option<u32> },
+    Full {
+        generation: u32,
+        value: T,
+    },
+    Free {
+        generation: u32,
+        next: Option<u32>,
+    },
+    /// Free, but the next value gets this very generation.
+    Reserved {
+        generation: u32,
+        next: Option<u32>,
+    },
+}
+
+/// What decides the keys of an arena, present and future.
+pub(crate) struct Layout {
+    /// By index.
+    pub(crate) generations: Vec<u32>,
+    /// The indices that are not in use, in the order in which they will be.
+    pub(crate) free: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,10 +69,12 @@ impl<T: Clone> Arena<T> {
     /// Stores a value, which may want to know its own key.
     pub(crate) fn insert(&mut self, content: Fingerprint, make: impl FnOnce(Key) -> T) -> Key {
         self.len += 1;
-        if let Some(index) = self.first_free
-            && let Entry::Free { generation, next } = self.entries[index as usize]
-        {
-            let generation = next_generation(generation, content);
+        if let Some(index) = self.first_free {
+            let (generation, next) = match self.entries[index as usize] {
+                Entry::Free { generation, next } => (next_generation(generation, content), next),
+                Entry::Reserved { generation, next } => (generation, next),
+                Entry::Full { .. } => unreachable!("the free list holds no entry in use"),
+            };
             let key = Key { index, generation };
             self.entries[index as usize] = Entry::Full { generation, value: make(key) };
             self.first_free = next;
@@ -62,6 +83,40 @@ impl<T: Clone> Arena<T> {
         let key = Key { index: self.entries.len() as u32, generation: next_generation(0, content) };
         self.entries.push(Entry::Full { generation: key.generation, value: make(key) });
         key
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        let generations = self.entries.iter().map(|entry| match *entry {
+            Entry::Full { generation, .. }
+            | Entry::Free { generation, .. }
+            | Entry::Reserved { generation, .. } => generation,
+        });
+        let next = |&index: &u32| match self.entries[index as usize] {
+            Entry::Free { next, .. } | Entry::Reserved { next, .. } => next,
+            Entry::Full { .. } => None,
+        };
+        let free = std::iter::successors(self.first_free, next).collect();
+        Layout { generations: generations.collect(), free }
+    }
+
+    /// An empty arena that has a layout once `len` values are inserted, in order of index. `None`
+    /// if no arena of that length has this layout.
+    pub(crate) fn reserved(Layout { generations, free }: &Layout, len: usize) -> Option<Self> {
+        (generations.len() == len + free.len()).then_some(())?;
+        let (mut entries, mut next) = (vec![None; generations.len()], None);
+        for &index in free.iter().rev() {
+            let entry = Entry::Free { generation: *generations.get(index as usize)?, next };
+            entries[index as usize].replace(entry).is_none().then_some(())?;
+            next = Some(index);
+        }
+        for (index, entry) in entries.iter_mut().enumerate().rev() {
+            if entry.is_none() {
+                *entry = Some(Entry::Reserved { generation: generations[index], next });
+                next = Some(index as u32);
+            }
+        }
+        let entries: Vec<_> = entries.into_iter().flatten().collect();
+        Some(Self { entries: entries.into(), first_free: next, len: 0 })
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -90,21 +145,21 @@ impl<T: Clone> Arena<T> {
     pub(crate) fn at(&self, index: u32) -> &T {
         match &self.entries[index as usize] {
             Entry::Full { value, .. } => value,
-            Entry::Free { .. } => unreachable!("the mesh refers only to entries in use"),
+            _ => unreachable!("the mesh refers only to entries in use"),
         }
     }
 
     pub(crate) fn at_mut(&mut self, index: u32) -> &mut T {
         match &mut self.entries[index as usize] {
             Entry::Full { value, .. } => value,
-            Entry::Free { .. } => unreachable!("the mesh refers only to entries in use"),
+            _ => unreachable!("the mesh refers only to entries in use"),
         }
     }
 
     pub(crate) fn values(&self) -> impl Iterator<Item = &T> + Clone {
         self.entries.iter().filter_map(|entry| match entry {
             Entry::Full { value, .. } => Some(value),
-            Entry::Free { .. } => None,
+            _ => None,
         })
     }
 }

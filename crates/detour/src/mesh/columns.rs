@@ -55,6 +55,13 @@ impl Columns {
         }
     }
 
+    /// Gives the table the size that it has after holding this many values at once.
+    pub(crate) fn reserve(&mut self, len: usize) {
+        while self.buckets.len() < len {
+            self.grow();
+        }
+    }
+
     fn grow(&mut self) {
         // Each bucket splits in two, so the new ones are sorted as well.
         let count = 2 * self.buckets.len();

@@ -21,17 +21,23 @@ impl NavMesh {
         tiles: impl IntoIterator<Item = Tile>,
     ) -> Result<Self, Error> {
         let mut mesh = Self::new(settings)?;
+        mesh.place_all(tiles)?;
+        Ok(mesh)
+    }
+
+    /// Gives a mesh its first tiles, without overrides.
+    pub(super) fn place_all(&mut self, tiles: impl IntoIterator<Item = Tile>) -> Result<(), Error> {
         let mut columns = Vec::new();
         for tile in tiles {
-            if mesh.tile(tile.key()).is_some() {
+            if self.tile(tile.key()).is_some() {
                 return Err(Error::DuplicateTile(tile.key()));
             }
             columns.push(tile.key().column());
-            mesh.place(tile);
+            self.place(tile);
         }
-        mesh.slots.shrink_to_fit();
-        mesh.rejoin(columns);
-        Ok(mesh)
+        self.slots.shrink_to_fit();
+        self.rejoin(columns);
+        Ok(())
     }
 
     /// Adds a tile, and returns the one that it replaces, whose polygons' handles go stale.

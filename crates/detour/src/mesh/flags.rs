@@ -19,6 +19,19 @@ pub(crate) struct PolygonChange {
 }
 
 impl PolygonChange {
+    /// The changes that turn some states into others.
+    pub(super) fn between(old: &[PolygonState], new: &[PolygonState]) -> Vec<Self> {
+        let pairs = (0..).zip(old.iter().zip(new));
+        let changed = pairs.filter(|(_, (old, new))| old.to_bits() != new.to_bits());
+        let change = |(polygon, (old, new)): (u32, (&PolygonState, &PolygonState))| Self {
+            polygon,
+            hidden: new.hidden,
+            area: (new.area != old.area).then_some(new.area),
+            flags: (new.flags != old.flags).then_some(new.flags),
+        };
+        changed.map(change).collect()
+    }
+
     pub(super) fn apply(&self, states: &mut [PolygonState]) {
         let state = &mut states[self.polygon as usize];
         state.hidden |= self.hidden;
@@ -116,15 +129,7 @@ impl NavMesh {
     /// What has been done to the single polygons of a tile.
     pub(crate) fn polygon_changes(&self, key: TileKey) -> Vec<PolygonChange> {
         let Some(slot) = self.slot_of(key) else { return Vec::new() };
-        let pairs = self.overridden_states(&slot.tile, &[]).into_iter().zip(slot.states.iter());
-        let changed = (0..).zip(pairs).filter(|(_, (old, new))| old.to_bits() != new.to_bits());
-        let change = |(polygon, (old, new)): (u32, (PolygonState, &PolygonState))| PolygonChange {
-            polygon,
-            hidden: new.hidden,
-            area: (new.area != old.area).then_some(new.area),
-            flags: (new.flags != old.flags).then_some(new.flags),
-        };
-        changed.map(change).collect()
+        PolygonChange::between(&self.overridden_states(&slot.tile, &[]), &slot.states)
     }
 
     /// Gives a tile that has just been loaded the changes from its file.

@@ -69,8 +69,8 @@ impl fmt::Display for PolygonId {
     }
 }
 
-/// An off-mesh link of one mesh and its clones. In a mesh that was saved and loaded it may be
-/// stale, so find the link again by its `user_id`.
+/// An off-mesh link of one mesh and its clones. It is kept by [a snapshot](crate::NavMesh::to_snapshot),
+/// but not by a `.nav` file: there, find the link again by its `user_id`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LinkId(pub(crate) Key);
 
@@ -92,8 +92,8 @@ impl fmt::Display for LinkId {
     }
 }
 
-/// An [`Override`](crate::Override) of one mesh and its clones. In a mesh that was saved and
-/// loaded it may be stale, so find the override again by its `user_id`.
+/// An [`Override`](crate::Override) of one mesh and its clones. Like a [`LinkId`], it is
+/// kept by a snapshot and not by a `.nav` file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OverrideId(pub(crate) Key);
 

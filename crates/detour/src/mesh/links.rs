@@ -145,7 +145,7 @@ pub(crate) struct Links {
     /// Each link's index, under the column of each of its ends.
     columns: Columns,
     /// The largest radius that any link has had.
-    radius: f32,
+    pub(super) radius: f32,
     /// The sorted indices of the links with a fixed cost, which may beat a straight line.
     pub(crate) priced: Arc<Vec<u32>>,
 }
@@ -310,13 +310,7 @@ impl NavMesh {
 
     fn attach_link(&mut self, index: u32) {
         let link = self.links.entries.at(index).link;
-        let reach = Vec3::splat(link.radius).with_y(link.radius.max(self.settings().max_climb));
-        let ends = [link.start, link.end].map(|point| {
-            let in_radius = |polygon: Polygon<'_>| {
-                crate::plan::distance(polygon.shape().clamp(point), point) <= link.radius
-            };
-            self.nearest_where(point, reach, in_radius)
-        });
+        let ends = [link.start, link.end].map(|point| self.ground_for_link(point, link.radius));
         self.move_link_ends(index, ends);
     }
 

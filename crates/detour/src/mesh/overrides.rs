@@ -40,7 +40,7 @@ pub struct Override {
     pub set_flags: u32,
     /// The area to give them.
     pub area: Option<u8>,
-    /// Yours to use. Unlike an [`OverrideId`], it survives a save.
+    /// Yours to use. Unlike an [`OverrideId`], it survives in a `.nav` file.
     pub user_id: u64,
 }
 
@@ -135,18 +135,18 @@ impl Override {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+pub(super) struct Entry {
     id: OverrideId,
     /// The revision that added it.
-    added: u64,
+    pub(super) added: u64,
     /// Whether it came with the mesh's file, and so is older than that file's changes to polygons.
-    is_from_file: bool,
-    change: Override,
+    pub(super) is_from_file: bool,
+    pub(super) change: Override,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Overrides {
-    entries: Arena<Entry>,
+    pub(super) entries: Arena<Entry>,
     /// The indices of those no wider than a tile, under the column of their low corner.
     small: Columns,
     /// The indices of the rest.

@@ -58,13 +58,12 @@ impl NavMesh {
     /// Whether an edit after an earlier `revision` of this mesh may have touched a polygon: it is
     /// stale, or the portals, links, flags, areas or mask of its tile have changed.
     ///
-    /// After a rollback, when `revision` is neither this one nor lower in count, every polygon may
-    /// have changed.
+    /// Every polygon may have changed if the revision is another mesh's, was rolled back, or is
+    /// thousands of edits old.
     #[inline]
     pub fn changed_since(&self, polygon: PolygonId, revision: Revision) -> bool {
-        let is_foreign = revision != self.revision && revision.count >= self.revision.count;
-        is_foreign
-            || self.polygon(polygon).is_none_or(|polygon| polygon.slot.revision > revision.count)
+        self.polygon(polygon).is_none_or(|polygon| polygon.slot.revision > revision.count)
+            || self.tiles_changed_since(revision).is_none()
     }
 
     /// Every edit begins here, so that nothing derived from the mesh outlives it. It then records

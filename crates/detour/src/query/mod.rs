@@ -17,6 +17,7 @@ mod straight;
 mod tables;
 mod task;
 
+pub(crate) use exact::tables::Coverage;
 pub use explore::{Exploration, Reached};
 pub use field::CostField;
 pub use nearby::NearestWall;

@@ -55,7 +55,7 @@ impl Scene {
     }
 }
 
-fn covers(rectangles: &[[DVec2; 2]], point: DVec2) -> bool {
+pub(crate) fn covers(rectangles: &[[DVec2; 2]], point: DVec2) -> bool {
     rectangles
         .iter()
         .any(|&[low, high]| point.cmpgt(low - GROWTH).all() && point.cmplt(high + GROWTH).all())
@@ -75,7 +75,7 @@ fn inside(mesh: &NavMesh, position: Position) -> DVec2 {
 }
 
 /// The shortest distances between all pairs of `points`, given by index, with one-way jumps.
-fn all_distances(
+pub(crate) fn all_distances(
     obstacles: &[[DVec2; 2]],
     points: &[DVec2],
     jumps: &[(usize, usize, f64)],

@@ -1,6 +1,6 @@
 //! Snapping, heights and boxes.
 
-use detour::{Edge, MeshSettings, NavMesh, PolygonId, TileBuilder, TileKey, Vec3};
+use detour::{Edge, MeshBuilder, MeshSettings, NavMesh, PolygonId, TileBuilder, TileKey, Vec3};
 
 use crate::scenes::*;
 
@@ -60,13 +60,17 @@ fn nearest_points_and_boxes_equal_brute_force() {
                 let [low, high] = polygon.shape().bounds();
                 (point.clamp(low, high) - point).abs().cmple(reach).all()
             });
+            // Ground straight under or over the point counts as a climb nearer.
+            let distance = |place: Vec3| match place.with_y(point.y) == point {
+                true => (place.distance(point) - mesh.settings().max_climb).max(0.0),
+                false => place.distance(point),
+            };
             let least = near
                 .clone()
-                .map(|polygon| polygon.closest_point(point).point.distance(point))
+                .map(|polygon| distance(polygon.closest_point(point).point))
                 .reduce(f32::min);
             assert_eq!(
-                mesh.nearest_within(point, reach, mesh.filter())
-                    .map(|found| found.point.distance(point)),
+                mesh.nearest_within(point, reach, mesh.filter()).map(|found| distance(found.point)),
                 least
             );
 
@@ -137,4 +141,42 @@ fn a_box_beside_a_slanted_edge_misses_the_polygon() {
         mesh.polygons_in_box([low, -1.0, low], [9.0, 1.0, 9.0], mesh.filter(), |_| count += 1);
         assert_eq!(count, expected);
     }
+}
+
+fn mesh_of(faces: &[&[[f32; 3]]]) -> NavMesh {
+    let mut builder = MeshBuilder::new(MeshSettings::default());
+    for face in faces {
+        let corners: Vec<u32> = face.iter().map(|&corner| builder.add_vertex(corner)).collect();
+        builder.add_face(&corners, 0, 1);
+    }
+    builder.build().unwrap()
+}
+
+#[test]
+fn nothing_beyond_the_reach_is_found_however_large_its_polygon() {
+    // The triangle's box holds the point, and its edge x + z = 20 is 7.07 away.
+    let mesh = mesh_of(&[&[[0.0, 0.0, 0.0], [0.0, 0.0, 20.0], [20.0, 0.0, 0.0]]]);
+    let within = |reach: [f32; 3]| mesh.nearest_within([15.0, 0.0, 15.0], reach, mesh.filter());
+    assert_eq!((mesh.nearest([15.0, 0.0, 15.0]), within([4.9; 3])), (None, None));
+    assert_eq!(within([5.1; 3]).unwrap().point, Vec3::new(10.0, 0.0, 10.0));
+    assert!(within([9.0, 1.0, 2.0]).unwrap().point.abs_diff_eq(Vec3::new(7.0, 0.0, 13.0), 1e-4));
+}
+
+#[test]
+fn a_slope_is_found_only_where_it_comes_within_reach() {
+    let mesh =
+        mesh_of(&[&[[0.0, 0.0, 0.0], [0.0, 0.0, 9.0], [20.0, 10.0, 9.0], [20.0, 10.0, 0.0]]]);
+    let within = |reach: [f32; 3]| mesh.nearest_within([4.0, 5.0, 4.0], reach, mesh.filter());
+    assert_eq!(within([1.0, 2.0, 1.0]), None);
+    assert!(within([3.0, 2.0, 3.0]).unwrap().point.abs_diff_eq(Vec3::new(6.0, 3.0, 4.0), 1e-4));
+}
+
+#[test]
+fn ground_under_a_point_counts_as_a_climb_nearer_than_a_ledge_beside_it() {
+    let deck = |low, high, y| [[low, y, 0.0], [low, y, 9.0], [high, y, 9.0], [high, y, 0.0]];
+    let mesh = mesh_of(&[&deck(0.0, 9.5, 0.0), &deck(10.5, 20.0, 2.0)]);
+    assert_eq!(mesh.settings().max_climb, 0.9);
+    // The floor counts as 1.1 away.
+    assert_eq!(mesh.nearest([9.3, 2.0, 5.0]).unwrap().point, Vec3::new(9.3, 0.0, 5.0));
+    assert_eq!(mesh.nearest([9.45, 2.0, 5.0]).unwrap().point, Vec3::new(10.5, 2.0, 5.0));
 }

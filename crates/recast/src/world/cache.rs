@@ -13,12 +13,14 @@ use crate::voxel::Surface;
 const DEFAULT_LIMIT: usize = 32 << 20;
 
 /// Whether a job's voxels come from the cache, or are wanted for it.
+#[derive(Clone)]
 pub(super) enum CacheUse {
     Unwanted,
     Wanted,
     Known(Arc<Surface>),
 }
 
+#[derive(Clone)]
 struct Entry {
     surface: Arc<Surface>,
     /// The geometry that it was made from. A piece that moves is a new piece.
@@ -32,6 +34,7 @@ impl Entry {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct SurfaceCache {
     entries: BTreeMap<Column, Entry>,
     by_last_use: BTreeMap<u64, Column>,

@@ -58,21 +58,23 @@ pub(super) struct Placement {
 }
 
 /// All that one tile is baked from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct TileInput {
     pub pieces: Vec<Arc<BinnedGeometry>>,
     pub volumes: Vec<Arc<Volume>>,
 }
 
+/// Clones share each list until one of them changes it.
+#[derive(Clone)]
 pub(super) struct Contents {
     rules: Rules,
     pub next_number: u64,
-    pub placements: BTreeMap<u64, Placement>,
-    pub volumes: BTreeMap<u64, Arc<Volume>>,
-    pieces: BTreeMap<u64, Arc<BinnedGeometry>>,
+    pub placements: Arc<BTreeMap<u64, Placement>>,
+    pub volumes: Arc<BTreeMap<u64, Arc<Volume>>>,
+    pieces: Arc<BTreeMap<u64, Arc<BinnedGeometry>>>,
     pieces_at: Index,
     volumes_at: Index,
-    large_volumes: BTreeSet<u64>,
+    large_volumes: Arc<BTreeSet<u64>>,
 }
 
 impl Contents {
@@ -80,12 +82,12 @@ impl Contents {
         let mut contents = Self {
             rules,
             next_number: FIRST_ADDED,
-            placements: BTreeMap::new(),
-            volumes: BTreeMap::new(),
-            pieces: BTreeMap::new(),
+            placements: Arc::default(),
+            volumes: Arc::default(),
+            pieces: Arc::default(),
             pieces_at: Index::default(),
             volumes_at: Index::default(),
-            large_volumes: BTreeSet::new(),
+            large_volumes: Arc::default(),
         };
         contents.insert_piece(LEVEL, BinnedGeometry::new(level, &rules)?);
         for (number, volume) in (0..).zip(volumes) {
@@ -136,7 +138,7 @@ impl Contents {
         placement: Placement,
         piece: Arc<BinnedGeometry>,
     ) {
-        self.placements.insert(number, placement);
+        Arc::make_mut(&mut self.placements).insert(number, placement);
         self.insert_piece(number, piece);
     }
 
@@ -144,8 +146,8 @@ impl Contents {
         &mut self,
         number: u64,
     ) -> Option<(Placement, Arc<BinnedGeometry>)> {
-        let placement = self.placements.remove(&number)?;
-        let piece = self.pieces.remove(&number)?;
+        let placement = Arc::make_mut(&mut self.placements).remove(&number)?;
+        let piece = Arc::make_mut(&mut self.pieces).remove(&number)?;
         piece.columns().for_each(|column| self.pieces_at.remove(column, number));
         Some((placement, piece))
     }
@@ -153,22 +155,22 @@ impl Contents {
     pub(super) fn insert_volume(&mut self, number: u64, volume: Arc<Volume>) {
         match self.column_range(volume.bounds()).columns(MAX_LISTED_COLUMNS) {
             Some(columns) => columns.for_each(|column| self.volumes_at.insert(column, number)),
-            None => self.large_volumes.extend([number]),
+            None => Arc::make_mut(&mut self.large_volumes).extend([number]),
         }
-        self.volumes.insert(number, volume);
+        Arc::make_mut(&mut self.volumes).insert(number, volume);
     }
 
     pub(super) fn remove_volume(&mut self, number: u64) -> Option<Arc<Volume>> {
-        let volume = self.volumes.remove(&number)?;
+        let volume = Arc::make_mut(&mut self.volumes).remove(&number)?;
         let columns = self.column_range(volume.bounds()).columns(MAX_LISTED_COLUMNS);
         columns.into_iter().flatten().for_each(|column| self.volumes_at.remove(column, number));
-        self.large_volumes.remove(&number);
+        Arc::make_mut(&mut self.large_volumes).remove(&number);
         Some(volume)
     }
 
     fn insert_piece(&mut self, number: u64, piece: Arc<BinnedGeometry>) {
         piece.columns().for_each(|column| self.pieces_at.insert(column, number));
-        self.pieces.insert(number, piece);
+        Arc::make_mut(&mut self.pieces).insert(number, piece);
     }
 
     /// The columns whose tiles something within a box can change.

@@ -1,5 +1,7 @@
 //! A world's first bake.
 
+use std::sync::Arc;
+
 use detour::NavMesh;
 
 use super::index::Column;
@@ -30,7 +32,7 @@ impl World {
     /// As [`new`](Self::new).
     pub fn unloaded(level: Level, settings: &Settings) -> Result<Self> {
         let mut world = Self::unbaked(level, settings)?;
-        world.unloaded = world.contents.columns().collect();
+        world.unloaded = Arc::new(world.contents.columns().collect());
         world.restart_passes()?;
         Ok(world)
     }

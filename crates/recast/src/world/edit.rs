@@ -121,7 +121,7 @@ impl World {
     /// Takes a tile out of the mesh. Edits there cost no baking until it is loaded again.
     pub fn unload_tile(&mut self, key: TileKey) {
         let column = [key.x, key.z];
-        if self.contents.has_geometry(column) && self.unloaded.insert(column) {
+        if self.contents.has_geometry(column) && Arc::make_mut(&mut self.unloaded).insert(column) {
             self.queue.touch([column]);
         }
     }
@@ -129,7 +129,7 @@ impl World {
     /// Brings an unloaded tile into the mesh, with all that has happened there.
     #[doc(alias = "buildNavMeshTile")]
     pub fn load_tile(&mut self, key: TileKey) {
-        if self.unloaded.remove(&[key.x, key.z]) {
+        if Arc::make_mut(&mut self.unloaded).remove(&[key.x, key.z]) {
             self.queue.touch([[key.x, key.z]]);
         }
     }

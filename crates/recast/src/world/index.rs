@@ -1,6 +1,7 @@
 //! Numbers listed under the columns of the tile grid. Only columns with a number take up room.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use detour::TileKey;
 use smallvec::SmallVec;
@@ -36,19 +37,20 @@ impl ColumnRange {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Index(BTreeMap<Column, SmallVec<[u64; 2]>>);
+#[derive(Clone, Default)]
+pub(super) struct Index(Arc<BTreeMap<Column, SmallVec<[u64; 2]>>>);
 
 impl Index {
     pub(super) fn insert(&mut self, column: Column, number: u64) {
-        self.0.entry(column).or_default().push(number);
+        Arc::make_mut(&mut self.0).entry(column).or_default().push(number);
     }
 
     pub(super) fn remove(&mut self, column: Column, number: u64) {
-        let Some(numbers) = self.0.get_mut(&column) else { return };
+        let lists = Arc::make_mut(&mut self.0);
+        let Some(numbers) = lists.get_mut(&column) else { return };
         numbers.retain(|other| *other != number);
         if numbers.is_empty() {
-            self.0.remove(&column);
+            lists.remove(&column);
         }
     }
 

@@ -12,7 +12,7 @@ use super::contents::{Contents, TileInput};
 use super::index::{Column, key_of};
 use crate::bake::TileBaker;
 use crate::settings::{Rules, TileGrid};
-use crate::{Result, Settings};
+use crate::{Error, Result, Settings};
 
 /// What all jobs of a world share.
 pub(super) struct BakeContext {
@@ -65,6 +65,28 @@ impl BakeContext {
     }
 }
 
+/// What the bake of a tile gave: `None` where there is no ground.
+pub(super) type Outcome = Result<Option<Tile>, Failure>;
+
+/// An error that clones of a world can share.
+#[derive(Clone)]
+pub(super) struct Failure(Arc<Error>);
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self(Arc::new(error))
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Arc::try_unwrap(failure.0).unwrap_or_else(|shared| match *shared {
+            Self::Limit { what, limit } => Self::Limit { what, limit },
+            _ => Self::geometry(shared.to_string()),
+        })
+    }
+}
+
 /// Stands for one job. The queue keeps a weak pointer, by which it knows the job's result, or that
 /// the job was dropped.
 pub(super) type JobToken = Arc<()>;
@@ -78,13 +100,15 @@ pub struct TileJob {
     pub(super) input: TileInput,
     pub(super) voxels: CacheUse,
     pub(super) token: JobToken,
+    /// The result, if it came with a saved world.
+    pub(super) known: Option<Outcome>,
 }
 
 /// A baked tile, for [`World::apply`](crate::World::apply).
 #[must_use = "the tile does not change until the job is applied"]
 pub struct FinishedJob {
     pub(super) job: TileJob,
-    pub(super) tile: Result<Option<Tile>>,
+    pub(super) tile: Outcome,
 }
 
 impl TileJob {
@@ -95,8 +119,22 @@ impl TileJob {
 
     /// Bakes the tile on the calling thread.
     pub fn run(mut self) -> FinishedJob {
-        let tile = self.context.bake(self.column, &self.input, &mut self.voxels);
+        let tile = self.known.take().unwrap_or_else(|| {
+            Ok(self.context.bake(self.column, &self.input, &mut self.voxels)?)
+        });
         FinishedJob { job: self, tile }
+    }
+
+    /// The same work, as a job that no queue expects yet.
+    pub(super) fn duplicate(&self) -> Self {
+        Self {
+            context: self.context.clone(),
+            column: self.column,
+            input: self.input.clone(),
+            voxels: self.voxels.clone(),
+            token: JobToken::default(),
+            known: self.known.clone(),
+        }
     }
 }
 

@@ -27,6 +27,7 @@ mod create;
 mod update;
 
 mod reload;
+mod saved_queue;
 
 mod save;
 

@@ -28,7 +28,7 @@ impl World {
     pub(super) fn restart_passes(&mut self) -> Result<()> {
         let wanted = &self.context.settings.links;
         if !self.settings_links.iter().map(|&id| self.mesh.link(id)).eq(wanted.iter().map(Some)) {
-            for id in self.settings_links.drain(..) {
+            for &id in self.settings_links.iter() {
                 self.mesh.remove_link(id);
             }
             self.settings_links =

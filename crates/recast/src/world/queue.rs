@@ -7,39 +7,59 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Weak};
 
-use detour::Tile;
-
 use super::index::Column;
-use super::job::{JobToken, TileJob};
-use crate::Result;
+use super::job::{JobToken, Outcome, TileJob};
 
 #[derive(Default)]
 pub(super) struct Queue {
-    waiting: BTreeSet<Column>,
+    pub waiting: BTreeSet<Column>,
     /// The generated links that edits since the last batch have come near.
-    links_to_check: BTreeSet<u64>,
-    batches: VecDeque<Batch>,
+    pub links_to_check: BTreeSet<u64>,
+    pub batches: VecDeque<Batch>,
     /// The tiles whose last result was an error.
-    failed: BTreeSet<Column>,
+    pub failed: BTreeSet<Column>,
     /// Jobs of the last batch that the world runs itself, a few at a time.
     pub backlog: Vec<TileJob>,
 }
 
-#[derive(Default)]
-struct Batch {
+#[derive(Clone)]
+pub(super) struct Batch {
     /// The jobs that have not come back. One that was dropped, and is queued again, has no token.
-    out: BTreeMap<Column, Option<Weak<()>>>,
-    done: ReadyWork,
+    pub out: BTreeMap<Column, Option<Weak<()>>>,
+    pub done: ReadyWork,
 }
 
 /// Work that is ready for the mesh.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ReadyWork {
-    pub tiles: BTreeMap<Column, Result<Option<Tile>>>,
+    pub tiles: BTreeMap<Column, Outcome>,
     pub links_to_check: BTreeSet<u64>,
 }
 
+/// Both copies expect the jobs that the game has taken, and each has a backlog of its own.
+impl Clone for Queue {
+    fn clone(&self) -> Self {
+        let mut copy = Self {
+            waiting: self.waiting.clone(),
+            links_to_check: self.links_to_check.clone(),
+            batches: self.batches.clone(),
+            failed: self.failed.clone(),
+            backlog: Vec::new(),
+        };
+        self.backlog.iter().for_each(|job| copy.push_backlog(job.duplicate()));
+        copy
+    }
+}
+
 impl Queue {
+    /// Adds a job in place of the one that the last batch expects for its tile.
+    pub(super) fn push_backlog(&mut self, job: TileJob) {
+        if let Some(batch) = self.batches.back_mut() {
+            batch.out.insert(job.column, Some(Arc::downgrade(&job.token)));
+            self.backlog.push(job);
+        }
+    }
+
     pub(super) fn touch(&mut self, columns: impl IntoIterator<Item = Column>) {
         self.waiting.extend(columns);
     }
@@ -80,12 +100,7 @@ impl Queue {
     }
 
     /// Takes in a result, and says whether it was expected.
-    pub(super) fn deliver(
-        &mut self,
-        column: Column,
-        token: &JobToken,
-        tile: Result<Option<Tile>>,
-    ) -> bool {
+    pub(super) fn deliver(&mut self, column: Column, token: &JobToken, tile: Outcome) -> bool {
         let is_own = |own: &Weak<()>| own.as_ptr() == Arc::as_ptr(token);
         let expects = |batch: &&mut Batch| {
             batch.out.get(&column).is_some_and(|own| own.as_ref().is_some_and(is_own))

@@ -1,6 +1,7 @@
 //! Swaps in another level or other settings, and bakes only the tiles whose input differs.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use detour::{MeshSettings, NavMesh, Vec3};
 
@@ -46,11 +47,12 @@ impl World {
             stale.into_iter().flatten().partition(is_unloaded);
         let tiles = bake_columns(&context, &contents, &stale)?;
 
+        let tables = self.mesh.has_tables().then(|| self.mesh.has_manual_repair());
         if !same_mesh {
             self.start_mesh(blank.settings().clone())?;
         }
         (self.context, self.contents, self.queue) = (context, contents, Queue::default());
-        self.cache.clear();
+        Arc::make_mut(&mut self.cache).clear();
         let mut tiles: Vec<_> = stale
             .into_iter()
             .zip(tiles)
@@ -60,6 +62,10 @@ impl World {
         let mut changes = self.swap_tiles(tiles)?;
         changes.is_new_mesh = !same_mesh;
         self.restart_passes()?;
+        if let Some(is_manual) = tables.filter(|_| !same_mesh) {
+            self.mesh.build_tables();
+            self.mesh.set_manual_repair(is_manual);
+        }
         Ok(changes)
     }
 
@@ -69,13 +75,13 @@ impl World {
         old.links().try_for_each(|(_, &link)| new.add_link(link).map(drop))?;
         old.overrides().try_for_each(|(_, &change)| new.add_override(change).map(drop))?;
         (self.mesh, self.settings_links, self.generated_links) =
-            (new, Vec::new(), Default::default());
-        self.unloaded.clear();
+            (new, Arc::default(), Default::default());
+        self.unloaded = Arc::default();
         Ok(())
     }
 
     /// A snapshot without the links that the settings give or generate.
-    pub(super) fn mesh_without_own_links(&self) -> NavMesh {
+    fn mesh_without_own_links(&self) -> NavMesh {
         let mut mesh = self.mesh.clone();
         for id in self.settings_links.iter().copied().chain(self.generated_links.ids()) {
             mesh.remove_link(id);
@@ -89,7 +95,7 @@ fn copy_additions(from: &Contents, to: &mut Contents) -> Result<()> {
     for (&number, volume) in from.volumes.range(FIRST_ADDED..) {
         to.insert_volume(number, volume.clone());
     }
-    for (&number, placement) in &from.placements {
+    for (&number, placement) in from.placements.iter() {
         to.insert_geometry(number, placement.clone(), to.place(placement)?);
     }
     Ok(())

@@ -3,23 +3,26 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use detour::{Link, NavMesh};
+use detour::{Link, LinkId, MeshSettings, NavMesh, Revision, Tile};
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
 use super::contents::Placement;
-use super::generated_links::GeneratedLinks;
+use super::generated_links::{GeneratedLink, GeneratedLinks};
 use super::ids::FIRST_ADDED;
 use super::index::Column;
+use super::queue::Queue;
+use super::saved_queue::SavedQueue;
 use super::state::World;
 use crate::bake::BAKER_VERSION;
 use crate::container::{Container, Opened};
 use crate::disk::{in_file, read, write};
 use crate::{Level, Result, Settings, Volume};
 
-const FILE: Container = Container { name: "saved world", mark: b"\x89WORLD\r\n", version: 1 };
+const FILE: Container = Container { name: "saved world", mark: b"\x89WORLD\r\n", version: 2 };
 
-/// The first section. The mesh, the level and each added geometry follow in sections of their own.
+/// The first section. The mesh, the level, each added geometry and each tile of the queue follow in
+/// sections of their own.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Manifest {
@@ -28,11 +31,26 @@ struct Manifest {
     next_id: u64,
     volumes: Vec<(u64, Volume)>,
     geometry: Vec<(u64, [f32; 12])>,
-    /// The links of the settings as they are now: the game may have changed or removed some.
-    links: Vec<Link>,
-    generated_links: Vec<Link>,
     unloaded_tiles: Vec<Column>,
+    /// From version 2 on.
+    progress: Option<Progress>,
+    // Version 1 has these in its place, and a mesh without the links of the settings or generated ones.
+    #[serde(default, skip_serializing)]
+    links: Vec<Link>,
+    #[serde(default, skip_serializing)]
+    generated_links: Vec<Link>,
+    #[serde(default, skip_serializing)]
     outdated_tiles: Vec<Column>,
+}
+
+/// How far the mesh has followed the edits, and which of its links are the world's own.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Progress {
+    settings_links: Vec<LinkId>,
+    generated_links: Vec<GeneratedLink>,
+    masked: Option<Revision>,
+    queue: SavedQueue,
 }
 
 impl World {
@@ -41,6 +59,7 @@ impl World {
     pub fn to_bytes(&self) -> Vec<u8> {
         let added_volumes = self.contents.volumes.range(FIRST_ADDED..);
         let placements = &self.contents.placements;
+        let (queue, tiles) = SavedQueue::of(self);
         let manifest = Manifest {
             settings: self.settings().clone(),
             next_id: self.contents.next_number,
@@ -51,26 +70,32 @@ impl World {
                 .iter()
                 .map(|(&number, placed)| (number, placed.transform.to_cols_array()))
                 .collect(),
-            links: self
-                .settings_links
-                .iter()
-                .filter_map(|&id| self.mesh.link(id).copied())
-                .collect(),
-            generated_links: self.generated_links.links(&self.mesh).collect(),
             unloaded_tiles: self.unloaded.iter().copied().collect(),
-            outdated_tiles: self.queue.outdated().into_iter().collect(),
+            progress: Some(Progress {
+                settings_links: self.settings_links.to_vec(),
+                generated_links: self.generated_links.entries.to_vec(),
+                masked: self.masked,
+                queue,
+            }),
+            links: Vec::new(),
+            generated_links: Vec::new(),
+            outdated_tiles: Vec::new(),
         };
         let added = placements.values().map(|placed| &*placed.geometry);
         let levels = std::iter::once(self.contents.level()).chain(added).map(Level::pack);
-        let mesh = self.mesh_without_own_links().to_bytes();
-        FILE.write(BAKER_VERSION, &manifest, std::iter::once(mesh).chain(levels))
+        let mesh = std::iter::once(self.mesh.to_snapshot());
+        FILE.write(
+            BAKER_VERSION,
+            &manifest,
+            mesh.chain(levels).chain(tiles.iter().map(Tile::to_bytes)),
+        )
     }
 
-    /// Loads a saved world, which needs no other file and can be edited at once. If another version
-    /// of the baker saved it, its tiles are baked again first.
+    /// Loads a saved world, which needs no other file. It has the ids and the search tables of the
+    /// world that was saved, and goes on bit for bit as that would.
     ///
-    /// The ids of volumes and geometry stay valid. Those of the mesh do not: know a link again by
-    /// its `user_id`.
+    /// If another version of the baker saved it, its tiles are baked again first. Then only the ids
+    /// of volumes and geometry are sure to stay valid.
     ///
     /// # Errors
     ///
@@ -84,28 +109,18 @@ impl World {
         world.restore_additions(&manifest, next_level)?;
 
         let expected = std::mem::replace(&mut world.mesh, mesh).settings().clone();
-        world.unloaded.extend(manifest.unloaded_tiles);
-        world.queue.touch(manifest.outdated_tiles);
-        let same_mesh = *world.mesh.settings() == expected;
-        if !same_mesh {
-            world.start_mesh(expected)?;
+        world.unloaded = Arc::new(manifest.unloaded_tiles.into_iter().collect());
+        match manifest.progress {
+            Some(progress) => world.restore_progress(progress, sections)?,
+            None => {
+                world.queue.touch(manifest.outdated_tiles);
+                world.add_own_links(manifest.links, manifest.generated_links)?;
+                world.refresh_mask()?;
+            }
         }
-        for link in manifest.links {
-            world.settings_links.push(world.mesh.add_link(link)?);
+        if baker_version != BAKER_VERSION || *world.mesh.settings() != expected {
+            world.bake_again(expected)?;
         }
-        let settings = manifest.settings.generated_links.unwrap_or_default();
-        world.generated_links = GeneratedLinks::new(
-            manifest.generated_links,
-            settings,
-            &world.contents,
-            &mut world.mesh,
-        )?;
-        if baker_version != BAKER_VERSION || !same_mesh {
-            let baked = world.mesh.tiles().map(|tile| [tile.key().x, tile.key().z]);
-            world.queue.touch(world.contents.columns().chain(baked));
-            world.update()?;
-        }
-        world.refresh_mask()?;
         Ok(world)
     }
 
@@ -127,6 +142,41 @@ impl World {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_bytes(&read(path)?).map_err(in_file(path))
+    }
+
+    fn restore_progress(&mut self, progress: Progress, mut sections: &[u8]) -> Result<()> {
+        let Progress { settings_links, generated_links, masked, queue } = progress;
+        if queue.links().any(|place| place >= generated_links.len() as u64) {
+            return Err(FILE.damaged("it refers to a generated link that it lacks"));
+        }
+        let settings = self.settings().generated_links.unwrap_or_default();
+        self.generated_links = GeneratedLinks::of(generated_links, settings, &self.mesh)?;
+        (self.settings_links, self.masked) = (settings_links.into(), masked);
+        queue.restore(self, || Ok(Tile::from_bytes(FILE.next_section(&mut sections)?)?))
+    }
+
+    fn add_own_links(&mut self, from_settings: Vec<Link>, generated: Vec<Link>) -> Result<()> {
+        let ids = from_settings.into_iter().map(|link| self.mesh.add_link(link));
+        self.settings_links = ids.collect::<Result<_, _>>()?;
+        let settings = self.settings().generated_links.unwrap_or_default();
+        self.generated_links =
+            GeneratedLinks::new(generated, settings, &self.contents, &mut self.mesh)?;
+        Ok(())
+    }
+
+    /// Replaces the tiles of another baker, and its mesh too if that has other settings.
+    fn bake_again(&mut self, settings: MeshSettings) -> Result<()> {
+        if *self.mesh.settings() != settings {
+            let own = self.settings_links.iter().filter_map(|&id| self.mesh.link(id).copied());
+            let (own, generated) =
+                (own.collect(), self.generated_links.links(&self.mesh).collect());
+            self.start_mesh(settings)?;
+            self.queue = Queue::default();
+            self.add_own_links(own, generated)?;
+        }
+        let baked = self.mesh.tiles().map(|tile| [tile.key().x, tile.key().z]);
+        self.queue.touch(self.contents.columns().chain(baked).chain(self.queue.outdated()));
+        self.update().map(drop)
     }
 
     fn restore_additions(

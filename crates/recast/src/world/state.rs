@@ -17,6 +17,9 @@ use crate::{Level, Result, Settings};
 ///
 /// After an update, every tile equals that of a fresh, unpruned bake byte for byte.
 ///
+/// A clone shares its memory with the original, and goes on exactly as that would. Keep one to roll
+/// back to.
+///
 /// ```
 /// use recast::{Level, Settings, VolumeShape, World};
 ///
@@ -32,16 +35,17 @@ use crate::{Level, Result, Settings};
 /// assert_eq!(world.mesh().height_at([9.0, 0.0, 9.0]), Some(0.0));
 /// # Ok::<(), recast::Error>(())
 /// ```
+#[derive(Clone)]
 #[doc(alias("dtTileCache", "TileCache", "DynamicNavMesh"))]
 pub struct World {
     pub(super) context: Arc<BakeContext>,
     pub(super) contents: Contents,
-    pub(super) unloaded: BTreeSet<Column>,
+    pub(super) unloaded: Arc<BTreeSet<Column>>,
     pub(super) queue: Queue,
-    pub(super) cache: SurfaceCache,
+    pub(super) cache: Arc<SurfaceCache>,
     pub(super) mesh: NavMesh,
     /// The mesh's links that came from the settings.
-    pub(super) settings_links: Vec<LinkId>,
+    pub(super) settings_links: Arc<[LinkId]>,
     pub(super) generated_links: GeneratedLinks,
     /// The revision of the mesh for which the pruning mask is right.
     pub(super) masked: Option<Revision>,
@@ -62,10 +66,10 @@ impl World {
             mesh: NavMesh::new(settings.for_mesh(level.conversion()))?,
             contents: Contents::new(level, context.rules, &settings.volumes)?,
             context,
-            unloaded: BTreeSet::new(),
+            unloaded: Arc::default(),
             queue: Queue::default(),
-            cache: SurfaceCache::default(),
-            settings_links: Vec::new(),
+            cache: Arc::default(),
+            settings_links: Arc::default(),
             generated_links: GeneratedLinks::default(),
             masked: None,
         })
@@ -90,6 +94,6 @@ impl World {
     /// Bounds the memory, in bytes, that holds the voxels of lately edited tiles so that the next
     /// obstacle there is carved sooner. The default is 32 MiB. Results do not depend on it.
     pub fn set_cache_limit(&mut self, bytes: usize) {
-        self.cache.set_limit(bytes);
+        Arc::make_mut(&mut self.cache).set_limit(bytes);
     }
 }

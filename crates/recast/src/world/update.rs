@@ -1,11 +1,13 @@
 //! Brings edits into the mesh: at once, a few tiles at a time, or through the caller's threads.
 
+use std::sync::Arc;
+
 use detour::{Tile, TileKey};
 
 use super::cache::CacheUse;
 use super::contents::TileInput;
 use super::index::{Column, key_of};
-use super::job::{FinishedJob, TileJob, map_on_all_cores};
+use super::job::{FinishedJob, JobToken, TileJob, map_on_all_cores};
 use super::queue::ReadyWork;
 use super::state::World;
 use crate::Result;
@@ -24,8 +26,8 @@ impl WorldUpdate {
         &self.tiles
     }
 
-    /// Whether a [`reload`](World::reload) had to start another mesh. The old one's handles and
-    /// search tables are then gone, and a crowd should be told.
+    /// Whether a [`reload`](World::reload) had to start another mesh. The old one's handles
+    /// are then stale, and a crowd should be told.
     pub fn is_new_mesh(&self) -> bool {
         self.is_new_mesh
     }
@@ -65,14 +67,8 @@ impl World {
         let mut jobs = std::mem::take(&mut self.queue.backlog);
         let room = self.cache.capacity((self.context.rules.tile_size as usize).pow(2));
         for (column, token) in self.queue.start_batch() {
-            let input = if self.unloaded.contains(&column) {
-                TileInput::default()
-            } else {
-                self.contents.input(column)
-            };
             let unknown = if jobs.len() < room { CacheUse::Wanted } else { CacheUse::Unwanted };
-            let voxels = self.cache.get(column, &input.pieces).map_or(unknown, CacheUse::Known);
-            jobs.push(TileJob { context: self.context.clone(), column, input, voxels, token });
+            jobs.push(self.job(column, token, unknown));
         }
         jobs
     }
@@ -93,13 +89,13 @@ impl World {
             if self.queue.deliver(job.column, &job.token, tile)
                 && let CacheUse::Known(surface) = job.voxels
             {
-                self.cache.insert(job.column, &job.input.pieces, surface);
+                Arc::make_mut(&mut self.cache).insert(job.column, &job.input.pieces, surface);
             }
         }
         let ReadyWork { tiles, links_to_check } = self.queue.take_ready();
         let mut outcome = Ok(());
         let baked = tiles.into_iter().filter_map(|(column, tile)| {
-            tile.map(|tile| (column, tile)).map_err(|error| outcome = Err(error)).ok()
+            tile.map(|tile| (column, tile)).map_err(|error| outcome = Err(error.into())).ok()
         });
         let changes = self.swap_tiles(baked)?;
         self.generated_links.check(links_to_check, &self.contents, &mut self.mesh)?;
@@ -133,6 +129,17 @@ impl World {
     /// after the next edit there.
     pub fn failed_tiles(&self) -> impl Iterator<Item = TileKey> {
         self.queue.failed().map(key_of)
+    }
+
+    /// A job for a tile as the world is now. `unknown` applies if the cache lacks its voxels.
+    pub(super) fn job(&self, column: Column, token: JobToken, unknown: CacheUse) -> TileJob {
+        let input = if self.unloaded.contains(&column) {
+            TileInput::default()
+        } else {
+            self.contents.input(column)
+        };
+        let voxels = self.cache.get(column, &input.pieces).map_or(unknown, CacheUse::Known);
+        TileJob { context: self.context.clone(), column, input, voxels, token, known: None }
     }
 
     pub(super) fn swap_tiles(

@@ -346,7 +346,7 @@ fn a_shut_door_prunes_nothing_and_stays_shut_in_the_pruned_mesh() {
 }
 
 #[test]
-fn a_tile_that_failed_is_listed_and_saved_as_outdated_until_it_bakes() {
+fn a_tile_that_failed_is_listed_even_after_a_save_until_it_bakes() {
     let mut world = World::new(floor(10.0), &Settings::default()).unwrap();
     let slab = |storey: u16| {
         [[4.0, 3.0 * f32::from(storey), 4.0], [5.0, 3.0 * f32::from(storey) + 0.1, 5.0]]
@@ -355,7 +355,8 @@ fn a_tile_that_failed_is_listed_and_saved_as_outdated_until_it_bakes() {
     let tower = world.add_geometry(tower, Affine3A::IDENTITY).unwrap();
     assert!(world.update().is_err());
     assert_eq!((world.failed_tiles().count(), world.pending_tiles()), (1, 0));
-    assert_eq!(World::from_bytes(&world.to_bytes()).unwrap().pending_tiles(), 1);
+    world = World::from_bytes(&world.to_bytes()).unwrap();
+    assert_eq!((world.failed_tiles().count(), world.pending_tiles()), (1, 0));
     world.remove_geometry(tower);
     world.update().unwrap();
     assert_eq!(world.failed_tiles().count(), 0);

@@ -4,6 +4,7 @@ mod edits;
 mod ids;
 mod jobs;
 mod links;
+mod lockstep;
 mod saving;
 mod shards;
 

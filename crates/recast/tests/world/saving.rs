@@ -9,6 +9,8 @@ use crate::*;
 /// What [`furnished`] saved in version 1 of the format. Every later release must load it.
 /// Its baker's version is 0, so its tiles are always baked again.
 const VERSION_1: &[u8] = include_bytes!("version-1.world");
+/// What [`unfinished`] saved in version 2, likewise.
+const VERSION_2: &[u8] = include_bytes!("version-2.world");
 
 fn obstacles() -> Vec<VolumeShape> {
     (0..5).map(|index| crate_at(4.0 + 5.0 * index as f32, 5.0)).collect()
@@ -37,6 +39,17 @@ fn furnished() -> World {
         .add_override(Override::new([2.0, -1.0, 27.0], [3.0, 1.0, 28.0]).with_flags(6))
         .unwrap();
     world.update().unwrap();
+    world
+}
+
+/// In the middle of an update, with a job that a later edit has overtaken.
+fn unfinished() -> World {
+    let mut world = furnished();
+    world.mesh_mut().build_tables();
+    let wall = VolumeShape::cuboid([1.0, 0.0, 19.0], [29.0, 2.0, 19.5]);
+    let wall = world.add_obstacle(wall).unwrap();
+    world.update_some(1).unwrap();
+    world.remove_volume(wall);
     world
 }
 
@@ -129,4 +142,25 @@ fn a_world_is_saved_to_a_file_and_a_failure_names_it() {
 
     let error = world.save(folder.join("no such folder/lost.world")).unwrap_err();
     assert!(error.to_string().contains("lost.world"), "{error}");
+}
+
+#[test]
+fn a_world_saved_in_version_2_still_loads() {
+    let world = World::from_bytes(VERSION_2).unwrap();
+    let ids: Vec<u32> = world.mesh().links().map(|(id, _)| id.to_bits()[0]).collect();
+    assert!(world.mesh().has_tables() && ids == [0, 1, 2]);
+    assert_editable(world);
+}
+
+#[test]
+fn an_update_that_was_under_way_goes_on_as_it_would_have() {
+    let mut world = unfinished();
+    let mut loaded = World::from_bytes(&world.to_bytes()).unwrap();
+    let mut has_shown_wall = false;
+    while world.pending_tiles() > 0 {
+        assert_eq!(loaded.update_some(1).unwrap(), world.update_some(1).unwrap());
+        has_shown_wall |= !is_ground(loaded.mesh(), 10.0, 19.2);
+    }
+    assert!(has_shown_wall);
+    assert_editable(loaded);
 }

@@ -1,10 +1,10 @@
 //! What was done to single polygons of a tile at run time. It is stored as the difference from
 //! the freshly loaded tile, so an override that is later removed leaves nothing behind.
 
+use crate::Tile;
 use crate::file::Result;
 use crate::file::bytes::{Put, Reader, malformed, record};
 use crate::mesh::PolygonChange;
-use crate::{NavMesh, Tile};
 
 const HIDDEN: u8 = 1;
 const NEW_AREA: u8 = 2;
@@ -19,14 +19,14 @@ record! {
     }
 }
 
-pub(super) fn write(mesh: &NavMesh, tile: &Tile, out: &mut Vec<u8>) {
+pub(super) fn write(changes: &[PolygonChange], out: &mut Vec<u8>) {
     let record = |PolygonChange { polygon, hidden, area, flags }| {
         let kinds = (HIDDEN * u8::from(hidden))
             | (NEW_AREA * u8::from(area.is_some()))
             | (NEW_FLAGS * u8::from(flags.is_some()));
         Change { polygon, kinds, area: area.unwrap_or(0), flags: flags.unwrap_or(0) }
     };
-    out.put_list(&mesh.polygon_changes(tile.key()).into_iter().map(record).collect::<Vec<_>>());
+    out.put_list(&changes.iter().copied().map(record).collect::<Vec<_>>());
 }
 
 pub(super) fn read(tile: &Tile, reader: &mut Reader) -> Result<Vec<PolygonChange>> {

@@ -172,7 +172,7 @@ fn section(write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     out
 }
 
-fn write_settings(settings: &MeshSettings, out: &mut Vec<u8>) {
+pub(super) fn write_settings(settings: &MeshSettings, out: &mut Vec<u8>) {
     out.put(settings.origin);
     out.put([settings.tile_width, settings.tile_depth]);
     out.put([settings.agent_radius, settings.agent_height, settings.max_climb]);
@@ -191,7 +191,7 @@ fn write_settings(settings: &MeshSettings, out: &mut Vec<u8>) {
     }
 }
 
-fn read_settings(reader: &mut Reader) -> Result<MeshSettings> {
+pub(super) fn read_settings(reader: &mut Reader) -> Result<MeshSettings> {
     let origin = reader.get()?;
     let [tile_width, tile_depth] = reader.get()?;
     let [agent_radius, agent_height, max_climb] = reader.get()?;

@@ -4,6 +4,7 @@
 mod changes;
 mod coarse;
 mod head;
+pub(super) mod snapshot;
 mod tile;
 
 pub(super) use self::coarse::read_coarse_graph;
@@ -22,7 +23,7 @@ pub(super) fn write(mesh: &NavMesh, coarse_graph: Option<&CoarseGraph>) -> Vec<u
     for tile in tiles {
         let start = blocks.len();
         tile::write(tile, &mut blocks);
-        changes::write(mesh, tile, &mut blocks);
+        changes::write(&mesh.polygon_changes(tile.key()), &mut blocks);
         index.push(Entry {
             key: tile.key(),
             // A tile without ground is still loaded with its neighbours, to show that it has none.

@@ -136,6 +136,11 @@ impl NavMesh {
         self.tables().is_some_and(|tables| tables.is_manual)
     }
 
+    /// Whether searches go without the tables until a manual repair is done.
+    pub(crate) fn awaits_repair(&self) -> bool {
+        self.has_manual_repair() && self.own_hierarchy().is_none()
+    }
+
     /// Whether the mesh keeps the tables of [`build_tables`](Self::build_tables).
     pub fn has_tables(&self) -> bool {
         self.tables.is_some()

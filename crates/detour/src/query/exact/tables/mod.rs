@@ -15,7 +15,8 @@ use std::sync::{Arc, OnceLock};
 
 use self::corner_graph::CornerGraph;
 pub(super) use self::corner_search::CornerSearch;
-use self::landmark_tables::{Coverage, LandmarkTables};
+pub(crate) use self::landmark_tables::Coverage;
+use self::landmark_tables::LandmarkTables;
 pub(super) use self::search_bound::SearchBound;
 use crate::mesh::AttachedTables;
 use crate::{Filter, NavMesh};
@@ -112,6 +113,20 @@ impl NavMesh {
         if ExactTables::of(self).is_none_or(|tables| tables.landmarks.0 != coverage) {
             let landmarks = Arc::new((coverage, OnceLock::new()));
             self.exact_tables = Some(Arc::new(ExactTables { landmarks, corners: None }));
+        }
+    }
+
+    /// What the landmarks are built from, unless an edit has dropped them.
+    pub(crate) fn landmark_coverage(&self) -> Option<&Coverage> {
+        ExactTables::of(self).map(|tables| &tables.landmarks.0)
+    }
+
+    /// Gives a restored mesh the tables that it was saved with.
+    pub(crate) fn restore_exact_tables(&mut self, coverage: Option<Coverage>, has_graph: bool) {
+        self.exact_tables = None;
+        coverage.into_iter().for_each(|coverage| self.prepare_landmarks(coverage));
+        if has_graph && self.landmark_coverage() == Some(&Coverage::of(self)) {
+            self.build_corner_graph();
         }
     }
 

@@ -30,7 +30,7 @@ pub(crate) struct BakeArguments {
     /// Count closed shapes that face outward as solid, so that no ground lies inside them
     #[arg(long)]
     fill_closed_shapes: bool,
-    /// The width of a voxel [default: half the radius, and at least a twentieth of the height]
+    /// The width of a voxel [default: half the radius, but for very thin or very wide agents]
     #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
     cell_size: Option<f32>,
     /// The height of a voxel [default: a tenth of the agent's height]

@@ -7,8 +7,8 @@ fn a_bake_reports_the_mesh_that_it_wrote() {
     let folder = Folder::new();
     let baked = folder.json("bake yard.obj -o yard.nav");
     assert_eq!((&baked["triangles"], &baked["islands"]), (&json!(10), &json!(2)));
-    // Each edge loses the radius, and a cell to the ledge filter.
-    assert_near(&baked["area"], 38.2 * 18.2 + 4.2 * 4.2, 15.0);
+    // Each edge loses the radius.
+    assert_near(&baked["area"], 38.8 * 18.8 + 4.8 * 4.8, 15.0);
     assert!(baked["bake_ms"].as_f64().unwrap() > 0.0);
 
     let info = folder.json("info yard.nav");

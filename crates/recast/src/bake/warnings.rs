@@ -11,19 +11,21 @@ pub(super) fn setting_warnings(
     let Settings { agent_radius, agent_height, max_climb, .. } = *settings;
     let Rules { cell_size, cell_height, climb, .. } = *rules;
     let mut warnings = Vec::new();
-    if agent_radius > 0.0 && cell_size > agent_radius * 1.001 {
+    // An exact fit chooses a cell size that serves, and measures heights far finer than a cell.
+    let is_chosen = rules.is_exact && settings.cell_size.is_none();
+    if !is_chosen && agent_radius > 0.0 && cell_size > agent_radius * 1.001 {
         warnings.push(format!(
             "cell_size {cell_size} is coarse for agent_radius {agent_radius}, \
              so narrow ways will close: use half the radius"
         ));
     }
-    if cell_height > agent_height * 0.251 {
+    if !rules.is_exact && cell_height > agent_height * 0.251 {
         warnings.push(format!(
             "cell_height {cell_height} is coarse for agent_height {agent_height}, \
              so low ways will close: use a tenth of the height"
         ));
     }
-    if max_climb > 0.0 && climb < 2 {
+    if !rules.is_exact && max_climb > 0.0 && climb < 2 {
         warnings.push(format!(
             "cell_height {cell_height} is coarse for max_climb {max_climb}, \
              so slopes and steps will break up: use a quarter of the climb"

@@ -72,7 +72,7 @@ impl Cells {
 
     /// Draws the tile's own cells.
     pub(super) fn draw(&self, drawing: &mut Drawing) {
-        let tolerance = 0.1 * self.grid.rules.cell_height;
+        let tolerance = 0.1 * self.grid.rules.voxel_height();
         let mut open: Vec<Rectangle> = Vec::new();
         for z in self.grid.inner() {
             let mut row = self.runs(z, tolerance);

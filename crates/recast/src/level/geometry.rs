@@ -6,6 +6,7 @@ use detour::Conversion;
 use glam::Vec3;
 use wildmatch::WildMatch;
 
+use super::closed::EnclosedVolumes;
 use super::{Part, Selector};
 use crate::{Error, Result};
 
@@ -29,6 +30,7 @@ pub struct Level {
     /// What is left of the scene graph, parents first, so that parts can be picked by ancestor.
     pub(super) nodes: Vec<NodeName>,
     pub(super) conversion: Conversion,
+    pub(super) enclosed: EnclosedVolumes,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +118,7 @@ impl Level {
         }
         let first_vertex = self.vertices.len() as u32;
         let (first_triangle, first_node) = (self.triangles.len(), self.nodes.len());
+        self.enclosed = EnclosedVolumes::default();
         self.vertices.extend(&other.vertices);
         self.triangles.extend(other.triangles.iter().map(|t| t.map(|index| index + first_vertex)));
         self.parts.extend(other.parts.iter().map(|part| Part {

@@ -2,6 +2,7 @@
 
 mod cast;
 mod chunk_tree;
+mod closed;
 mod flatten;
 mod geometry;
 #[cfg(feature = "gltf")]

@@ -3,52 +3,17 @@
 use std::ops::Range;
 
 use detour::Vec3;
-use glam::{DVec2, IVec2};
 
 use super::ground::SpanCursor;
+use super::mitre::Mitrer;
+use super::outline::{Outline, OutlineEdge, Vertex};
+use super::placement::Placer;
 use super::simplify::Simplified;
-use super::trace::{Across, Boundaries, Point};
+use super::trace::{Boundaries, Point};
 use super::untangle::Untangler;
 use crate::region::Regions;
 use crate::settings::TileGrid;
 use crate::voxel::Surface;
-
-/// A corner that outlines share.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Vertex {
-    pub at: IVec2,
-    pub height: f32,
-    /// A span that touches the corner.
-    pub cursor: SpanCursor,
-    key: usize,
-}
-
-impl Vertex {
-    pub(super) fn plan(&self) -> DVec2 {
-        self.at.as_dvec2()
-    }
-
-    pub(super) fn point(&self, grid: &TileGrid) -> Vec3 {
-        grid.point(self.at.x.into(), self.height, self.at.y.into())
-    }
-}
-
-/// An edge of an outline, from its vertex to the next edge's.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct OutlineEdge {
-    pub vertex: u32,
-    pub across: Across,
-    /// A number below [`Contours::edge_keys`] that only the same edge of the region across shares.
-    pub key: usize,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Outline {
-    pub region: u32,
-    pub area: u8,
-    pub is_hole: bool,
-    pub edges: Range<usize>,
-}
 
 /// The outlines of all regions of a tile. None crosses itself or another of its region.
 #[derive(Clone, Debug)]
@@ -62,6 +27,8 @@ pub struct Contours {
     boundaries: Boundaries,
     simplified: Simplified,
     untangler: Untangler,
+    placer: Placer,
+    mitrer: Mitrer,
     /// A vertex for each corner's key. It is never cleared: an entry counts if its vertex agrees.
     vertex_at: Vec<u32>,
 }
@@ -98,6 +65,8 @@ impl Contours {
             boundaries: Boundaries::default(),
             simplified: Simplified::default(),
             untangler: Untangler::default(),
+            placer: Placer::default(),
+            mitrer: Mitrer::default(),
             vertex_at: Vec::new(),
         }
     }
@@ -121,6 +90,9 @@ impl Contours {
     pub(crate) fn rebuild(&mut self, surface: &Surface, regions: &Regions) {
         self.grid = surface.grid;
         self.boundaries.trace(surface, regions);
+        if self.grid.rules.is_exact {
+            self.placer.place(surface, &mut self.boundaries);
+        }
         self.simplified.simplify(surface, &self.boundaries);
         self.untangler.untangle(surface, &self.boundaries, &mut self.simplified);
 
@@ -152,6 +124,9 @@ impl Contours {
             let is_hole = self.doubled_area(edges.clone()) <= 0.0;
             self.outlines.push(Outline { region: ring.region, area: ring.area, is_hole, edges });
         }
+        if self.grid.rules.is_exact {
+            self.mitrer.run(surface, &mut self.vertices, &mut self.edges, &mut self.outlines);
+        }
     }
 
     fn doubled_area(&self, edges: Range<usize>) -> f64 {
@@ -166,7 +141,7 @@ fn weld(vertices: &mut Vec<Vertex>, vertex_at: &mut [u32], surface: &Surface, po
     if vertices.get(vertex_at[key] as usize).is_none_or(|vertex| vertex.key != key) {
         vertex_at[key] = vertices.len() as u32;
         let cursor = SpanCursor { span: point.side.span, cell: point.at - point.side.corner() };
-        vertices.push(Vertex { at: point.at, height, cursor, key });
+        vertices.push(Vertex { at: point.plan().as_vec2(), height, cursor, side: point.side, key });
     }
     vertex_at[key]
 }

@@ -8,8 +8,8 @@ use std::ops::Range;
 use detour::{Tile, TileBuilder, Vec3};
 use glam::DVec2;
 
-use super::contours::Vertex;
 use super::ears::EarClipper;
+use super::outline::Vertex;
 use super::polygons::{Face, Polygons};
 use super::simplify::worst_height;
 use super::triangulation::{BOUNDARY, Triangulation};
@@ -146,7 +146,7 @@ impl DetailMesh {
 
     /// Adds vertices along the edge from `corner`. Says whether they were enough.
     fn follow_edge(&mut self, surface: &Surface, corner: usize, [from, to]: [&Vertex; 2]) -> bool {
-        let is_forward = from.at.to_array() < to.at.to_array();
+        let is_forward = from.plan().to_array() < to.plan().to_array();
         let (first, last) = if is_forward { (from, to) } else { (to, from) };
         let steps = (first.plan().distance(last.plan())
             / f64::from(surface.grid.rules.detail_spacing)) as usize

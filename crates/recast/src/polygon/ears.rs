@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 use super::triangulation::{BOUNDARY, HalfEdge, Triangulation};
-use super::{cross, lies_within, turn};
+use super::{GRAIN, cross, lies_within, turn};
 
 /// A corner of a ring, and the edge that leaves it.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +50,7 @@ impl EarClipper {
         self.link(last, first);
         if is_hole {
             let nodes = &self.nodes;
-            self.holes
-                .extend((first..=last).min_by_key(|&node| nodes[node].at.as_ivec2().to_array()));
+            self.holes.extend((first..=last).min_by_key(|&node| sort_key(nodes[node].at)));
         } else {
             self.outside = Some(first);
         }
@@ -82,7 +81,7 @@ impl EarClipper {
     fn bridge_holes(&mut self, outside: usize) -> bool {
         // In this order, nothing that is still loose hides the joined ring from a hole.
         let nodes = &self.nodes;
-        self.holes.sort_unstable_by_key(|&node| (nodes[node].at.as_ivec2().to_array(), node));
+        self.holes.sort_unstable_by_key(|&node| (sort_key(nodes[node].at), node));
         (0..self.holes.len()).all(|hole| {
             let start = self.holes[hole];
             let mut from = start;
@@ -175,6 +174,10 @@ impl EarClipper {
         };
         turn(a, b, c) > 0.0 && !ring(&self.nodes, node).any(|other| is_inside(self.nodes[other].at))
     }
+}
+
+fn sort_key(at: DVec2) -> [i32; 2] {
+    (at / f64::from(GRAIN)).as_ivec2().to_array()
 }
 
 fn ring(nodes: &[Node], first: usize) -> impl Iterator<Item = usize> {

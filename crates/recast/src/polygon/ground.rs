@@ -44,6 +44,25 @@ impl CellSide {
         }
     }
 
+    /// The same corner in every cell that is joined round it, how many those are, and whether
+    /// they go all the way round.
+    #[inline]
+    pub(super) fn fan(self, surface: &Surface) -> ([Self; 4], usize, bool) {
+        let (mut fan, mut count) = ([self; 4], 1);
+        let mut next = self.pivot(surface);
+        while count < 4 && next.span != NO_SPAN {
+            (fan[count], next) = (next, next.pivot(surface));
+            count += 1;
+        }
+        let is_closed = next == self;
+        next = self.pivot_back(surface);
+        while count < 4 && next.span != NO_SPAN {
+            (fan[count], next) = (next, next.pivot_back(surface));
+            count += 1;
+        }
+        (fan, count, is_closed)
+    }
+
     /// A key and a height for the corner, both the same from every cell that is joined round it.
     #[inline]
     pub(super) fn identify(self, surface: &Surface) -> (usize, f32) {

@@ -4,6 +4,9 @@ mod contours;
 mod detail;
 mod ears;
 mod ground;
+mod mitre;
+mod outline;
+mod placement;
 mod polygons;
 mod simplify;
 mod trace;
@@ -16,10 +19,12 @@ pub use polygons::Polygons;
 
 use glam::DVec2;
 
+/// The part of a cell to which the corners of an exact fit's outlines are rounded.
+const GRAIN: f32 = 1.0 / 32.0;
+
 /// Twice the area of a triangle given as x and z: positive if it faces up.
 ///
-/// Whole cells within a tile are far below the size at which this, or a test against a circle,
-/// would round.
+/// Corners lie on multiples of [`GRAIN`] within a tile, far below the size at which this would round.
 #[inline]
 fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (c - a).perp_dot(b - a)

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use detour::{Edge, Side, Vec3};
 
-use super::contours::{Contours, Outline, Vertex};
+use super::contours::Contours;
 use super::ears::EarClipper;
+use super::outline::{Outline, Vertex};
 use super::trace::Across;
 use super::triangulation::{BOUNDARY, Triangulation, next, previous};
 use super::turn;

@@ -4,6 +4,8 @@
 //! error, but toward the wall only as far as the erosion left room. Along a tile's border, which is
 //! straight, it is the height that must stay near the ground, so that the next tile finds the edge.
 
+use glam::Vec2;
+
 use super::trace::{Across, Boundaries, Chain, Point};
 use super::turn;
 use crate::voxel::Surface;
@@ -80,14 +82,19 @@ impl Simplified {
         while let Some([start, end]) = self.pending.pop() {
             let (a, b) = (points[start].plan(), points[end].plan());
             let length = a.distance_squared(b);
-            let per_length = 1.0 / length.max(1.0);
+            let per_length = 1.0 / length.max(1e-6);
             let (mut worst, mut furthest) = ((0.0, start), (0.0, start));
             for index in start + 1..end {
                 // Between two corners of the path, distance changes evenly and has no peak.
-                if points[index].side.facing == points[index - 1].side.facing {
+                let [before, point, after] =
+                    [&points[index - 1], &points[index], &points[index + 1]];
+                if point.side.facing == before.side.facing
+                    && before.offset == point.offset
+                    && after.offset == point.offset
+                {
                     continue;
                 }
-                let point = points[index].plan();
+                let point = point.plan();
                 let (side, along) = (turn(a, b, point), (point - a).dot(b - a));
                 let beyond = (along - length).max(-along).max(0.0);
                 let error = if length > 0.0 {
@@ -151,6 +158,13 @@ fn tolerance(surface: &Surface, points: &[Point], chain: &Chain) -> Tolerance {
     let side = points[chain.ends[0]].side;
     let same_area =
         surface.state[side.span as usize] == surface.state[side.twin(surface).span as usize];
-    let error = if same_area { PORTAL_ERROR } else { rules.inward_error };
+    // Between areas, only a volume's outline moves points, and there they are true.
+    let inner = &points[chain.ends[0] + 1..chain.ends[1]];
+    let is_exact = !same_area && inner.iter().any(|point| point.offset != Vec2::ZERO);
+    let error = match (same_area, is_exact) {
+        (true, _) => PORTAL_ERROR,
+        (false, true) => rules.outward_error,
+        (false, false) => rules.inward_error,
+    };
     Tolerance { outward: error, inward: error, length: f32::INFINITY }
 }

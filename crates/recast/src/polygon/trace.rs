@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec2};
 
 use super::ground::CellSide;
 use crate::region::{NO_REGION, Regions};
@@ -25,11 +25,13 @@ pub(super) enum Across {
 pub(super) struct Point {
     pub at: IVec2,
     pub side: CellSide,
+    /// How far an exact fit has moved it from `at`.
+    pub offset: Vec2,
 }
 
 impl Point {
     pub(super) fn plan(&self) -> DVec2 {
-        self.at.as_dvec2()
+        (self.at.as_vec2() + self.offset).as_dvec2()
     }
 }
 
@@ -127,7 +129,11 @@ impl Boundaries {
             {
                 self.follow(
                     map,
-                    Point { at: IVec2::new(piece.run.x.into(), piece.run.z.into()), side },
+                    Point {
+                        at: IVec2::new(piece.run.x.into(), piece.run.z.into()),
+                        side,
+                        offset: Vec2::ZERO,
+                    },
                 );
                 let first = self.ring_chains.len();
                 self.cut_into_chains(map, piece.region);
@@ -151,6 +157,7 @@ impl Boundaries {
             point = Point {
                 at: point.at + IVec2::from(point.side.facing.turned(1).offset()),
                 side: map.next(point.side),
+                ..point
             };
             if point.side == start.side {
                 return;

@@ -6,9 +6,12 @@
 use glam::DVec2;
 
 use super::simplify::Simplified;
-use super::trace::{Across, Boundaries, Point, Ring};
+use super::trace::{Across, Boundaries, Point};
 use super::{cross, lies_within, turn};
 use crate::voxel::Surface;
+
+/// How wide an exact fit keeps a passage, in cells, where the unsimplified outlines allow it.
+const LEAST_WIDTH: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug)]
 struct Edge {
@@ -27,6 +30,8 @@ pub(super) struct Untangler {
     tangled: Vec<Edge>,
     /// For each region, whether it has changed since it was last found sound.
     unchecked: Vec<bool>,
+    /// How near an edge may come to another's corner.
+    room: f64,
 }
 
 impl Untangler {
@@ -36,33 +41,102 @@ impl Untangler {
         boundaries: &Boundaries,
         simplified: &mut Simplified,
     ) {
+        self.room = if surface.grid.rules.is_exact { LEAST_WIDTH } else { 0.0 };
         self.unchecked.clear();
         self.unchecked
             .resize(boundaries.rings.last().map_or(0, |ring| ring.region as usize + 1), true);
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
+        loop {
+            let mut changed = false;
             for rings in boundaries.rings.chunk_by(|a, b| a.region == b.region) {
-                if !std::mem::take(&mut self.unchecked[rings[0].region as usize]) {
-                    continue;
+                if std::mem::take(&mut self.unchecked[rings[0].region as usize]) {
+                    let chains =
+                        rings.iter().flat_map(|ring| &boundaries.ring_chains[ring.chains.clone()]);
+                    self.gather(chains.copied(), boundaries, simplified);
+                    self.find_tangled(&boundaries.points, simplified);
+                    changed |= self.refine_tangled(surface, boundaries, simplified);
                 }
-                self.gather(rings, boundaries, simplified);
-                self.find_tangled(&boundaries.points, simplified);
-                for edge in &self.tangled {
-                    let chain = &boundaries.chains[edge.chain];
-                    simplified.refine(surface, &boundaries.points, chain, edge.start);
-                    self.unchecked[chain.region as usize] = true;
-                    if let Across::Region(other) = chain.across {
-                        self.unchecked[other as usize] = true;
-                    }
-                    changed = true;
-                }
+            }
+            if !changed && surface.grid.rules.is_exact {
+                let is_wall = |&chain: &usize| boundaries.chains[chain].across == Across::Wall;
+                self.gather((0..boundaries.chains.len()).filter(is_wall), boundaries, simplified);
+                self.find_overlaps(surface, boundaries, simplified);
+                changed = self.refine_tangled(surface, boundaries, simplified);
+            }
+            if !changed {
+                return;
             }
         }
     }
 
-    fn gather(&mut self, rings: &[Ring], boundaries: &Boundaries, simplified: &Simplified) {
+    /// Says whether there were any.
+    fn refine_tangled(
+        &mut self,
+        surface: &Surface,
+        boundaries: &Boundaries,
+        simplified: &mut Simplified,
+    ) -> bool {
+        for edge in &self.tangled {
+            let chain = &boundaries.chains[edge.chain];
+            simplified.refine(surface, &boundaries.points, chain, edge.start);
+            self.unchecked[chain.region as usize] = true;
+            if let Across::Region(other) = chain.across {
+                self.unchecked[other as usize] = true;
+            }
+        }
+        !self.tangled.is_empty()
+    }
+
+    /// Finds the walls that reach over another region on the same storey. In an exact fit two can
+    /// come as near as they like, as on both sides of a door that is just too narrow.
+    fn find_overlaps(
+        &mut self,
+        surface: &Surface,
+        boundaries: &Boundaries,
+        simplified: &Simplified,
+    ) {
+        self.tangled.clear();
+        self.edges.sort_unstable_by(|a, b| a.reach[0].x.total_cmp(&b.reach[0].x));
+        let end = |edge: &Edge| simplified.shortcuts[edge.start].end;
+        let heights = |edge: &Edge| {
+            let [a, b] = [edge.start, end(edge)]
+                .map(|point| surface.ground[boundaries.points[point].side.span as usize]);
+            [a.min(b), a.max(b) + surface.grid.rules.limits.reach]
+        };
+        for (place, first) in self.edges.iter().enumerate() {
+            let later = self.edges[place + 1..]
+                .iter()
+                .take_while(|other| other.reach[0].x <= first.reach[1].x);
+            for second in later.filter(|other| {
+                (other.reach[0].y <= first.reach[1].y) & (other.reach[1].y >= first.reach[0].y)
+            }) {
+                if boundaries.chains[first.chain].region == boundaries.chains[second.chain].region {
+                    continue;
+                }
+                let ([low, high], [other_low, other_high]) = (heights(first), heights(second));
+                for (edge, other) in [(first, second), (second, first)] {
+                    let path = &boundaries.points[edge.start..=end(edge)];
+                    if edge.error > 0.0
+                        && low <= other_high
+                        && other_low <= high
+                        && is_tangled(edge, path, other)
+                    {
+                        self.tangled.push(*edge);
+                    }
+                }
+            }
+        }
+        self.tangled.sort_unstable_by_key(|edge| edge.start);
+        self.tangled.dedup_by_key(|edge| edge.start);
+    }
+
+    fn gather(
+        &mut self,
+        chains: impl Iterator<Item = usize>,
+        boundaries: &Boundaries,
+        simplified: &Simplified,
+    ) {
         self.edges.clear();
-        for &chain in rings.iter().flat_map(|ring| &boundaries.ring_chains[ring.chains.clone()]) {
+        for chain in chains {
             self.edges.extend(simplified.starts(&boundaries.chains[chain]).map(|start| {
                 let shortcut = simplified.shortcuts[start];
                 let ends @ [a, b] =
@@ -73,7 +147,10 @@ impl Untangler {
                     chain,
                     start,
                     ends,
-                    reach: [a.min(b) - error.sqrt(), a.max(b) + error.sqrt()],
+                    reach: [
+                        a.min(b) - error.sqrt().max(self.room),
+                        a.max(b) + error.sqrt().max(self.room),
+                    ],
                     error,
                 }
             }));
@@ -89,13 +166,27 @@ impl Untangler {
             };
             let mut others =
                 self.edges.iter().filter(is_near).filter(|other| other.start != edge.start);
-            if others.any(|other| {
-                collides(edge, other) || other.ends.iter().any(|&point| sweeps(edge, path, point))
-            }) {
+            if others.any(|other| is_tangled(edge, path, other) || pinches(edge, other, self.room))
+            {
                 self.tangled.push(*edge);
             }
         }
     }
+}
+
+#[inline]
+fn is_tangled(edge: &Edge, path: &[Point], other: &Edge) -> bool {
+    collides(edge, other) || other.ends.iter().any(|&point| sweeps(edge, path, point))
+}
+
+/// Whether a corner of `other` lies within `room` beside the edge.
+#[inline]
+fn pinches(edge: &Edge, other: &Edge, room: f64) -> bool {
+    let [a, b] = edge.ends;
+    other.ends.iter().any(|&point| {
+        let side = turn(a, b, point);
+        side * side < room * room * a.distance_squared(b) && (point - a).dot(point - b) < 0.0
+    })
 }
 
 fn collides(edge: &Edge, other: &Edge) -> bool {

@@ -35,7 +35,7 @@ pub struct Settings {
     /// Slopes of this many degrees or more are too steep to walk, as in C++ Recast. Default 45.
     #[doc(alias = "walkableSlopeAngle")]
     pub max_slope: f32,
-    /// The width of a voxel. Default: half the radius, and at least a twentieth of the height.
+    /// The width of a voxel. Default: half the radius, but for very thin or very wide agents.
     #[doc(alias = "cs")]
     pub cell_size: Option<f32>,
     /// The height of a voxel. Default: a tenth of the agent's height.
@@ -47,7 +47,8 @@ pub struct Settings {
     /// Whether the agent steps onto obstacles lower than its climb, however steep. Default true.
     #[doc(alias = "rcFilterLowHangingWalkableObstacles")]
     pub filter_low_obstacles: bool,
-    /// Whether ground at the edge of a drop is removed. Default true.
+    /// Whether the cell at the edge of a drop is removed, on top of the radius. [`Fit::Exact`] keeps
+    /// just the radius either way. Default true.
     #[doc(alias = "rcFilterLedgeSpans")]
     pub filter_ledges: bool,
     /// Whether ground without headroom is removed. Default true.
@@ -70,7 +71,8 @@ pub struct Settings {
     #[doc(alias = "maxEdgeLen")]
     pub max_edge_length: f32,
     /// How far an outline may stray from the cells that it follows. Toward a wall it never strays
-    /// by more than the agent's radius. Default: 1.3 cells.
+    /// by more than a tenth of the radius, or with [`Fit::Cells`] a whole one. Default: 0.37 radii,
+    /// between 0.74 and 1.3 cells; with [`Fit::Cells`], 1.3 cells.
     #[doc(alias = "maxSimplificationError")]
     pub max_edge_error: Option<f32>,
     /// The most corners of a polygon, from 3 to 6. Default 6.
@@ -174,7 +176,13 @@ impl Default for Settings {
 impl Settings {
     /// The width of a voxel: [`cell_size`](Self::cell_size), or what it defaults to.
     pub fn effective_cell_size(&self) -> f32 {
-        self.cell_size.unwrap_or((self.agent_radius / 2.0).max(self.agent_height / 20.0))
+        let (height, radius) = (self.agent_height, self.agent_radius);
+        self.cell_size.unwrap_or(if self.fit == Fit::Exact && radius > 0.0 {
+            // On a slope, the ground within one cell must rise by less than the agent's height.
+            (radius / 2.0).min(height / 2.0).max(radius / 16.0).max(height / 40.0)
+        } else {
+            (radius / 2.0).max(height / 20.0)
+        })
     }
 
     /// The height of a voxel: [`cell_height`](Self::cell_height), or what it defaults to.

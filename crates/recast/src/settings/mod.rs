@@ -2,6 +2,7 @@
 
 mod fields;
 mod grid;
+mod limits;
 mod rules;
 mod serialise;
 mod tiling;

@@ -2,7 +2,8 @@
 
 use detour::Vec3;
 
-use super::{Partition, Settings};
+use super::limits::Limits;
+use super::{Fit, Partition, Settings};
 use crate::{Error, Level, Result};
 
 /// How far from the origin geometry may lie, in cells. Past it an `f32` cannot tell cells apart.
@@ -11,16 +12,29 @@ pub(crate) const MAX_CELL: i32 = 1 << 22;
 const MAX_RADIUS_CELLS: f32 = 256.0;
 /// The same in tiles, which keeps the padding under 100 times the area of the tile.
 const MAX_RADIUS_TILES: f32 = 4.0;
+/// The widest crack that can be set, in cells. It pads every tile too.
+const MAX_CRACK_CELLS: f32 = 128.0;
 /// Keeps 0.6 / 0.3 at two cells although the floats do not divide evenly.
 const ROUNDING_TOLERANCE: f32 = 1e-4;
+/// An exact fit counts heights in 2^6 parts of the cell height that was set.
+const EXACT_HEIGHT_BITS: u32 = 6;
+/// How far an exact fit's outlines may stray toward a wall and away from it, in radii.
+const EXACT_ERRORS: [f32; 2] = [0.1, 0.37];
+/// The same in cells, where that is more: walls are placed no better than this.
+const LEAST_EXACT_ERRORS: [f32; 2] = [0.2, 0.74];
 
 /// The numeric part of [`Settings`]. Lengths are in cells unless they say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
     /// In world units.
     pub cell_size: f32,
-    /// In world units.
+    /// The unit of all heights in cells, in world units.
     pub cell_height: f32,
+    /// The cell height that was set is `cell_height << height_bits`.
+    pub height_bits: u32,
+    pub is_exact: bool,
+    pub limits: Limits,
+    pub fill_closed_shapes: bool,
     pub tile_size: i32,
     /// Cells round a tile that are baked too, so that both sides of a border agree.
     pub padding: i32,
@@ -28,6 +42,9 @@ pub(crate) struct Rules {
     pub headroom: i32,
     pub radius: i32,
     pub climb: i32,
+    /// The most by which two floors side by side may differ. In an exact fit a slope or stairs add
+    /// to the climb, and subcells decide.
+    pub highest_rise: i32,
     /// How far a solid may rise over the walkable ground in it, and still be stood on.
     pub step_over: i32,
     /// The squared cosine of the steepest slope.
@@ -54,8 +71,11 @@ pub(crate) struct Rules {
 impl Rules {
     pub(crate) fn new(settings: &Settings) -> Result<Self> {
         check(settings)?;
-        let (cell_size, cell_height) =
-            (settings.effective_cell_size(), settings.effective_cell_height());
+        let is_exact = settings.fit == Fit::Exact;
+        let height_bits = if is_exact { EXACT_HEIGHT_BITS } else { 0 };
+        let cell_size = settings.effective_cell_size();
+        let cell_height = settings.effective_cell_height() / (1 << height_bits) as f32;
+        let limits = Limits::new(settings, 0.25 * cell_height);
         let round_up = |cells: f32| (cells - ROUNDING_TOLERANCE).ceil().min(MAX_CELL as f32) as i32;
         let round_down =
             |cells: f32| (cells + ROUNDING_TOLERANCE).floor().min(MAX_CELL as f32) as i32;
@@ -64,12 +84,22 @@ impl Rules {
         let radius = round_up(settings.agent_radius / cell_size);
         let climb = round_down(settings.max_climb / cell_height);
         let height = round_up(settings.agent_height / cell_height).max(1);
-        let edge_error = settings.max_edge_error.map_or(1.3, |error| error / cell_size);
-        // The chamfer metric erodes less than the radius in some directions.
-        let clearance = (radius as f32).min(0.85 * radius as f32 + 0.3);
+        let (padding, [most_outward, usual_error]) = if is_exact {
+            let [outward, inward] = [0, 1].map(|side| {
+                (EXACT_ERRORS[side] * limits.radius).clamp(LEAST_EXACT_ERRORS[side], 1.3)
+            });
+            (
+                (radius + 2).max(round_up(limits.radius + limits.crack) + 1),
+                [outward.min(0.2 * limits.radius), inward],
+            )
+        } else {
+            // The chamfer metric erodes less than the radius in some directions.
+            (radius + 2, [(radius as f32).min(0.85 * radius as f32 + 0.3), 1.3])
+        };
+        let edge_error = settings.max_edge_error.map_or(usual_error, |error| error / cell_size);
         // A slope of exactly the limit is too steep, whichever way its normal rounds.
         let cosine = libm::cosf((settings.max_slope - 1e-3).max(0.0).to_radians());
-        let detail_error = settings.detail_error.unwrap_or(cell_height);
+        let detail_error = settings.detail_error.unwrap_or(settings.effective_cell_height());
         let detail_spacing = match settings.detail_spacing {
             None => 6,
             Some(0.0) => 0,
@@ -80,11 +110,25 @@ impl Rules {
         Ok(Self {
             cell_size,
             cell_height,
+            height_bits,
+            is_exact,
+            limits,
+            fill_closed_shapes: settings.fill_closed_shapes,
             tile_size: settings.tile_size as i32,
-            padding: radius + 2 + i32::from(settings.smooth_areas),
-            headroom: if settings.filter_low_ceilings { height } else { 1 },
+            padding: padding + i32::from(settings.smooth_areas),
+            headroom: match settings.filter_low_ceilings {
+                // Both the floor and the ceiling round toward the agent.
+                true if is_exact => (height - 2).max(1),
+                true => height,
+                false => 1,
+            },
             radius,
             climb,
+            highest_rise: if is_exact {
+                round_down(limits.reach / cell_height).max(2)
+            } else {
+                climb
+            },
             step_over: if settings.filter_low_obstacles { climb } else { 0 },
             flatness: cosine * cosine,
             filter_ledges: settings.filter_ledges,
@@ -98,7 +142,7 @@ impl Rules {
                 f32::INFINITY
             },
             inward_error: edge_error,
-            outward_error: edge_error.min(clearance),
+            outward_error: edge_error.min(most_outward),
             // Detour joins edges within two climbs. The mesh asks for one, by the detail if need be.
             border_error: settings.max_climb * if has_fine_detail { 0.9 } else { 0.49 },
             max_corners: settings.max_corners as usize,
@@ -108,9 +152,25 @@ impl Rules {
         })
     }
 
+    /// The cell height that was set, in world units.
+    pub(crate) fn voxel_height(&self) -> f32 {
+        self.cell_height * (1 << self.height_bits) as f32
+    }
+
+    /// A span's `walkable_top`, which has room only for whole voxels.
+    pub(crate) fn pack_top(&self, top: i32, area: u8) -> i32 {
+        (top + (1 << self.height_bits) - 1) >> self.height_bits << 8 | i32::from(area)
+    }
+
+    /// Two floors whose ground lies within this range are a step apart, without a look at subcells.
+    /// Rounding alone can make two cells of it.
+    pub(crate) fn plain_rise(&self) -> i32 {
+        self.climb.max(2)
+    }
+
     /// How far from the origin the grid goes, along each axis.
     pub(crate) fn reach(&self) -> Vec3 {
-        Vec3::new(self.cell_size, self.cell_height, self.cell_size) * MAX_CELL as f32
+        Vec3::new(self.cell_size, self.voxel_height(), self.cell_size) * MAX_CELL as f32
     }
 
     /// Refuses a point that the grid cannot resolve.
@@ -181,6 +241,11 @@ fn check(settings: &Settings) -> Result<()> {
         return Err(Error::setting("cell_size", problem));
     }
     let tile_width = settings.tile_size as f32 * settings.effective_cell_size();
+    let widest_crack = MAX_CRACK_CELLS * settings.effective_cell_size();
+    if settings.max_crack.is_some_and(|crack| crack > widest_crack.min(tile_width)) {
+        let problem = format!("may span {MAX_CRACK_CELLS} cells or one tile at most");
+        return Err(Error::setting("max_crack", problem));
+    }
     if settings.agent_radius > MAX_RADIUS_TILES * tile_width {
         let problem =
             format!("is too small: agent_radius may span {MAX_RADIUS_TILES} tiles at most");

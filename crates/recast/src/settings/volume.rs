@@ -211,6 +211,29 @@ impl Volume {
         [low - margin, high + margin]
     }
 
+    /// The way from `point` to the nearest point of the outline, margin included, seen from above.
+    pub(crate) fn offset_to_outline(&self, point: Vec2) -> Vec2 {
+        match &self.shape {
+            VolumeShape::Cylinder { base, radius, .. } => {
+                let inward = base.xz() - point;
+                inward - inward.normalize_or(Vec2::X) * (radius + self.margin)
+            }
+            VolumeShape::Prism { outline, .. } => {
+                let offsets = edges(outline).map(|(start, along)| {
+                    let share =
+                        (point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+                    start - point + along * share.clamp(0.0, 1.0)
+                });
+                let nearest =
+                    offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+                let offset = nearest.unwrap_or_default();
+                let margin =
+                    if self.shape.reaches(point, 0.0) { self.margin } else { -self.margin };
+                offset + offset.normalize_or_zero() * margin
+            }
+        }
+    }
+
     /// Checks the shape and the margin, as a bake or a world does before it takes the volume.
     ///
     /// # Errors

@@ -33,7 +33,8 @@
 
 use fearless_simd::{Simd, f32x16, i32x16, mask32x16, prelude::*};
 
-use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, NOT_WALKABLE, Spans, outlined_simd};
+use super::blocks::{BLOCK_SIDE, Blocks, FAR, LANES, NOT_WALKABLE, Spans, outlined_simd, set_bits};
+use super::exact::TileTriangles;
 use super::footprint::{
     Coordinates, EdgeFunctions, Extent, Heights, Lanes, Planes, Profiles, load_corners,
 };
@@ -42,8 +43,10 @@ use crate::settings::{Rules, TileGrid};
 
 /// A surface that is a rounding error off a cell's boundary counts as on it.
 const HEIGHT_TOLERANCE: f32 = 1e-3;
-const LANE_X: Lanes<f32> = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
-const LANE_Z: Lanes<f32> = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
+pub(super) const LANE_X: Lanes<f32> =
+    [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
+pub(super) const LANE_Z: Lanes<f32> =
+    [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
 
 /// The cells that each triangle covers along one axis of the grid.
 #[derive(Default)]
@@ -55,6 +58,9 @@ struct CellRanges {
     offset: Lanes<f32>,
     first: Lanes<f32>,
     last: Lanes<f32>,
+    /// A bit for each quarter of a cell that the triangle covers in its first two blocks, or all
+    /// bits if it reaches further.
+    quarters: Lanes<i32>,
 }
 
 impl CellRanges {
@@ -76,6 +82,11 @@ impl CellRanges {
             .store_slice(&mut self.offset);
         (first - start).to_float::<f32x16<S>>().store_slice(&mut self.first);
         (last - start).to_float::<f32x16<S>>().store_slice(&mut self.last);
+        let before = (start - (first_block << BLOCK_SIDE.ilog2())) << 2;
+        let [from, to] = [extent.quarters[0] + before, extent.quarters[1] + before];
+        let all = i32x16::splat(from.simd, -1);
+        let quarters = (all << from.max(0).min(31)) & !((all + all) << to.max(0).min(30));
+        to.simd_gt(30).select(all, quarters).store_slice(&mut self.quarters);
         [first.simd_le(last), (last_block - first_block).simd_gt(1)]
     }
 
@@ -99,6 +110,8 @@ struct Row<S: Simd> {
     /// Whether the triangle's profiles bound it better than its plane alone.
     is_steep: bool,
     first_block: usize,
+    /// In its low half, the quarters of cells along z that the triangle covers in these blocks.
+    quarters: i32,
     z: f32x16<S>,
     inside: mask32x16<S>,
     heights: Heights<S>,
@@ -111,6 +124,8 @@ pub(super) struct Target<'a> {
     pub headroom: i32,
     /// `None` if the triangles only block.
     pub area: Option<u8>,
+    /// Where an exact fit keeps the triangles. Only those over a cell's centre then give its ground.
+    pub triangles: Option<&'a mut TileTriangles>,
 }
 
 /// Sixteen triangles, ready to draw.
@@ -120,6 +135,7 @@ pub(super) struct Batch {
     /// The first and last cell to draw along x, and along z.
     window: [[i32; 2]; 2],
     cells_per_height: f32,
+    height_bits: u32,
     ranges: [CellRanges; 2],
     edges: EdgeFunctions,
     planes: Planes,
@@ -141,6 +157,7 @@ impl Batch {
             first_cell: grid.first_cell(),
             window: [0, 1].map(|axis| [low[axis].max(0), high[axis].min(last)]),
             cells_per_height: 1.0 / grid.rules.cell_height,
+            height_bits: grid.rules.height_bits,
             ..Self::default()
         }
     }
@@ -165,12 +182,15 @@ impl Batch {
             }
         }
         let may_walk = target.area.is_some();
-        let [visible, large, steep] = outlined_simd(
+        let [visible, large, steep, walkable] = outlined_simd(
             simd,
             #[inline(always)]
             || self.prepare(simd, rules, &coordinates, may_walk),
         );
         let visible = visible & ((1 << triangles.len()) - 1);
+        if let Some(kept) = &mut target.triangles {
+            kept.add_batch(&coordinates, walkable as u16);
+        }
         // Like with like, so that the branches on steepness are predicted.
         for (triangles, is_steep) in [(visible & !steep, false), (visible & steep, true)] {
             if triangles & !large != 0 {
@@ -190,7 +210,8 @@ impl Batch {
         }
     }
 
-    /// Gives a bit for each triangle that is visible, that is large, and that needs its profiles.
+    /// Gives a bit for each triangle that is visible, that is large, that needs its profiles, and
+    /// that is walkable.
     #[inline(always)]
     fn prepare<S: Simd>(
         &mut self,
@@ -198,7 +219,7 @@ impl Batch {
         rules: &Rules,
         [x, y, z]: &[Coordinates; 3],
         may_walk: bool,
-    ) -> [u64; 3] {
+    ) -> [u64; 4] {
         let extents = [Extent::new(simd, rules, x), Extent::new(simd, rules, z)];
         let [within_x, wide] = self.ranges[0].set(&extents[0], self.first_cell[0], self.window[0]);
         let [within_z, deep] = self.ranges[1].set(&extents[1], self.first_cell[1], self.window[1]);
@@ -227,7 +248,12 @@ impl Batch {
             self.profiles[0].set(&extents[0], y);
             self.profiles[1].set(&extents[1], y);
         }
-        [(within_x & within_z).to_bitmask(), (wide | deep).to_bitmask(), steep.to_bitmask()]
+        [
+            (within_x & within_z).to_bitmask(),
+            (wide | deep).to_bitmask(),
+            steep.to_bitmask(),
+            walkable.to_bitmask(),
+        ]
     }
 
     #[inline(always)]
@@ -262,7 +288,7 @@ impl Batch {
                 let mut entered = false;
                 for step_x in 0..self.ranges[0].more_blocks[triangle] as u16 + 1 {
                     let (x, touched) = self.touched(&row, step_x);
-                    if touched.any_true() {
+                    if touched[0].any_true() {
                         self.draw_block(&row, step_x.into(), x, touched, target);
                         entered = true;
                     } else if entered {
@@ -294,18 +320,20 @@ impl Batch {
             triangle,
             is_steep,
             first_block: (block_z + usize::from(step)) * target.blocks.across + block_x,
+            quarters: self.ranges[1].quarters[triangle].rotate_right(16 * u32::from(step)),
             z,
             inside,
             heights,
         }
     }
 
-    /// Each lane's cell along x, and whether the triangle touches it.
+    /// Each lane's cell along x, and whether the triangle touches it and holds its centre.
     #[inline(always)]
-    fn touched<S: Simd>(&self, row: &Row<S>, step: u16) -> (f32x16<S>, mask32x16<S>) {
+    fn touched<S: Simd>(&self, row: &Row<S>, step: u16) -> (f32x16<S>, [mask32x16<S>; 2]) {
         let (x, inside) =
             self.ranges[0].cells(f32x16::from_slice(row.z.simd, &LANE_X), row.triangle, step);
-        (x, row.inside & inside & self.edges.touches(row.triangle, x, row.z))
+        let [touched, holds_centre] = self.edges.touches(row.triangle, x, row.z);
+        (x, [row.inside & inside & touched, holds_centre])
     }
 
     #[inline(always)]
@@ -314,10 +342,10 @@ impl Batch {
         row: &Row<S>,
         step: usize,
         x: f32x16<S>,
-        touched: mask32x16<S>,
+        [touched, holds_centre]: [mask32x16<S>; 2],
         target: &mut Target,
     ) {
-        let (ground, plane) = self.planes.heights(row.triangle, x, row.z);
+        let (mut ground, plane) = self.planes.heights(row.triangle, x, row.z);
         let mut heights = intersection(row.heights, plane);
         if row.is_steep {
             heights = intersection(heights, self.profiles[0].heights(row.triangle, x));
@@ -328,10 +356,18 @@ impl Batch {
             (heights[1] * self.cells_per_height - HEIGHT_TOLERANCE).ceil().to_int();
         let high = high.max(low + 1);
         let area = i32x16::splat(x.simd, target.area.unwrap_or(0).into());
+        if let Some(kept) = &mut target.triangles {
+            let along_x = self.ranges[0].quarters[row.triangle].rotate_right(16 * step as u32);
+            let masks = [touched.to_bitmask() as i32, (along_x & 0xffff) | row.quarters << 16];
+            let heights = [self.low[row.triangle], self.high[row.triangle]];
+            kept.list(row.triangle, row.first_block + step, masks, heights);
+            ground = holds_centre.select(ground, f32x16::splat(x.simd, f32::MIN));
+        }
+        let voxel_top = (high + ((1 << self.height_bits) - 1)) >> self.height_bits;
         let spans = Spans {
             low,
             high,
-            walkable_top: ((high << 8) | area).min(self.most_walkable_top[row.triangle]),
+            walkable_top: ((voxel_top << 8) | area).min(self.most_walkable_top[row.triangle]),
             lowest_walkable: high.max(self.least_walkable_top[row.triangle]),
             ground: ground.min(self.most_ground[row.triangle]),
         };
@@ -343,13 +379,4 @@ impl Batch {
 #[inline(always)]
 fn intersection<S: Simd>(bound: Heights<S>, range: Heights<S>) -> Heights<S> {
     [range[0].max(bound[0]).min(bound[1]), range[1].min(bound[1]).max(bound[0])]
-}
-
-#[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

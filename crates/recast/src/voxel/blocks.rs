@@ -30,13 +30,24 @@ pub(super) fn outlined_simd<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R 
     simd.vectorize(work)
 }
 
+/// The lanes whose bits are set.
+#[inline(always)]
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// One span or none for each column of a block. Heights are in cells, except `ground`.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(super) struct Slab {
     pub low: [i32; LANES],
     pub high: [i32; LANES],
-    /// The top of the highest walkable triangle, shifted up by eight bits, with its area below.
+    /// The top of the highest walkable triangle in whole voxels, shifted up by eight bits, with its
+    /// area below.
     pub walkable_top: [i32; LANES],
     /// The top of the lowest walkable triangle.
     pub lowest_walkable: [i32; LANES],
@@ -166,6 +177,15 @@ impl Blocks {
         self.indices(block).map(|slab| &self.slabs[slab])
     }
 
+    /// The block and the lane of a column.
+    #[inline]
+    pub(super) fn locate(&self, [x, z]: [usize; 2]) -> (usize, usize) {
+        (
+            z / BLOCK_SIDE * self.across + x / BLOCK_SIDE,
+            z % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE,
+        )
+    }
+
     /// The number of slabs in a block.
     pub(super) fn depth(&self, block: usize) -> usize {
         self.lists[block].length as usize
@@ -206,6 +226,26 @@ impl Blocks {
         if length > 2 * sorted_length + SLACK {
             self.sort_and_merge_block(simd, block, headroom);
         }
+    }
+
+    /// Adds a span to one column, with no ground at its centre.
+    #[inline(always)]
+    pub(super) fn insert_one<S: Simd>(
+        &mut self,
+        simd: S,
+        cell: [usize; 2],
+        [low, high]: [i32; 2],
+        walkable_top: i32,
+        headroom: i32,
+    ) {
+        let (block, lane) = self.locate(cell);
+        let spans = Spans {
+            low: i32x16::splat(simd, low),
+            high: i32x16::splat(simd, high),
+            walkable_top: i32x16::splat(simd, walkable_top),
+            ..Spans::load(simd, &Slab::EMPTY)
+        };
+        self.insert(block, spans, mask32x16::from_bitmask(simd, 1 << lane), headroom);
     }
 
     /// Links a slab after `last`, which ends the block's list, and gives its index.

@@ -3,9 +3,10 @@
 //! Floors are laid out in rows, one line of the grid's width for each storey that the row has, so
 //! that the ledge filter and the search for neighbours are one vector pass.
 
-use fearless_simd::{Simd, dispatch, i32x16, prelude::*};
+use fearless_simd::{Simd, dispatch, f32x16, i32x16, prelude::*};
 
 use super::blocks::{BLOCK_SIDE, FAR, LANES, NOT_WALKABLE, Slab};
+use super::exact::{Boundary, Place, Refiner};
 use super::{Heightfield, Removal};
 use crate::settings::{Rules, TileGrid};
 
@@ -34,6 +35,14 @@ pub struct Floors {
     pub(super) state: Vec<i32>,
     /// The storeys, counted from 1, that lie a step away toward -x, +x and -z.
     pub(super) steps: Vec<i32>,
+    /// For an exact fit: the ground at each walkable floor's centre in cells, or far below if it has
+    /// none; the storey toward +z with the refiner's flags; the floors that it must look at; and
+    /// what it found beside them.
+    pub(super) centre: Vec<i32>,
+    pub(super) ahead: Vec<i32>,
+    pub(super) pending: Vec<Place>,
+    pub(super) boundaries: Vec<(Place, Boundary)>,
+    refiner: Refiner,
     /// Walkable floors, padding included.
     pub(super) walkable: usize,
     /// The tile's own cells that each filter removed: too steep, no headroom, out of bounds, ledge.
@@ -68,6 +77,11 @@ impl Floors {
             ground: Vec::new(),
             state: Vec::new(),
             steps: Vec::new(),
+            centre: Vec::new(),
+            ahead: Vec::new(),
+            pending: Vec::new(),
+            boundaries: Vec::new(),
+            refiner: Refiner::default(),
             walkable: 0,
             removed: [0; 4],
         }
@@ -101,6 +115,11 @@ impl Floors {
         (self.walkable, self.removed) = (0, [0; 4]);
         self.make_room(field);
         dispatch!(field.instructions, simd => self.filter(simd, field));
+        if self.grid.rules.is_exact {
+            let mut refiner = std::mem::take(&mut self.refiner);
+            refiner.refine(self, field);
+            self.refiner = refiner;
+        }
     }
 
     fn make_room(&mut self, field: &Heightfield) {
@@ -124,7 +143,11 @@ impl Floors {
         }
         // These are read only where the state says that they were written.
         self.ground.resize(cells.max(self.ground.len()), 0.0);
-        self.steps.resize(cells.max(self.steps.len()), 0);
+        for values in [&mut self.steps, &mut self.centre, &mut self.ahead] {
+            values.resize(cells.max(values.len()), 0);
+        }
+        self.pending.clear();
+        self.boundaries.clear();
     }
 
     #[inline(always)]
@@ -143,14 +166,24 @@ impl Floors {
     /// Copies a slab into its lines, and applies the low-obstacle filter.
     #[inline(always)]
     fn unpack<S: Simd>(&mut self, simd: S, slab: &Slab, storey: usize, [x, z]: [usize; 2]) {
-        let Rules { step_over, bounds, .. } = self.grid.rules;
+        let Rules { step_over, bounds, height_bits, is_exact, cell_height, highest_rise, .. } =
+            self.grid.rules;
         let [lowest, highest] = bounds.map_or([f32::MIN, f32::MAX], |[low, high]| [low.y, high.y]);
         let spans = super::blocks::Spans::load(simd, slab);
         let splat = |value: i32| i32x16::splat(simd, value);
 
         let (present, steep) = (spans.present(), spans.walkable_top.simd_eq(NOT_WALKABLE));
-        let covered = (spans.high - (spans.walkable_top >> 8)).simd_gt(step_over);
-        let outside = (spans.ground.simd_lt(lowest) | spans.ground.simd_gt(highest)) & !covered;
+        let covered = (spans.high - (spans.walkable_top >> 8 << height_bits)).simd_gt(step_over);
+        let (mut ground, mut centre) = (spans.ground, splat(-FAR));
+        if is_exact {
+            let top = spans.high.to_float::<f32x16<S>>() * cell_height;
+            let has_centre = ground.simd_ge(top - highest_rise as f32 * cell_height);
+            ground = has_centre.select(ground, top);
+            let cells = (ground * (1.0 / cell_height)).floor().to_int();
+            centre = (has_centre & !covered).select(cells, centre);
+        }
+        let outside =
+            (ground.simd_lt(lowest) | ground.simd_gt(highest)) & present & !steep & !covered;
         let state = outside.select(splat(OUT_OF_BOUNDS), spans.walkable_top & splat(0xff));
         let state = covered.select(splat(COVERED), state);
         let state = present.select(steep.select(splat(STEEP), state), splat(ABSENT));
@@ -161,12 +194,14 @@ impl Floors {
             *count += (lanes.to_bitmask() as u32 & own).count_ones();
         }
         let (state, floor) = (state.to_array(), present.select(spans.high, splat(FAR)).to_array());
+        let (ground, centre) = (ground.to_array(), centre.to_array());
         for row in 0..BLOCK_SIDE {
             let to = (self.first_line[z + row] + storey) * self.stride + x;
             let (to, from) = (to..to + BLOCK_SIDE, row * BLOCK_SIDE..(row + 1) * BLOCK_SIDE);
             self.floor[to.clone()].copy_from_slice(&floor[from.clone()]);
             self.bottom[to.clone()].copy_from_slice(&slab.low[from.clone()]);
-            self.ground[to.clone()].copy_from_slice(&slab.ground[from.clone()]);
+            self.ground[to.clone()].copy_from_slice(&ground[from.clone()]);
+            self.centre[to.clone()].copy_from_slice(&centre[from.clone()]);
             self.state[to].copy_from_slice(&state[from]);
         }
     }

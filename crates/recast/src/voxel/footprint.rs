@@ -14,8 +14,8 @@ use fearless_simd::{Simd, f32x16, i32x16, mask32x16, prelude::*};
 use super::blocks::LANES;
 use crate::settings::Rules;
 
-const SUBCELL_BITS: u32 = 8;
-const SUBCELLS: f32 = (1 << SUBCELL_BITS) as f32;
+pub(super) const SNAP_BITS: u32 = 8;
+const SNAPS: f32 = (1 << SNAP_BITS) as f32;
 
 /// One value for each of sixteen triangles.
 pub(super) type Lanes<T> = [T; LANES];
@@ -29,11 +29,19 @@ pub(super) fn load_corners<S: Simd>(simd: S, [a, b, c]: &Coordinates) -> [f32x16
     [f32x16::from_slice(simd, a), f32x16::from_slice(simd, b), f32x16::from_slice(simd, c)]
 }
 
+#[inline(always)]
+pub(super) fn snap(along: f32, per_unit: f64) -> i32 {
+    // Adding 1.5 * 2^52 leaves the rounded value in the low bits, on any instruction set.
+    (f64::from(along) * per_unit + 6_755_399_441_055_744.0).to_bits() as i32
+}
+
 /// Sixteen triangles seen along one horizontal axis.
 pub(super) struct Extent<S: Simd> {
     /// The first and last world cell.
     pub first: i32x16<S>,
     pub last: i32x16<S>,
+    /// The first and last quarter of a cell, counted from the first cell.
+    pub quarters: [i32x16<S>; 2],
     /// The corners, in cells from the first.
     corners: [f32x16<S>; 3],
 }
@@ -41,30 +49,30 @@ pub(super) struct Extent<S: Simd> {
 impl<S: Simd> Extent<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, rules: &Rules, along: &Coordinates) -> Self {
-        let subcells_per_unit = f64::from(SUBCELLS) / f64::from(rules.cell_size);
+        let per_unit = f64::from(SNAPS) / f64::from(rules.cell_size);
         let mut snapped = [0; 3 * LANES];
         for (snapped, &along) in snapped.iter_mut().zip(along.as_flattened()) {
-            // Adding 1.5 * 2^52 leaves the rounded value in the low bits, on any instruction set.
-            *snapped =
-                (f64::from(along) * subcells_per_unit + 6_755_399_441_055_744.0).to_bits() as i32;
+            *snapped = snap(along, per_unit);
         }
         let a = i32x16::from_slice(simd, &snapped[..LANES]);
         let b = i32x16::from_slice(simd, &snapped[LANES..2 * LANES]);
         let c = i32x16::from_slice(simd, &snapped[2 * LANES..]);
-        let first = a.min(b).min(c) >> SUBCELL_BITS;
-        let last = ((a.max(b).max(c) - 1) >> SUBCELL_BITS).max(first);
-        let origin = first << SUBCELL_BITS;
+        let least = a.min(b).min(c);
+        let most = (a.max(b).max(c) - 1).max(least);
+        let (first, last) = (least >> SNAP_BITS, most >> SNAP_BITS);
+        let origin = first << SNAP_BITS;
         Self {
             first,
             last,
+            quarters: [(least - origin) >> (SNAP_BITS - 2), (most - origin) >> (SNAP_BITS - 2)],
             corners: [in_cells(a - origin), in_cells(b - origin), in_cells(c - origin)],
         }
     }
 }
 
 #[inline(always)]
-fn in_cells<S: Simd>(subcells: i32x16<S>) -> f32x16<S> {
-    subcells.to_float::<f32x16<S>>() * (1.0 / SUBCELLS)
+fn in_cells<S: Simd>(snapped: i32x16<S>) -> f32x16<S> {
+    snapped.to_float::<f32x16<S>>() * (1.0 / SNAPS)
 }
 
 /// A value that changes evenly over the cells, counted from each triangle's first.
@@ -91,7 +99,13 @@ impl Linear {
 
 /// For each edge, a value that is positive in the cells that reach its inner side.
 #[derive(Default)]
-pub(super) struct EdgeFunctions([Linear; 3]);
+pub(super) struct EdgeFunctions {
+    edges: [Linear; 3],
+    /// The least value of each in a cell whose centre lies on that side too.
+    at_centre: [Lanes<f32>; 3],
+    /// Positive for a triangle that touches every cell of its box, whatever its edges say.
+    least: Lanes<f32>,
+}
 
 impl EdgeFunctions {
     #[inline(always)]
@@ -101,25 +115,35 @@ impl EdgeFunctions {
         // A triangle one cell wide touches every cell of its box, even if it lies on their side.
         let is_thin = along_x.first.simd_eq(along_x.last) | along_z.first.simd_eq(along_z.last);
         let doubled_area = (x[1] - x[0]) * (z[2] - z[0]) - (z[1] - z[0]) * (x[2] - x[0]);
-        let winding = is_thin.select(zero, doubled_area.simd_lt(0.0).select(zero - one, one));
-        for (edge, (start, end)) in self.0.iter_mut().zip([(0, 1), (1, 2), (2, 0)]) {
+        let winding = doubled_area.simd_lt(0.0).select(zero - one, one);
+        is_thin.select(one, zero - f32::MAX).store_slice(&mut self.least);
+        for (start, end) in [(0, 1), (1, 2), (2, 0)] {
             let (per_x, per_z) = ((z[start] - z[end]) * winding, (x[end] - x[start]) * winding);
             // Tested at the corner of the cell that lies furthest inside.
             let at_first = per_x.max(0.0) + per_z.max(0.0) - (per_x * x[start] + per_z * z[start]);
             let has_no_length = per_x.simd_eq(0.0) & per_z.simd_eq(0.0);
-            edge.set(per_x, per_z, has_no_length.select(one, at_first));
+            self.edges[start].set(per_x, per_z, has_no_length.select(one, at_first));
+            // A little under a half, so that no seam opens between two triangles.
+            ((per_x.abs() + per_z.abs()) * 0.49).store_slice(&mut self.at_centre[start]);
         }
     }
 
+    /// The cells that a triangle touches, and those whose centres it holds.
     #[inline(always)]
     pub(super) fn touches<S: Simd>(
         &self,
         triangle: usize,
         x: f32x16<S>,
         z: f32x16<S>,
-    ) -> mask32x16<S> {
-        let [a, b, c] = &self.0;
-        a.at(triangle, x, z).min(b.at(triangle, x, z)).min(c.at(triangle, x, z)).simd_gt(0.0)
+    ) -> [mask32x16<S>; 2] {
+        let [a, b, c] = &self.edges;
+        let (a, b, c) = (a.at(triangle, x, z), b.at(triangle, x, z), c.at(triangle, x, z));
+        [
+            a.min(b).min(c).max(self.least[triangle]).simd_gt(0.0),
+            a.simd_ge(self.at_centre[0][triangle])
+                & b.simd_ge(self.at_centre[1][triangle])
+                & c.simd_ge(self.at_centre[2][triangle]),
+        ]
     }
 }
 
@@ -200,8 +224,7 @@ impl Profiles {
             to.store_slice(&mut edge.to);
             from_height.store_slice(&mut edge.from_height);
             to_height.store_slice(&mut edge.to_height);
-            ((to_height - from_height) / (to - from).max(1.0 / SUBCELLS))
-                .store_slice(&mut edge.rise);
+            ((to_height - from_height) / (to - from).max(1.0 / SNAPS)).store_slice(&mut edge.rise);
         }
     }
 

@@ -2,7 +2,8 @@
 
 use fearless_simd::Level as InstructionSet;
 
-use super::blocks::{BLOCK_SIDE, Blocks, NOT_WALKABLE};
+use super::blocks::{Blocks, NOT_WALKABLE};
+use super::exact::TileTriangles;
 use crate::settings::TileGrid;
 
 /// Where a tile is solid: for each column, spans with room for the agent between them.
@@ -14,6 +15,8 @@ pub struct Heightfield {
     pub(super) grid: TileGrid,
     pub(super) instructions: InstructionSet,
     pub(super) blocks: Blocks,
+    /// Kept for an exact fit only.
+    pub(super) triangles: TileTriangles,
 }
 
 /// A solid stretch of one column. Heights are in world units.
@@ -40,15 +43,19 @@ impl Heightfield {
     /// The spans of one column, from the bottom up. A column outside the grid has none.
     pub fn column(&self, x: usize, z: usize) -> impl Iterator<Item = SolidSpan> {
         let rules = &self.grid.rules;
-        let block = (x.max(z) < self.grid.width())
-            .then(|| z / BLOCK_SIDE * self.blocks.across + x / BLOCK_SIDE);
-        let lane = z % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE;
+        let (block, lane) = self.blocks.locate([x, z].map(|along| along % self.grid.width()));
+        let block = (x.max(z) < self.grid.width()).then_some(block);
         let world = |cells: i32| cells as f32 * rules.cell_height;
         let slabs = block.into_iter().flat_map(|block| self.blocks.slabs(block));
         slabs.filter(move |slab| slab.low[lane] < slab.high[lane]).map(move |slab| SolidSpan {
             low: world(slab.low[lane]),
             high: world(slab.high[lane]),
-            ground: (slab.walkable_top[lane] != NOT_WALKABLE).then_some(slab.ground[lane]),
+            ground: (slab.walkable_top[lane] != NOT_WALKABLE).then(|| {
+                // No walkable triangle need lie over the very centre.
+                let top = (slab.walkable_top[lane] >> 8 << rules.height_bits).min(slab.high[lane]);
+                let is_top = slab.ground[lane] >= world(top - rules.highest_rise);
+                if is_top || !rules.is_exact { slab.ground[lane] } else { world(top) }
+            }),
             buried: (slab.high[lane] - slab.lowest_walkable[lane] > rules.step_over)
                 .then(|| world(slab.lowest_walkable[lane] - 1)),
         })

@@ -3,9 +3,11 @@
 mod batch;
 mod blocks;
 mod distance;
+mod exact;
 mod floors;
 mod footprint;
 mod heightfield;
+mod interiors;
 mod marking;
 mod rasterise;
 mod removal;

@@ -4,7 +4,9 @@ use fearless_simd::{Level as InstructionSet, Simd, dispatch};
 
 use super::batch::{Batch, Target};
 use super::blocks::{Blocks, FAR, LANES, MAX_STOREYS, Spans};
+use super::exact::{TileTriangles, span_wide_cracks};
 use super::heightfield::Heightfield;
+use super::interiors::Interiors;
 use crate::settings::TileGrid;
 use crate::{Error, Level, Part, Result};
 
@@ -23,6 +25,8 @@ pub struct Rasteriser {
     field: Heightfield,
     /// The current solid, filled from its lowest point to its highest in each column.
     solid: Blocks,
+    interiors: Interiors,
+    is_finished: bool,
 }
 
 impl Rasteriser {
@@ -32,8 +36,18 @@ impl Rasteriser {
     }
 
     pub(crate) fn on(grid: TileGrid, instructions: InstructionSet) -> Self {
-        let field = Heightfield { grid, instructions, blocks: Blocks::default() };
-        let mut rasteriser = Self { field, solid: Blocks::default() };
+        let field = Heightfield {
+            grid,
+            instructions,
+            blocks: Blocks::default(),
+            triangles: TileTriangles::default(),
+        };
+        let mut rasteriser = Self {
+            field,
+            solid: Blocks::default(),
+            interiors: Interiors::default(),
+            is_finished: false,
+        };
         rasteriser.restart(grid);
         rasteriser
     }
@@ -42,6 +56,9 @@ impl Rasteriser {
     pub fn restart(&mut self, grid: TileGrid) {
         self.field.grid = grid;
         self.field.blocks.reset(grid.width());
+        self.interiors.clear();
+        self.field.triangles.reset(self.field.blocks.across.pow(2));
+        self.is_finished = false;
     }
 
     /// Adds the triangles of `level` with these indices. Those outside the grid do no harm.
@@ -60,6 +77,10 @@ impl Rasteriser {
 
     /// As [`add`](Self::add), for triangles that are known to be in range.
     pub(crate) fn add_checked(&mut self, level: &Level, mut triangles: &[u32]) {
+        self.is_finished = false;
+        if self.field.grid.rules.fill_closed_shapes {
+            self.interiors.add(&self.field.grid, level, triangles);
+        }
         let mut batch = Batch::new(&self.field.grid);
         while let Some(&first) = triangles.first() {
             let parts = level.parts();
@@ -81,9 +102,14 @@ impl Rasteriser {
     ///
     /// A column has more than 1,000 spans.
     pub fn finish(&mut self) -> Result<&Heightfield> {
-        let (blocks, headroom) = (&mut self.field.blocks, self.field.grid.rules.headroom);
-        dispatch!(self.field.instructions, simd => blocks.sort_and_merge(simd, headroom));
-        if blocks.overflowed {
+        if !std::mem::replace(&mut self.is_finished, true) {
+            self.interiors.fill(&mut self.field);
+            self.sort_and_merge();
+            if self.field.grid.rules.is_exact && span_wide_cracks(&mut self.field) {
+                self.sort_and_merge();
+            }
+        }
+        if self.field.blocks.overflowed {
             return Err(Error::Limit {
                 what: "storeys above one another",
                 limit: MAX_STOREYS as u64,
@@ -91,6 +117,11 @@ impl Rasteriser {
         }
 
         Ok(&self.field)
+    }
+
+    fn sort_and_merge(&mut self) {
+        let (blocks, headroom) = (&mut self.field.blocks, self.field.grid.rules.headroom);
+        dispatch!(self.field.instructions, simd => blocks.sort_and_merge(simd, headroom));
     }
 
     #[inline(always)]
@@ -110,7 +141,8 @@ impl Rasteriser {
             (&mut self.field.blocks, headroom)
         };
         let area = part.is_walkable().then_some(part.area());
-        let mut target = Target { blocks, headroom: gap, area };
+        let kept = self.field.grid.rules.is_exact.then_some(&mut self.field.triangles);
+        let mut target = Target { blocks, headroom: gap, area, triangles: kept };
         for sixteen in triangles.chunks(LANES) {
             batch.draw(simd, &self.field.grid.rules, level, sixteen, &mut target);
         }

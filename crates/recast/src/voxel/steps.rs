@@ -6,14 +6,17 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, i32x16, mask32x16, prelude::*};
+use glam::IVec2;
 
 use super::Floors;
-use super::blocks::{FAR, LANES, outlined_simd};
+use super::blocks::{FAR, LANES, outlined_simd, set_bits};
+use super::exact::{DOUBTFUL, PENDING, Place};
 use super::floors::LEDGE;
 use crate::settings::Rules;
 
 /// Bits for each storey number in [`Floors::steps`].
 pub(super) const STOREY_BITS: u32 = 10;
+pub(super) const STOREY_MASK: i32 = (1 << STOREY_BITS) - 1;
 /// Up to this many storeys, trying them all is cheaper than moving a window.
 const FEW_STOREYS: usize = 6;
 
@@ -22,6 +25,8 @@ const FEW_STOREYS: usize = 6;
 struct Gaps<S: Simd> {
     floor: i32x16<S>,
     ceiling: i32x16<S>,
+    /// The ground at the cell's centre, for an exact fit.
+    centre: i32x16<S>,
     /// Counted from 1.
     storey: i32x16<S>,
 }
@@ -44,6 +49,8 @@ struct NeighbourScan<S: Simd> {
     highest: i32x16<S>,
     /// The storey that is a step away on the current side, or 0.
     step: i32x16<S>,
+    /// The greatest range of heights over a floor's cell and that of any such step.
+    range: i32x16<S>,
 }
 
 impl<S: Simd> NeighbourScan<S> {
@@ -54,8 +61,11 @@ impl<S: Simd> NeighbourScan<S> {
         let counts = opening.simd_gt(rules.headroom) & rise.simd_le(rules.climb);
         self.lowest = counts.select(self.lowest.min(rise), self.lowest);
         self.highest = counts.select(self.highest.max(rise), self.highest);
-        let reachable = opening.simd_ge(rules.headroom) & rise.max(fall).simd_le(rules.climb);
+        let reachable =
+            opening.simd_ge(rules.headroom) & rise.max(fall).simd_le(rules.highest_rise);
         self.step = reachable.select(other.storey, self.step);
+        let range = self.own.floor.max(other.floor) - self.own.centre.min(other.centre);
+        self.range = reachable.select(self.range.max(range), self.range);
     }
 }
 
@@ -85,7 +95,7 @@ impl Floors {
         let before = if row == 0 { 0..0 } else { self.lines(row - 1) };
         let after = if row + 1 == self.grid.width() { 0..0 } else { self.lines(row + 1) };
         let far = i32x16::splat(simd, FAR);
-        let passed = Gaps { floor: far, ceiling: far, storey: far };
+        let passed = Gaps { floor: far, ceiling: far, centre: far, storey: far };
         let side = |lines: &Range<usize>, shift| Side {
             lines: lines.clone(),
             shift,
@@ -117,20 +127,60 @@ impl Floors {
         let (rules, zero) = (&self.grid.rules, i32x16::splat(simd, 0));
         let own = self.gaps(simd, &self.lines(row), line, x + 1);
         let (mut scan, mut steps) =
-            (NeighbourScan { own, lowest: zero, highest: zero, step: zero }, zero);
-        for side in sides {
+            (NeighbourScan { own, lowest: zero, highest: zero, step: zero, range: zero }, zero);
+        let (mut ahead, mut least_step) = (zero, zero + 1);
+        for (index, side) in sides.iter_mut().enumerate() {
             scan.step = zero;
             self.scan_side::<S, WINDOWED>(&mut scan, side, walkable);
             steps = (steps << STOREY_BITS) | scan.step;
+            least_step = least_step.min(scan.step);
+            ahead = if index == 0 { scan.step } else { ahead };
         }
-        // One test covers a drop, and a slope too steep between opposite neighbours.
-        let most = if rules.filter_ledges { rules.climb } else { i32::MAX };
-        let ledge = walkable & (scan.highest - scan.lowest).simd_gt(most);
+        let ledge = if rules.is_exact {
+            let lacks_step = least_step.simd_eq(0);
+            let doubtful =
+                scan.range.simd_gt(rules.plain_rise()) | scan.lowest.simd_lt(-rules.highest_rise);
+            // Only a crack has no ground at its centre and yet floors all round.
+            let ledge = walkable & lacks_step & own.centre.simd_eq(-FAR);
+            self.leave_pending(
+                [row, line, x],
+                ahead,
+                walkable & !ledge & (doubtful | lacks_step),
+                doubtful,
+            );
+            ledge
+        } else {
+            // One test covers a drop, and a slope too steep between opposite neighbours.
+            let most = if rules.filter_ledges { rules.climb } else { i32::MAX };
+            walkable & (scan.highest - scan.lowest).simd_gt(most)
+        };
         ledge.select(zero + LEDGE, state).store_slice(&mut self.state[cell..cell + LANES]);
         steps.store_slice(&mut self.steps[cell..cell + LANES]);
         self.walkable += (walkable & !ledge).to_bitmask().count_ones() as usize;
         if self.grid.inner().contains(&row) {
             self.removed[3] += (ledge.to_bitmask() as u32 & self.own_cells(x, LANES)).count_ones();
+        }
+    }
+
+    /// Lists floors for the refiner. Those on the grid's rim lack neighbours that do exist.
+    #[inline(always)]
+    fn leave_pending<S: Simd>(
+        &mut self,
+        [row, line, x]: [usize; 3],
+        ahead: i32x16<S>,
+        pending: mask32x16<S>,
+        doubtful: mask32x16<S>,
+    ) {
+        let (last, index) = (self.grid.width() - 1, line * self.stride + x);
+        let within = ((1 << (last - x).min(LANES)) - 1) & !u64::from(x == 0);
+        let pending = if row == 0 || row == last { 0 } else { pending.to_bitmask() & within };
+        let ahead = doubtful.select(ahead | DOUBTFUL, ahead);
+        ahead.store_slice(&mut self.ahead[index..index + LANES]);
+        let storey = (line - self.first_line[row] + 1) as i32;
+        for lane in set_bits(pending) {
+            self.ahead[index + lane] |= PENDING;
+            let cell = IVec2::new((x + lane) as i32, row as i32);
+            self.pending.push(Place { cell, storey, index: index + lane });
         }
     }
 
@@ -177,6 +227,7 @@ impl Floors {
             side.passed = Gaps {
                 floor: present.select(next.floor, side.passed.floor),
                 ceiling: present.select(next.ceiling, side.passed.ceiling),
+                centre: present.select(next.centre, side.passed.centre),
                 storey: present.select(next.storey, side.passed.storey),
             };
             side.window += 1;
@@ -192,7 +243,8 @@ impl Floors {
             load(simd, &self.bottom, cell + self.stride)
         };
         let storey = i32x16::splat(simd, (line - lines.start + 1) as i32);
-        Gaps { floor: load(simd, &self.floor, cell), ceiling, storey }
+        let (floor, centre) = (load(simd, &self.floor, cell), load(simd, &self.centre, cell));
+        Gaps { floor, ceiling, centre, storey }
     }
 }
 

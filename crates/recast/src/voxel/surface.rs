@@ -8,13 +8,13 @@ use std::ops::Range;
 
 use detour::Vec3;
 
-use super::steps::STOREY_BITS;
+use super::exact::WallDistances;
+use super::steps::{STOREY_BITS, STOREY_MASK};
 use super::{Floors, Removal};
-use crate::settings::TileGrid;
+use crate::settings::{TileGrid, Volume};
 
 /// The number of the span that stands for "none". It is no part of the surface.
 pub(crate) const NO_SPAN: u32 = 0;
-const STOREY_MASK: i32 = (1 << STOREY_BITS) - 1;
 /// Values of `state` that are not an area.
 pub(super) const NOWHERE: u16 = 0x100;
 pub(super) const BLOCKED: u16 = 0x101;
@@ -29,6 +29,7 @@ impl Direction {
     pub(crate) const POSITIVE_Z: Self = Self(1);
     pub(crate) const POSITIVE_X: Self = Self(2);
     pub(crate) const NEGATIVE_Z: Self = Self(3);
+    pub(crate) const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
 
     #[inline]
     pub(crate) fn turned(self, quarters: u8) -> Self {
@@ -102,6 +103,9 @@ pub struct Surface {
     pub(crate) ground: Vec<f32>,
     /// Each span's area, or the reason why it has none.
     pub(crate) state: Vec<u16>,
+    /// For an exact fit: where walls, edges and obstacles truly lie, and the volumes that gave areas.
+    pub(crate) walls: WallDistances,
+    pub(crate) area_volumes: Vec<Volume>,
 }
 
 /// One cell of a [`Surface`].
@@ -124,6 +128,8 @@ pub struct SurfaceSpan {
 pub(crate) struct RowNumbers {
     previous: Vec<u32>,
     current: Vec<u32>,
+    /// Every row's, for an exact fit.
+    all: Vec<u32>,
 }
 
 impl Surface {
@@ -141,6 +147,8 @@ impl Surface {
             neighbours: Vec::new(),
             ground: Vec::new(),
             state: Vec::new(),
+            walls: WallDistances::default(),
+            area_volumes: Vec::new(),
         }
     }
 
@@ -196,6 +204,7 @@ impl Surface {
             + size_of_val(&*self.neighbours)
             + size_of_val(&*self.ground)
             + size_of_val(&*self.state)
+            + self.walls.size()
     }
 
     pub(crate) fn rebuild(&mut self, floors: &Floors, numbers: &mut RowNumbers) {
@@ -209,6 +218,7 @@ impl Surface {
         (self.neighbours[count - 1], self.state[count - 1]) = ([NO_SPAN; 4], NOWHERE);
 
         numbers.current.clear();
+        numbers.all.clear();
         let mut next = 1;
         for z in 0..self.grid.width() {
             std::mem::swap(&mut numbers.previous, &mut numbers.current);
@@ -236,6 +246,14 @@ impl Surface {
                     x = start + if stayed { length as usize } else { 1 };
                 }
             }
+            if !floors.boundaries.is_empty() {
+                numbers.all.extend(&numbers.current[floors.stride..]);
+            }
+        }
+        self.walls.clear();
+        self.area_volumes.clear();
+        for &(place, boundary) in &floors.boundaries {
+            self.walls.add(numbers.all[place.index - floors.stride], place.cell, boundary);
         }
     }
 
@@ -254,32 +272,41 @@ impl Surface {
         let (previous, current) = (&numbers.previous[..], &mut numbers.current[..]);
         let (mut span, mut before) = (first, NO_SPAN);
         loop {
+            // A stretch whose floors all step to the same storeys is copied whole.
             let cell = storey * row.stride + x;
             let steps = row.steps[cell];
-            let mut behind =
-                previous[(steps >> (2 * STOREY_BITS) & STOREY_MASK) as usize * row.stride + x];
-            // Only a climb above the agent's height lets two spans step to one; the first wins.
-            if behind != NO_SPAN && neighbours[behind as usize][1] == NO_SPAN {
-                neighbours[behind as usize][1] = span;
-            } else {
-                behind = NO_SPAN;
-            }
-            current[cell] = span;
-            // Adding zero turns -0 into 0, on which instruction sets disagree.
-            ground[span as usize] = row.ground[cell] + 0.0;
-            state[span as usize] = row.state[cell] as u16;
-            neighbours[span as usize] = [before, NO_SPAN, span + 1, behind];
-
-            let ahead = (steps >> STOREY_BITS & STOREY_MASK) as usize;
-            // Staying on the storey is the common case, and predicting it breaks a chain of loads.
-            if !(ahead == storey && row.steps_back(storey, x + 1, storey)) {
-                if ahead == 0 || !row.steps_back(ahead, x + 1, storey) {
-                    neighbours[span as usize][2] = NO_SPAN;
-                    return span + 1 - first;
+            let (ahead, length) =
+                ((steps >> STOREY_BITS & STOREY_MASK) as usize, row.count_alike(storey, x));
+            let (cells, spans) = (cell..cell + length, span as usize..span as usize + length);
+            let behind = &previous
+                [(steps >> (2 * STOREY_BITS) & STOREY_MASK) as usize * row.stride + x..][..length];
+            let (earlier, own) = neighbours.split_at_mut(span as usize);
+            for ((number, around), &behind) in (span..).zip(&mut own[..length]).zip(behind) {
+                *around = [number - 1, NO_SPAN, number + 1, behind];
+                // Only a climb above the agent's height lets two spans step to one; the first wins.
+                match &mut earlier[behind as usize][1] {
+                    back if behind != NO_SPAN && *back == NO_SPAN => *back = number,
+                    _ => around[3] = NO_SPAN,
                 }
-                storey = ahead;
             }
-            (before, span, x) = (span, span + 1, x + 1);
+            own[0][0] = before;
+            current[cells.clone()].iter_mut().zip(span..).for_each(|(to, number)| *to = number);
+            // Adding zero turns -0 into 0, on which instruction sets disagree.
+            ground[spans.clone()]
+                .iter_mut()
+                .zip(&row.ground[cells.clone()])
+                .for_each(|(to, from)| *to = from + 0.0);
+            state[spans]
+                .iter_mut()
+                .zip(&row.state[cells])
+                .for_each(|(to, &from)| *to = from as u16);
+
+            (span, x) = (span + length as u32, x + length);
+            if ahead == 0 || !row.steps_back(ahead, x, storey) {
+                own[length - 1][2] = NO_SPAN;
+                return span - first;
+            }
+            (before, storey) = (span - 1, ahead);
         }
     }
 }
@@ -311,6 +338,20 @@ impl<'a> Row<'a> {
     fn steps_back(&self, storey: usize, x: usize, to: usize) -> bool {
         let cell = storey * self.stride + x;
         self.state[cell] >= 0 && (self.steps[cell] & STOREY_MASK) as usize == to
+    }
+
+    /// How many floors from `x` on follow one another on `storey`, all with the same steps.
+    #[inline]
+    fn count_alike(&self, storey: usize, x: usize) -> usize {
+        // The two highest bits hold nothing.
+        let (cell, steps) = (storey * self.stride + x, self.steps[storey * self.stride + x] << 2);
+        let along = (storey as i32) << STOREY_BITS | storey as i32;
+        if (self.steps[cell] ^ along) & (STOREY_MASK << STOREY_BITS | STOREY_MASK) != 0 {
+            return 1;
+        }
+        let rest = cell + 1..storey * self.stride + self.width;
+        let floors = self.steps[rest.clone()].iter().zip(&self.state[rest]);
+        1 + floors.take_while(|&(&other, &state)| (other << 2 == steps) & (state >= 0)).count()
     }
 
     /// The first column from `from` on at which a run starts on `storey`.

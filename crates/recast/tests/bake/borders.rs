@@ -178,16 +178,20 @@ fn threads_and_the_order_of_triangles_change_no_byte() {
 fn bounds_cut_the_level_on_every_side() {
     let soup =
         Soup::default().floor([-1e4, -1e4], [1e4, 1e4], 0.0).floor([0.0, 0.0], [30.0, 30.0], 9.0);
-    let mesh = soup.bake(&settings(|settings| {
-        settings.bounds = Some([Vec3::new(5.0, -1.0, 5.0), Vec3::new(25.0, 4.0, 15.0)])
-    }));
-    let [low, high] = mesh.bounds().unwrap();
-    assert!(
-        low.abs_diff_eq(Vec3::new(5.7, 0.0, 5.7), 1e-3)
-            && high.abs_diff_eq(Vec3::new(24.3, 0.0, 14.1), 1e-3),
-        "{low} {high}"
-    );
-    assert!(covers(&mesh, [20.0, 0.0, 10.0]));
+    for (fit, inset) in [(recast::Fit::Cells, 0.9), (recast::Fit::Exact, 0.61875)] {
+        let mesh = soup.bake(&settings(|settings| {
+            settings.fit = fit;
+            settings.bounds = Some([Vec3::new(5.0, -1.0, 5.0), Vec3::new(25.0, 4.0, 15.0)])
+        }));
+        // The bounds round outward to cells.
+        let [low, high] = mesh.bounds().unwrap();
+        assert!(
+            low.abs_diff_eq(Vec3::new(4.8 + inset, 0.0, 4.8 + inset), 1e-3)
+                && high.abs_diff_eq(Vec3::new(25.2 - inset, 0.0, 15.0 - inset), 1e-3),
+            "{low} {high}"
+        );
+        assert!(covers(&mesh, [20.0, 0.0, 10.0]));
+    }
 }
 
 #[test]

@@ -59,8 +59,11 @@ fn each_filter_has_a_switch() {
     assert!(!crosses(&beam, Settings::default()));
     assert!(crosses(&beam, settings(|settings| settings.filter_low_ceilings = false)));
 
-    let area = floor.bake(&settings(|settings| settings.filter_ledges = false)).plan_area();
-    assert!((area - 16.8 * 4.8).abs() < 1e-3, "{area}");
+    for (fit, error) in [(recast::Fit::Cells, 1e-3), (recast::Fit::Exact, 1.0)] {
+        let unfiltered = settings(|settings| (settings.fit, settings.filter_ledges) = (fit, false));
+        let area = floor.bake(&unfiltered).plan_area();
+        assert!((area - 16.8 * 4.8).abs() < error, "{area}");
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod advice;
 mod borders;
+mod closed_shapes;
+mod fit;
 mod heights;
 mod messages;
 mod outlines;

@@ -7,7 +7,7 @@ use recast::{
     Baker, Error, Explanation, Level, Removal, Settings, Stage, Vec3, Volume, VolumeShape,
 };
 
-use crate::scenes::{Soup, settings};
+use crate::scenes::{Soup, in_cells, settings};
 
 fn refusal(soup: &Soup, settings: &Settings) -> String {
     recast::bake(&soup.level(), settings).unwrap_err().to_string()
@@ -19,9 +19,16 @@ fn plane(side: f32) -> Soup {
 
 #[test]
 fn a_plane_bakes_less_its_ledge_and_the_radius() {
-    let mesh = plane(12.0).bake(&Settings::default());
+    let mesh = plane(12.0).bake(&in_cells());
     assert_eq!(mesh.polygon_count(), 1);
     assert!((mesh.plan_area() - 10.2 * 10.2).abs() < 1e-3);
+}
+
+#[test]
+fn with_an_exact_fit_a_plane_bakes_less_the_radius_alone() {
+    let mesh = plane(12.0).bake(&Settings::default());
+    assert_eq!(mesh.polygon_count(), 1);
+    assert!((mesh.plan_area().sqrt() - 10.8).abs() < 0.05);
 }
 
 #[test]
@@ -96,7 +103,7 @@ fn levels_past_a_limit_are_refused() {
 #[test]
 fn the_report_accounts_for_the_whole_floor() {
     let level = plane(12.0).level();
-    let report = Baker::new(&Settings::default()).unwrap().bake(&level).unwrap().report;
+    let report = Baker::new(&in_cells()).unwrap().bake(&level).unwrap().report;
     let ring = |outer: f32, inner: f32| outer * outer - inner * inner;
     assert!((report.removed(Removal::Ledge) - ring(12.0, 11.4)).abs() < 1e-3);
     assert!((report.removed(Removal::NearWall) - ring(11.4, 10.2)).abs() < 1e-3);

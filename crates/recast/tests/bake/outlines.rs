@@ -33,18 +33,17 @@ pub(crate) fn check_stages(level: &Level, settings: &Settings) {
     assert!(cells.windows(2).all(|pair| pair[0] != pair[1]), "a region lies over itself");
 
     let contours = Contours::new(&surface, &regions);
-    let in_cells = |points: &[Vec3]| -> Vec<IVec2> {
-        points
-            .iter()
-            .map(|point| (point.xz() / settings.effective_cell_size()).round().as_ivec2())
-            .collect()
+    // Corners lie on thirty-seconds of a cell.
+    let grain = settings.effective_cell_size() / 32.0;
+    let in_grains = |points: &[Vec3]| -> Vec<IVec2> {
+        points.iter().map(|point| (point.xz() / grain).round().as_ivec2()).collect()
     };
     let outlines: Vec<Contour> = contours.outlines().collect();
     assert_eq!(outlines.iter().filter(|outline| !outline.is_hole).count(), regions.count());
     for region in outlines.chunk_by(|a, b| a.region == b.region) {
         let all: Vec<_> = region
             .iter()
-            .flat_map(|outline| edges(&in_cells(&outline.points)).collect::<Vec<_>>())
+            .flat_map(|outline| edges(&in_grains(&outline.points)).collect::<Vec<_>>())
             .collect();
         let crosses = |&[a, b]: &[IVec2; 2]| {
             all.iter().any(|&[c, d]| {
@@ -55,7 +54,7 @@ pub(crate) fn check_stages(level: &Level, settings: &Settings) {
     }
 
     let polygons = Polygons::new(&contours);
-    let faces: Vec<_> = polygons.outlines().map(|corners| in_cells(&corners)).collect();
+    let faces: Vec<_> = polygons.outlines().map(|corners| in_grains(&corners)).collect();
     for face in &faces {
         assert!(doubled_area(face) > 0 && face.len() <= settings.max_corners as usize);
         assert!(
@@ -64,7 +63,7 @@ pub(crate) fn check_stages(level: &Level, settings: &Settings) {
         );
     }
     let enclosed: i64 =
-        outlines.iter().map(|outline| doubled_area(&in_cells(&outline.points))).sum();
+        outlines.iter().map(|outline| doubled_area(&in_grains(&outline.points))).sum();
     assert_eq!(faces.iter().map(|face| doubled_area(face)).sum::<i64>(), enclosed);
 
     let upward = DetailMesh::new(&surface, &polygons)
@@ -72,7 +71,7 @@ pub(crate) fn check_stages(level: &Level, settings: &Settings) {
         .map(|[a, b, c]| (b - a).cross(c - a).y)
         .collect::<Vec<_>>();
     assert!(upward.iter().all(|&area| area > 0.0), "a detail triangle is flat or turned over");
-    let detailed = upward.iter().sum::<f32>() / settings.effective_cell_size().powi(2);
+    let detailed = upward.iter().sum::<f32>() / grain.powi(2);
     assert!((detailed - enclosed as f32).abs() <= 1e-3 * enclosed as f32);
 }
 

@@ -1,7 +1,7 @@
 //! Random triangles and settings through the whole bake.
 
 use recast::detour::FaultKind;
-use recast::{Error, Vec3, Volume, VolumeShape};
+use recast::{Error, Fit, Vec3, Volume, VolumeShape};
 
 use crate::outlines::check_stages;
 use crate::scenes::{PARTITIONS, Random, Soup, settings};
@@ -32,11 +32,12 @@ fn clutter(random: &mut Random) -> Soup {
 #[test]
 fn any_soup_with_any_settings_bakes_soundly() {
     let seeds = std::env::var("BAKE_SEEDS").map_or(150, |count| count.parse().unwrap());
-    for seed in 0..seeds {
-        println!("seed {seed}");
+    for (seed, fit) in (0..seeds).flat_map(|seed| [(seed, Fit::Exact), (seed, Fit::Cells)]) {
+        println!("seed {seed}, {fit:?}");
         let mut random = Random(seed);
         let level = clutter(&mut random).level();
         let settings = settings(|settings| {
+            (settings.fit, settings.fill_closed_shapes) = (fit, seed % 4 == 0);
             settings.cell_size = Some(0.25);
             settings.agent_radius = random.pick(&[0.0, 0.0, 0.25, 0.5]);
             settings.agent_height = random.pick(&[0.5, 2.0]);

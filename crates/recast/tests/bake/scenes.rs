@@ -1,7 +1,7 @@
 //! Building scenes, and asking their meshes simple questions.
 
 use recast::detour::NavMesh;
-use recast::{Level, Partition, Settings, Vec3};
+use recast::{Fit, Level, Partition, Settings, Vec3};
 
 pub(crate) const PARTITIONS: [Partition; 3] =
     [Partition::Watershed, Partition::Monotone, Partition::Layers];
@@ -90,6 +90,11 @@ pub(crate) fn settings(change: impl FnOnce(&mut Settings)) -> Settings {
     let mut settings = Settings::default();
     change(&mut settings);
     settings
+}
+
+/// The defaults with Recast's rounding, for scenes that are worked out in whole cells.
+pub(crate) fn in_cells() -> Settings {
+    settings(|settings| settings.fit = Fit::Cells)
 }
 
 /// The heights of the mesh straight above and below a point, from the bottom up.

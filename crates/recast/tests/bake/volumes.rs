@@ -57,7 +57,7 @@ fn each_shape_marks_its_own_area_on_its_own_storey() {
             mesh.polygons()
                 .all(|polygon| polygon.flags() == if polygon.area() == 255 { 6 } else { 1 })
         );
-        assert!((mesh.plan_area() - 2.0 * 34.2 * 34.2).abs() < 0.01);
+        assert!((mesh.plan_area() - bake_with(Vec::new()).plan_area()).abs() < 0.01);
         assert_eq!(mesh.islands().count(), 2);
     }
 }

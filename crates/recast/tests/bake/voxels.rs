@@ -128,7 +128,10 @@ fn ledges_equal_a_plain_look_at_the_four_neighbours() {
 }
 
 fn hold_ledges(soup: &Soup) {
-    let field = rasterise(soup, &settings(|settings| settings.tile_size = 20));
+    let field = rasterise(
+        soup,
+        &settings(|settings| (settings.fit, settings.tile_size) = (recast::Fit::Cells, 20)),
+    );
     let floors = Floors::new(&field);
     // Each gap as its floor and ceiling in cells, from the endless one under everything.
     let gaps = |x: usize, z: usize| {

@@ -22,8 +22,15 @@ fn together(mut level: Level, other: &Level) -> Level {
     level
 }
 
+/// With Recast's rounding, every area is a whole number of cells.
+fn in_cells() -> Settings {
+    let mut settings = Settings::default();
+    settings.fit = recast::Fit::Cells;
+    settings
+}
+
 fn draw(level: &Level, view: View) -> Diagram {
-    debug::stage(level, &Settings::default(), view).unwrap()
+    debug::stage(level, &in_cells(), view).unwrap()
 }
 
 fn colour(diagram: &Diagram, label: &str) -> Colour {
@@ -36,6 +43,12 @@ fn cells(diagram: &Diagram, label: &str) -> u32 {
     let triangles = diagram.drawing.triangles.iter().filter(|triangle| triangle.colour == wanted);
     let area = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).y / 2.0;
     (triangles.map(|triangle| area(triangle.points)).sum::<f32>() / 0.09).round() as u32
+}
+
+#[test]
+fn an_exact_fit_keeps_the_cells_whose_centres_are_a_radius_from_the_edge() {
+    let erosion = debug::stage(&square(0.1, 0.0), &Settings::default(), View::Erosion).unwrap();
+    assert_eq!(cells(&erosion, "Kept"), 46 * 46);
 }
 
 #[test]
@@ -105,8 +118,7 @@ fn a_scope_keeps_the_tiles_in_its_bounds_or_nearest_its_centre() {
 
 #[test]
 fn a_mesh_is_coloured_by_area_or_island_with_a_legend() {
-    let (level, mut settings) =
-        (together(square(0.0, 0.0), &square(5.0, 0.0)), Settings::default());
+    let (level, mut settings) = (together(square(0.0, 0.0), &square(5.0, 0.0)), in_cells());
     settings
         .volumes
         .push(Volume::area(VolumeShape::cuboid([0.0, -1.0, 0.0], [20.0, 1.0, 20.0]), 3));

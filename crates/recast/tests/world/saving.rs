@@ -70,7 +70,9 @@ fn assert_editable(mut world: World) {
 
     let (mut level, (deck, place)) = (floor(30.0), deck());
     level.append(&deck.transformed(place).unwrap()).unwrap();
-    assert_fresh(world.mesh(), &level, &with_obstacles(obstacles().split_off(1)));
+    let mut settings = with_obstacles(obstacles().split_off(1));
+    settings.fit = world.settings().fit;
+    assert_fresh(world.mesh(), &level, &settings);
     let marked = world.mesh().nearest([2.5, 0.0, 27.5]).unwrap();
     assert_eq!(world.mesh().polygon(marked.polygon).unwrap().flags(), 6);
 }

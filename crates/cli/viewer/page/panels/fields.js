@@ -15,7 +15,11 @@
  */
 
 /** @param {Settings} settings */
-const cell = (settings) => settings.cell_size ?? Math.max(settings.agent_radius / 2, settings.agent_height / 20);
+const cell = ({ cell_size, fit, agent_radius: radius, agent_height: height }) =>
+  cell_size ??
+  (fit === "exact" && radius > 0
+    ? Math.max(Math.min(radius, height) / 2, radius / 16, height / 40)
+    : Math.max(radius / 2, height / 20));
 /** @param {Settings} settings */
 const cellHeight = (settings) => settings.cell_height ?? settings.agent_height / 10;
 
@@ -81,7 +85,10 @@ export const GROUPS = {
     setting("max_edge_length", "Edge length", "The longest wall edge; 0 for no limit.", length),
     setting("max_edge_error", "Edge error", "How far an outline may stray.", {
       ...length,
-      automatic: (settings) => 1.3 * cell(settings),
+      automatic: (settings) =>
+        settings.fit === "exact"
+          ? Math.min(Math.max(0.37 * settings.agent_radius, 0.74 * cell(settings)), 1.3 * cell(settings))
+          : 1.3 * cell(settings),
     }),
     setting("max_corners", "Corners", "The most for a polygon, from 3 to 6.", { unit: "at most" }),
   ],

@@ -13,9 +13,9 @@ const OVERLAP: f64 = 1e-5;
 
 /// Less than half a turn of directions, from `right` anticlockwise to `left`, both included.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::query) struct Cone {
-    pub(in crate::query) right: DVec2,
-    pub(in crate::query) left: DVec2,
+pub(super) struct Cone {
+    pub(super) right: DVec2,
+    pub(super) left: DVec2,
 }
 
 impl Cone {
@@ -30,7 +30,7 @@ impl Cone {
     }
 
     #[inline]
-    pub(in crate::query) fn contains(&self, direction: DVec2) -> bool {
+    pub(super) fn contains(&self, direction: DVec2) -> bool {
         (self.right.perp_dot(direction) >= 0.0) & (direction.perp_dot(self.left) >= 0.0)
     }
 
@@ -38,13 +38,13 @@ impl Cone {
     /// `heading`: those that the corner hides. With them comes the side, 0 if the wall is on the
     /// left. `None` if the heading runs into the wall.
     #[inline]
-    pub(in crate::query) fn shadow(
+    pub(super) fn shadow(
         half_edges: &HalfEdgeMesh,
         corner: &Vertex,
         heading: DVec2,
     ) -> Option<(u32, Self)> {
         let [left, right] = Self::shadows(half_edges, corner, heading);
-        // In a cell that rounding has left concave, a heading along one wall can come out of it.
+        // In a face that rounding has left concave, a heading along one wall can come out of it.
         // Both sides are then open, and the shadow lies towards the other wall.
         let alignment = |wall: DVec2| heading.dot(wall) / wall.length();
         let is_left =
@@ -55,11 +55,7 @@ impl Cone {
 
     /// What the shadow would be on each side.
     #[inline]
-    pub(in crate::query) fn shadows(
-        half_edges: &HalfEdgeMesh,
-        corner: &Vertex,
-        heading: DVec2,
-    ) -> [Self; 2] {
+    pub(super) fn shadows(half_edges: &HalfEdgeMesh, corner: &Vertex, heading: DVec2) -> [Self; 2] {
         let [arriving, leaving] =
             corner.walls.map(|edge| half_edges.point(edge) - half_edges.point(corner.edge));
         let sideways = heading.perp() * OVERLAP;
@@ -70,8 +66,8 @@ impl Cone {
     }
 }
 
-/// What an eye sees in a cell.
-pub(in crate::query) enum Visible {
+/// What an eye sees in a face.
+pub(super) enum Visible {
     /// The vertex at the start of an edge, and the offset to it.
     Vertex(u32, DVec2),
     /// A portal, and the part of the view that goes through it.
@@ -79,12 +75,12 @@ pub(in crate::query) enum Visible {
 }
 
 impl HalfEdgeMesh {
-    /// Reports what an eye sees in a cell within a cone, or all round. `entry` is the edge that
-    /// the cone has crossed into the cell, or `NONE`.
+    /// Reports what an eye sees in a face within a cone, or all round. `entry` is the edge that
+    /// the cone has crossed into the face, or `NONE`.
     #[inline(always)]
-    pub(in crate::query) fn look(
+    pub(super) fn look(
         &self,
-        cell: u32,
+        face: u32,
         entry: u32,
         eye: DVec2,
         cone: Option<Cone>,
@@ -94,7 +90,7 @@ impl HalfEdgeMesh {
         let inside = |offset: DVec2| {
             cone.map_or([0.0; 2], |cone| [cone.right.perp_dot(offset), offset.perp_dot(cone.left)])
         };
-        let outline = self.outline(cell);
+        let outline = self.outline(face);
         let mut end = self.point(outline.start) - eye;
         let mut end_inside = inside(end);
         for edge in outline.rev() {
@@ -123,7 +119,7 @@ impl HalfEdgeMesh {
         }
     }
 
-    /// Whether a cone meets `exit` well before `entry`. Welding can leave a cell concave by a
+    /// Whether a cone meets `exit` well before `entry`. Welding can leave a face concave by a
     /// rounding error, so that a sliver of sight along its edge leaves it and comes in again. Going
     /// out by the first of those edges once more would lead round in circles.
     fn is_behind(&self, exit: u32, entry: u32, eye: DVec2, cone: Cone) -> bool {
@@ -134,17 +130,17 @@ impl HalfEdgeMesh {
         entry != NONE && reach(exit) < 0.999 * reach(entry)
     }
 
-    /// The cell across a portal.
+    /// The face across a portal.
     #[inline]
-    pub(in crate::query) fn beyond(&self, edge: u32) -> u32 {
-        self.edge(self.edge(edge).twin).cell
+    pub(super) fn beyond(&self, edge: u32) -> u32 {
+        self.edge(self.edge(edge).twin).face
     }
 }
 
 impl Bend {
     /// Whether a shortest path can turn here.
     #[inline]
-    pub(in crate::query) fn can_turn(self) -> bool {
+    pub(super) fn can_turn(self) -> bool {
         matches!(self, Self::Corner | Self::Tip)
     }
 }

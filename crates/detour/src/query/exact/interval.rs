@@ -5,18 +5,18 @@ use glam::DVec2;
 use super::cone::Cone;
 
 /// The part of a portal within a cone, relative to the cone's root.
-pub(in crate::query) struct Interval {
+pub(super) struct Interval {
     /// Its right and left ends.
     ends: [DVec2; 2],
     /// Their distances.
     pub(super) reach: [f64; 2],
     /// A way to the portal's right or left end that is shorter than this beats all of the interval.
-    pub(in crate::query) limits: [f64; 2],
+    pub(super) limits: [f64; 2],
 }
 
 impl Interval {
     #[inline]
-    pub(in crate::query) fn new([start, end]: [DVec2; 2], cone: Cone) -> Self {
+    pub(super) fn new([start, end]: [DVec2; 2], cone: Cone) -> Self {
         let along = end - start;
         let shares = [cone.right, cone.left]
             .map(|ray| (start.perp_dot(ray) / ray.perp_dot(along)).clamp(0.0, 1.0));
@@ -31,7 +31,7 @@ impl Interval {
 
     /// The shortest way from the root to a goal by way of the interval, with no walls.
     #[inline]
-    pub(in crate::query) fn way_to(&self, goal: DVec2) -> f64 {
+    pub(super) fn way_to(&self, goal: DVec2) -> f64 {
         let ([right, left], along) = (self.ends, self.ends[1] - self.ends[0]);
         let before = along.perp_dot(goal - right);
         let goal = if before > 0.0 {

@@ -1,10 +1,11 @@
-//! The exact search. Where the graph of corners applies, it runs on that. Otherwise the ordinary search
-//! first bounds the length, and an interval search then runs on the ground within that bound.
+//! The exact search. Where the visibility graph of corners applies, it runs on that. Otherwise the
+//! ordinary search first bounds the length, and Polyanya then runs on the ground within that bound.
 
-pub(super) mod cone;
-pub(super) mod half_edge_mesh;
-pub(super) mod interval;
-pub(super) mod polyanya;
+mod cone;
+mod half_edge_mesh;
+mod interior;
+mod interval;
+mod polyanya;
 pub(super) mod tables;
 
 use glam::Vec3;
@@ -42,8 +43,8 @@ pub(super) struct ExactSearch {
     corners: CornerSearch,
     /// The ground that a shorter path could use.
     search_area: HalfEdgeMesh,
-    /// Each polygon's cell in the search area, plus one.
-    cells: Marks<u32>,
+    /// Each polygon's face in the search area, plus one.
+    faces: Marks<u32>,
     polyanya: Polyanya,
 }
 
@@ -94,8 +95,8 @@ impl ExactSearch {
     ) {
         self.fill_search_area(mesh, ends, filter, path);
         let mut place = |end: Position| -> Place {
-            let cell = self.cells.of(mesh.known(end.polygon)).wrapping_sub(1);
-            (cell, self.search_area.interior_point(cell, flatten(end.point)))
+            let face = self.faces.of(mesh.known(end.polygon)).wrapping_sub(1);
+            (face, self.search_area.interior_point(face, flatten(end.point)))
         };
         let (start, goal) = (place(ends[0]), place(ends[1]));
         self.polyanya.reset(&self.search_area, Some(goal));
@@ -135,13 +136,13 @@ impl ExactSearch {
             distance_to(start) + distance_to(goal) <= bound + 4.0 * plan::rounding(a)
         };
 
-        let Self { search_area, cells, .. } = self;
-        cells.clear();
+        let Self { search_area, faces, .. } = self;
+        faces.clear();
         search_area.polygons.clear();
         let mut add = |polygons: &mut Vec<_>, polygon: Polygon<'_>| {
-            if *cells.of(polygon) == 0 {
+            if *faces.of(polygon) == 0 {
                 polygons.push(polygon.id());
-                *cells.of(polygon) = polygons.len() as u32;
+                *faces.of(polygon) = polygons.len() as u32;
             }
         };
         known.polygons().iter().for_each(|&id| add(&mut search_area.polygons, mesh.known(id)));
@@ -173,9 +174,9 @@ impl ExactSearch {
         }
 
         // A polygon that was left out wraps round to `NONE`.
-        let mut cell_of = |polygon: Polygon<'_>| cells.of(polygon).wrapping_sub(1);
-        search_area.fill(mesh, &mut cell_of);
-        search_area.add_links(mesh, cell_of, |attached: &Attached, end| {
+        let mut face_of = |polygon: Polygon<'_>| faces.of(polygon).wrapping_sub(1);
+        search_area.fill(mesh, &mut face_of);
+        search_area.add_links(mesh, face_of, |attached: &Attached, end| {
             let [entry, exit] = attached.way_from(end)?;
             filter.link_cost(&attached.link, entry.point.distance(exit.point)).map(clamp_cost)
         });

@@ -16,14 +16,14 @@ use crate::{NavMesh, Path};
 /// A sound mesh takes a few nodes for each edge. This many mean that a faulty one is looping.
 const MOST_NODES_PER_EDGE: usize = 128;
 
-/// A point strictly inside a cell.
-pub(in crate::query) type Place = (u32, DVec2);
+/// A point strictly inside a face.
+pub(super) type Place = (u32, DVec2);
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
-    /// The root is in this cell: it is the start, or has come by a link.
+    /// The root is in this face: it is the start, or has come by a link.
     Within {
-        cell: u32,
+        face: u32,
         link: u32,
     },
     /// The root sees through a portal. It is no use if either end is nearer than its limit.
@@ -57,12 +57,12 @@ struct Node {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::query) struct Polyanya {
+pub(super) struct Polyanya {
     nodes: Vec<Node>,
     open: OpenList,
     /// By vertex, the shortest way found.
-    pub(in crate::query) distances: Vec<f64>,
-    /// By vertex, whether one of its cells holds the goal or a link.
+    pub(super) distances: Vec<f64>,
+    /// By vertex, whether one of its faces holds the goal or a link.
     beside_target: Vec<bool>,
     /// By link, the shortest way found to its far end.
     link_distances: Vec<f64>,
@@ -75,7 +75,7 @@ pub(in crate::query) struct Polyanya {
 
 impl Polyanya {
     /// Forgets all distances. Searches in parts of the half-edge mesh that are not joined need only one.
-    pub(in crate::query) fn reset(&mut self, half_edges: &HalfEdgeMesh, goal: Option<Place>) {
+    pub(super) fn reset(&mut self, half_edges: &HalfEdgeMesh, goal: Option<Place>) {
         fn refill<T: Clone>(values: &mut Vec<T>, len: usize, value: T) {
             values.clear();
             values.resize(len, value);
@@ -83,10 +83,10 @@ impl Polyanya {
         refill(&mut self.distances, half_edges.vertices.len(), f64::INFINITY);
         refill(&mut self.beside_target, half_edges.vertices.len(), false);
         refill(&mut self.link_distances, half_edges.links.len(), f64::INFINITY);
-        for cell in half_edges.links.iter().map(|link| link.cells[0]).chain(goal.map(|goal| goal.0))
+        for face in half_edges.links.iter().map(|link| link.faces[0]).chain(goal.map(|goal| goal.0))
         {
             half_edges
-                .outline(cell)
+                .outline(face)
                 .for_each(|edge| self.beside_target[half_edges.edge(edge).vertex as usize] = true);
         }
         let has_shortcut =
@@ -96,24 +96,20 @@ impl Polyanya {
     }
 
     /// Searches until the goal is reached, and returns its node; or else until there is no more.
-    pub(in crate::query) fn run(
-        &mut self,
-        half_edges: &HalfEdgeMesh,
-        (cell, root): Place,
-    ) -> Option<u32> {
+    pub(super) fn run(&mut self, half_edges: &HalfEdgeMesh, (face, root): Place) -> Option<u32> {
         self.nodes.clear();
         self.open.clear();
         let most_nodes = MOST_NODES_PER_EDGE * (half_edges.edges.len() + half_edges.links.len());
-        let step = Step::Within { cell, link: NONE };
+        let step = Step::Within { face, link: NONE };
         self.push(0.0, Node { root, distance: 0.0, parent: NONE, step });
         while let Some((_, index)) = self.open.pop() {
             let node = self.nodes[index as usize];
             match node.step {
                 Step::Arrive => return Some(index),
                 _ if self.nodes.len() > most_nodes => break,
-                Step::Within { cell, .. } => {
-                    self.reach_targets(half_edges, index, cell, None);
-                    self.look(half_edges, index, cell, None);
+                Step::Within { face, .. } => {
+                    self.reach_targets(half_edges, index, face, None);
+                    self.look(half_edges, index, face, None);
                 }
                 Step::Through { edge, cone, limits }
                     if !self.is_dominated(half_edges, edge, limits) =>
@@ -156,25 +152,25 @@ impl Polyanya {
         edge: u32,
         successors: Successors,
     ) {
-        for cell in
-            half_edges.fan(half_edges.vertex_of(edge).edge).map(|edge| half_edges.edge(edge).cell)
+        for face in
+            half_edges.fan(half_edges.vertex_of(edge).edge).map(|edge| half_edges.edge(edge).face)
         {
-            self.reach_targets(half_edges, index, cell, None);
+            self.reach_targets(half_edges, index, face, None);
             match successors {
                 Successors::Nothing => {}
-                Successors::Shadow(cone) => self.look(half_edges, index, cell, Some(cone)),
-                Successors::AllRound => self.look(half_edges, index, cell, None),
+                Successors::Shadow(cone) => self.look(half_edges, index, face, Some(cone)),
+                Successors::AllRound => self.look(half_edges, index, face, None),
             }
         }
     }
 
-    /// Goes on to the goal and the links that a node's root sees in a cell.
+    /// Goes on to the goal and the links that a node's root sees in a face.
     #[inline]
     fn reach_targets(
         &mut self,
         half_edges: &HalfEdgeMesh,
         parent: u32,
-        cell: u32,
+        face: u32,
         cone: Option<Cone>,
     ) {
         let Node { root, distance, .. } = self.nodes[parent as usize];
@@ -182,20 +178,20 @@ impl Polyanya {
             cone.is_none_or(|cone| cone.contains(point - root))
                 .then(|| distance + root.distance(point))
         };
-        if let Some((_, goal)) = self.goal.filter(|goal| goal.0 == cell)
+        if let Some((_, goal)) = self.goal.filter(|goal| goal.0 == face)
             && let Some(distance) = way_to(goal)
         {
             self.push(distance, Node { root: goal, distance, parent, step: Step::Arrive });
         }
-        for index in half_edges.links_from(cell) {
+        for index in half_edges.links_from(face) {
             let link = &half_edges.links[index];
-            let distance = way_to(half_edges.interior_point(cell, link.points[0]))
+            let distance = way_to(half_edges.interior_point(face, link.points[0]))
                 .map_or(f64::INFINITY, |way| way + f64::from(link.cost));
             if distance < self.link_distances[index] {
                 self.link_distances[index] = distance;
-                let step = Step::Within { cell: link.cells[1], link: index as u32 };
+                let step = Step::Within { face: link.faces[1], link: index as u32 };
                 self.push_root(Node {
-                    root: half_edges.interior_point(link.cells[1], link.points[1]),
+                    root: half_edges.interior_point(link.faces[1], link.points[1]),
                     distance,
                     parent,
                     step,
@@ -205,13 +201,13 @@ impl Polyanya {
     }
 
     #[inline(always)]
-    fn look(&mut self, half_edges: &HalfEdgeMesh, parent: u32, cell: u32, cone: Option<Cone>) {
+    fn look(&mut self, half_edges: &HalfEdgeMesh, parent: u32, face: u32, cone: Option<Cone>) {
         let Node { root, distance, step, .. } = self.nodes[parent as usize];
         // A root may be all but on a corner, where its heading says nothing of the shadow.
         let is_within = matches!(step, Step::Within { .. });
         let entry = if let Step::Through { edge, .. } = step { edge } else { NONE };
         half_edges.look(
-            cell,
+            face,
             entry,
             root,
             cone,
@@ -280,7 +276,7 @@ impl Polyanya {
     }
 
     /// Writes the corridor that leads to the goal's node.
-    pub(in crate::query) fn trace(
+    pub(super) fn trace(
         &mut self,
         mesh: &NavMesh,
         half_edges: &HalfEdgeMesh,
@@ -293,20 +289,20 @@ impl Polyanya {
         self.chain.extend(std::iter::successors(Some(arrival), parent));
         let mut pivot = None;
         for step in self.chain.iter().rev().map(|&index| self.nodes[index as usize].step) {
-            let (cell, crossed, link) = match step {
-                Step::Within { cell, link } => match half_edges.links.get(link as usize) {
-                    Some(link) => (link.cells[0], NONE, Some(link)),
-                    None => (cell, NONE, None),
+            let (face, crossed, link) = match step {
+                Step::Within { face, link } => match half_edges.links.get(link as usize) {
+                    Some(link) => (link.faces[0], NONE, Some(link)),
+                    None => (face, NONE, None),
                 },
-                Step::Through { edge, .. } => (half_edges.edge(edge).cell, edge, None),
-                Step::Turn { edge, .. } => (half_edges.edge(edge).cell, NONE, None),
+                Step::Through { edge, .. } => (half_edges.edge(edge).face, edge, None),
+                Step::Turn { edge, .. } => (half_edges.edge(edge).face, NONE, None),
                 Step::Arrive => (self.goal.map_or(NONE, |goal| goal.0), NONE, None),
             };
             if path.polygons.is_empty() {
-                path.polygons.push(half_edges.polygons[cell as usize]);
+                path.polygons.push(half_edges.polygons[face as usize]);
             }
             self.crossed.clear();
-            pivot.into_iter().for_each(|pivot| half_edges.turn(pivot, cell, &mut self.crossed));
+            pivot.into_iter().for_each(|pivot| half_edges.turn(pivot, face, &mut self.crossed));
             self.crossed.extend((crossed != NONE).then_some(crossed));
             half_edges.write_crossings(&self.crossed, path);
             if let Some(link) = link {

@@ -10,8 +10,8 @@ use super::visibility::VisibilityWalk;
 use crate::query::exact::cone::Cone;
 use crate::query::exact::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
 
-/// The time that building may take, in cells looked at for each cell of the half-edge mesh.
-const FACES_PER_CELL: usize = 1000;
+/// The time that building may take, in faces looked at for each face of the half-edge mesh.
+const VISIBLE_FACES_PER_FACE: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Corner {
@@ -54,14 +54,14 @@ impl CornerGraph {
             graph.corners.push(Corner { point, vertex, lines: [0; 3], is_tip });
         }
         let (mut walk, mut found) = (VisibilityWalk::default(), Vec::new());
-        let mut faces_left = FACES_PER_CELL * half_edges.polygons.len();
+        let mut visible_left = VISIBLE_FACES_PER_FACE * half_edges.polygons.len();
         for index in 0..graph.corners.len() {
             let vertex = &half_edges.vertices[graph.corners[index].vertex as usize];
             graph.corners[index].lines = [graph.lines.len() as u32; 3];
             for side in 0..2 {
                 if side == 0 || vertex.bend == Bend::Corner {
                     graph.find_lines(half_edges, (vertex, side), &mut walk, &mut found)?;
-                    faces_left = faces_left.checked_sub(walk.faces.len())?;
+                    visible_left = visible_left.checked_sub(walk.visible_faces.len())?;
                 }
                 graph.corners[index].lines[side + 1] = graph.lines.len() as u32;
             }

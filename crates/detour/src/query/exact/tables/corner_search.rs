@@ -22,7 +22,7 @@ const SLACK: f32 = 1e-4;
 /// A node first follows only lines that could keep the path within this factor of its heuristic.
 const HORIZON: f32 = 1.02;
 
-/// An entry of the open list is an index, times four, plus what it is an index of: the faces of
+/// An entry of the open list is an index, times four, plus what it is an index of: the visible faces of
 /// one of the ends, or the nodes.
 const START: usize = 0;
 const GOAL: usize = 1;
@@ -63,7 +63,7 @@ pub(in crate::query::exact) struct CornerSearch {
     open: OpenList,
     straight: StraightWalk,
     ends: [Vec2; 2],
-    /// The ends, moved strictly inside their cells.
+    /// The ends, moved strictly inside their faces.
     eyes: [DVec2; 2],
     bounds: [Bounds; 2],
     /// From the start, from the goal, and along one line.
@@ -87,7 +87,7 @@ impl CornerSearch {
         path: &mut Path,
     ) -> bool {
         let (Some(first), Some(last)) =
-            (tables.cell_of(task.start.polygon), tables.cell_of(task.goal.polygon))
+            (tables.face_of(task.start.polygon), tables.face_of(task.goal.polygon))
         else {
             return false;
         };
@@ -118,7 +118,7 @@ impl CornerSearch {
         &mut self,
         tables: &LandmarkTables,
         graph: &CornerGraph,
-        cells: [u32; 2],
+        faces: [u32; 2],
     ) -> Option<()> {
         self.node_of.resize(self.node_of.len().max(graph.corners.len()), 0);
         self.nodes.clear();
@@ -127,9 +127,9 @@ impl CornerSearch {
         self.best = (f32::INFINITY, NONE);
         for end in [START, GOAL] {
             self.bounds[end] =
-                tables.landmarks.bounds(&tables.half_edges, cells[end], self.ends[end]);
-            self.eyes[end] = tables.half_edges.interior_point(cells[end], self.ends[end]);
-            self.walks[end].begin_in(cells[end]);
+                tables.landmarks.bounds(&tables.half_edges, faces[end], self.ends[end]);
+            self.eyes[end] = tables.half_edges.interior_point(faces[end], self.ends[end]);
+            self.walks[end].begin_in(faces[end]);
             self.push(0.0, 0, end);
         }
         while let Some((total, entry)) = self.open.pop().filter(|&(total, _)| total < self.best.0) {
@@ -146,30 +146,31 @@ impl CornerSearch {
         self.open.push(total, (4 * index + kind) as u32);
     }
 
-    /// Looks into a face from one end. `None` hands the task over to the general search.
+    /// Looks into a visible face from one end. `None` hands the task over to the general search.
     fn look(
         &mut self,
         tables: &LandmarkTables,
         graph: &CornerGraph,
         end: usize,
-        face: u32,
+        visible_face: u32,
     ) -> Option<()> {
         let half_edges = &tables.half_edges;
-        if self.walks[end].is_looping(half_edges) || end == START && self.shows_goal(face) {
+        if self.walks[end].is_looping(half_edges) || end == START && self.shows_goal(visible_face) {
             return None;
         }
         let (walk, first_seen) = (&mut self.walks[end], self.seen_vertices.len());
-        let (holds_end, first_face) = (walk.faces[face as usize].cone.is_none(), walk.faces.len());
+        let (holds_end, first_visible) =
+            (walk.visible_faces[visible_face as usize].cone.is_none(), walk.visible_faces.len());
         walk.look(
             half_edges,
             self.eyes[end],
-            face,
+            visible_face,
             |_| true,
             #[inline(always)]
             |edge, offset| {
                 let seen = tables.landmarks.of(half_edges.edge(edge).vertex);
                 self.bounds[end].narrow(seen, offset.as_vec2().length());
-                // An end may be all but on a corner of its cell, so those always count.
+                // An end may be all but on a corner of its face, so those always count.
                 let corner = || {
                     Some(graph.corner_of[half_edges.edge(edge).vertex as usize])
                         .filter(|&corner| corner != NONE)
@@ -179,26 +180,34 @@ impl CornerSearch {
                 } else {
                     graph.pass(half_edges, edge, offset)
                 };
-                self.seen_vertices.extend(pass.map(|pass| (VisibleVertex { edge, face }, pass)));
+                self.seen_vertices
+                    .extend(pass.map(|pass| (VisibleVertex { edge, visible_face }, pass)));
             },
         );
         for seen in first_seen..self.seen_vertices.len() {
             self.connect(tables, graph, (end, holds_end), seen);
         }
-        for face in first_face..self.walks[end].faces.len() {
+        for visible_face in first_visible..self.walks[end].visible_faces.len() {
             let other = (self.ends[1 - end], &self.bounds[1 - end]);
-            let least = least_through(tables, &self.walks[end].faces[face], self.eyes[end], other);
-            self.push(least.max(0.0), face, end);
+            let least = least_through(
+                tables,
+                &self.walks[end].visible_faces[visible_face],
+                self.eyes[end],
+                other,
+            );
+            self.push(least.max(0.0), visible_face, end);
         }
         Some(())
     }
 
     /// Whether the start sees the goal. The straight walk can miss a line that grazes a wall.
     #[inline]
-    fn shows_goal(&self, face: u32) -> bool {
-        let face = &self.walks[START].faces[face as usize];
-        face.cell == self.walks[GOAL].faces[0].cell
-            && face.cone.is_none_or(|cone| cone.contains(self.eyes[GOAL] - self.eyes[START]))
+    fn shows_goal(&self, visible_face: u32) -> bool {
+        let visible_face = &self.walks[START].visible_faces[visible_face as usize];
+        visible_face.face == self.walks[GOAL].visible_faces[0].face
+            && visible_face
+                .cone
+                .is_none_or(|cone| cone.contains(self.eyes[GOAL] - self.eyes[START]))
     }
 
     /// Joins an end to a corner that it sees.
@@ -354,7 +363,7 @@ impl CornerSearch {
             [self.nodes[self.chain.pop()? as usize].seen_vertices[START] as usize]
             .0;
         self.crossed.clear();
-        self.crossed.extend(self.walks[START].way_back(pivot.face));
+        self.crossed.extend(self.walks[START].way_back(pivot.visible_face));
         self.crossed.reverse();
         let along = &mut self.walks[NODE];
         while let Some(index) = self.chain.pop() {
@@ -363,34 +372,35 @@ impl CornerSearch {
                 pivot.edge,
                 graph.corners[self.nodes[index as usize].corner as usize].vertex,
             )?;
-            let first_edge = along.way_back(next.face).last().unwrap_or(next.edge);
-            half_edges.turn(pivot.edge, half_edges.edge(first_edge).cell, &mut self.crossed);
+            let first_edge = along.way_back(next.visible_face).last().unwrap_or(next.edge);
+            half_edges.turn(pivot.edge, half_edges.edge(first_edge).face, &mut self.crossed);
             let first = self.crossed.len();
-            self.crossed.extend(along.way_back(next.face));
+            self.crossed.extend(along.way_back(next.visible_face));
             self.crossed[first..].reverse();
             pivot = next;
         }
         let last = self.seen_vertices[last.seen_vertices[GOAL] as usize].0;
-        half_edges.turn(pivot.edge, half_edges.edge(last.edge).cell, &mut self.crossed);
-        self.crossed
-            .extend(self.walks[GOAL].way_back(last.face).map(|edge| half_edges.edge(edge).twin));
+        half_edges.turn(pivot.edge, half_edges.edge(last.edge).face, &mut self.crossed);
+        self.crossed.extend(
+            self.walks[GOAL].way_back(last.visible_face).map(|edge| half_edges.edge(edge).twin),
+        );
         Some(())
     }
 }
 
-/// A lower bound on the length of a path from `eye` through a face to the other end.
+/// A lower bound on the length of a path from `eye` through a visible face to the other end.
 ///
 /// From a point of the portal, the rest is at least that from either of the portal's ends, less the
 /// way to that end.
 #[inline]
 fn least_through(
     tables: &LandmarkTables,
-    face: &VisibleFace,
+    visible_face: &VisibleFace,
     eye: DVec2,
     (other, bounds): (Vec2, &Bounds),
 ) -> f32 {
-    let Some(cone) = face.cone else { return 0.0 };
-    let edge = tables.half_edges.edge(face.crossed);
+    let Some(cone) = visible_face.cone else { return 0.0 };
+    let edge = tables.half_edges.edge(visible_face.crossed);
     let ends = [edge, tables.half_edges.edge(edge.next)];
     let rest = ends.map(|end| {
         bounds.heuristic(tables.landmarks.of(end.vertex)).max(end.point.distance(other))

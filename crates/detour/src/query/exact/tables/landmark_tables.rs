@@ -30,9 +30,9 @@ impl Coverage {
 pub(in crate::query::exact) struct LandmarkTables {
     pub(super) half_edges: HalfEdgeMesh,
     pub(super) landmarks: Landmarks,
-    /// By slot, where its polygons begin in `cells`.
+    /// By slot, where its polygons begin in `faces`.
     first_polygons: Vec<u32>,
-    cells: Vec<u32>,
+    faces: Vec<u32>,
 }
 
 impl LandmarkTables {
@@ -43,29 +43,29 @@ impl LandmarkTables {
             count += slot.tile.polygon_count();
         }
         let place = |id: PolygonId| (first_polygons[id.slot as usize] + id.index) as usize;
-        let (mut half_edges, mut cells) = (HalfEdgeMesh::default(), vec![0; count]);
-        coverage.hidden.iter().for_each(|&id| cells[place(id)] = NONE);
+        let (mut half_edges, mut faces) = (HalfEdgeMesh::default(), vec![0; count]);
+        coverage.hidden.iter().for_each(|&id| faces[place(id)] = NONE);
         for id in mesh.slots.values().flat_map(|slot| slot.polygons()).map(Polygon::id) {
-            if cells[place(id)] != NONE {
-                cells[place(id)] = half_edges.polygons.len() as u32;
+            if faces[place(id)] != NONE {
+                faces[place(id)] = half_edges.polygons.len() as u32;
                 half_edges.polygons.push(id);
             }
         }
-        half_edges.fill(mesh, |polygon| cells[place(polygon.id())]);
-        half_edges.add_two_way_links(&coverage.links, |id| cells[place(id)]);
+        half_edges.fill(mesh, |polygon| faces[place(polygon.id())]);
+        half_edges.add_two_way_links(&coverage.links, |id| faces[place(id)]);
         half_edges.shrink_to_fit();
-        Self { landmarks: Landmarks::new(&half_edges), half_edges, first_polygons, cells }
+        Self { landmarks: Landmarks::new(&half_edges), half_edges, first_polygons, faces }
     }
 
-    /// The cell of a polygon of the same mesh, unless it was hidden.
+    /// The face of a polygon of the same mesh, unless it was hidden.
     #[inline]
-    pub(super) fn cell_of(&self, polygon: PolygonId) -> Option<u32> {
-        Some(self.cells[(self.first_polygons[polygon.slot as usize] + polygon.index) as usize])
-            .filter(|&cell| cell != NONE)
+    pub(super) fn face_of(&self, polygon: PolygonId) -> Option<u32> {
+        Some(self.faces[(self.first_polygons[polygon.slot as usize] + polygon.index) as usize])
+            .filter(|&face| face != NONE)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let lists = size_of_val(&self.first_polygons[..]) + size_of_val(&self.cells[..]);
+        let lists = size_of_val(&self.first_polygons[..]) + size_of_val(&self.faces[..]);
         self.half_edges.bytes() + self.landmarks.bytes() + lists
     }
 }

@@ -19,13 +19,13 @@ const STEPS: f64 = 32_000.0;
 /// A distance from each landmark, in units, rounded down.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(in crate::query) struct Distances([i16; COUNT]);
+pub(super) struct Distances([i16; COUNT]);
 
 #[derive(Debug)]
-pub(in crate::query) struct Landmarks {
+pub(super) struct Landmarks {
     /// By vertex.
     distances: Vec<Distances>,
-    /// By cell, the part that it is in.
+    /// By face, the part that it is in.
     parts: Vec<u32>,
     /// By part, the length of a unit; 0 where the distances cannot be trusted.
     units: Vec<f32>,
@@ -33,17 +33,17 @@ pub(in crate::query) struct Landmarks {
 
 /// What is known of a goal's distances from the landmarks.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::query) struct Bounds {
+pub(super) struct Bounds {
     low: Distances,
     high: Distances,
     unit: f32,
 }
 
 impl Landmarks {
-    pub(in crate::query) fn new(half_edges: &HalfEdgeMesh) -> Self {
+    pub(super) fn new(half_edges: &HalfEdgeMesh) -> Self {
         let (parts, part_count) = find_parts(half_edges);
         let part_of = |vertex: usize| {
-            parts[half_edges.edge(half_edges.vertices[vertex].edge).cell as usize] as usize
+            parts[half_edges.edge(half_edges.vertices[vertex].edge).face as usize] as usize
         };
         let mut distances = vec![Distances::default(); half_edges.vertices.len()];
         let mut units = vec![0.0; part_count as usize];
@@ -67,8 +67,8 @@ impl Landmarks {
             };
             search.reset(half_edges, None);
             for edge in landmarks.into_iter().map(|vertex| half_edges.vertices[vertex].edge) {
-                let HalfEdge { cell, point, .. } = *half_edges.edge(edge);
-                search.run(half_edges, (cell, half_edges.interior_point(cell, point)));
+                let HalfEdge { face, point, .. } = *half_edges.edge(edge);
+                search.run(half_edges, (face, half_edges.interior_point(face, point)));
             }
             if round == 0 {
                 // No two places are further apart than twice the furthest from any one.
@@ -91,34 +91,29 @@ impl Landmarks {
         Self { distances, parts, units }
     }
 
-    /// Whether ground and links, taken either way, join two cells.
+    /// Whether ground and links, taken either way, join two faces.
     #[inline]
-    pub(in crate::query) fn are_joined(&self, a: u32, b: u32) -> bool {
+    pub(super) fn are_joined(&self, a: u32, b: u32) -> bool {
         self.parts[a as usize] == self.parts[b as usize]
     }
 
     #[inline]
-    pub(in crate::query) fn of(&self, vertex: u32) -> &Distances {
+    pub(super) fn of(&self, vertex: u32) -> &Distances {
         &self.distances[vertex as usize]
     }
 
-    /// The bounds that the corners of its cell put on a goal.
-    pub(in crate::query) fn bounds(
-        &self,
-        half_edges: &HalfEdgeMesh,
-        cell: u32,
-        goal: Vec2,
-    ) -> Bounds {
-        let unit = self.units[self.parts[cell as usize] as usize];
+    /// The bounds that the corners of its face put on a goal.
+    pub(super) fn bounds(&self, half_edges: &HalfEdgeMesh, face: u32, goal: Vec2) -> Bounds {
+        let unit = self.units[self.parts[face as usize] as usize];
         let mut bounds =
             Bounds { low: Distances([0; COUNT]), high: Distances([i16::MAX; COUNT]), unit };
-        for edge in half_edges.outline(cell).map(|edge| half_edges.edge(edge)) {
+        for edge in half_edges.outline(face).map(|edge| half_edges.edge(edge)) {
             bounds.narrow(self.of(edge.vertex), edge.point.distance(goal));
         }
         bounds
     }
 
-    pub(in crate::query) fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.distances[..])
             + size_of_val(&self.parts[..])
             + size_of_val(&self.units[..])
@@ -128,7 +123,7 @@ impl Landmarks {
 impl Bounds {
     /// Takes in a vertex that is no further than `distance` from the goal.
     #[inline]
-    pub(in crate::query) fn narrow(&mut self, vertex: &Distances, distance: f32) {
+    pub(super) fn narrow(&mut self, vertex: &Distances, distance: f32) {
         // One unit for this rounding, and one for that of the table.
         let reach = ((distance / self.unit) as i16).saturating_add(2);
         for lane in 0..COUNT {
@@ -139,7 +134,7 @@ impl Bounds {
 
     /// A lower bound on the distance from a vertex to the goal.
     #[inline(always)]
-    pub(in crate::query) fn heuristic(&self, vertex: &Distances) -> f32 {
+    pub(super) fn heuristic(&self, vertex: &Distances) -> f32 {
         // Written so that the compiler keeps to eight 16-bit lanes.
         let gap = |lane: usize| {
             let distance = vertex.0[lane];
@@ -156,9 +151,9 @@ impl Bounds {
 fn find_parts(half_edges: &HalfEdgeMesh) -> (Vec<u32>, u32) {
     let mut sets = DisjointSets::new(half_edges.polygons.len() as u32);
     for edge in half_edges.edges.iter().filter(|edge| edge.twin != NONE) {
-        sets.join(edge.cell, half_edges.edge(edge.twin).cell);
+        sets.join(edge.face, half_edges.edge(edge.twin).face);
     }
-    half_edges.links.iter().for_each(|link| sets.join(link.cells[0], link.cells[1]));
+    half_edges.links.iter().for_each(|link| sets.join(link.faces[0], link.faces[1]));
     sets.into_labels()
 }
 

@@ -6,7 +6,7 @@
 mod corner_graph;
 mod corner_search;
 mod landmark_tables;
-pub(in crate::query) mod landmarks;
+mod landmarks;
 mod search_bound;
 mod visibility;
 

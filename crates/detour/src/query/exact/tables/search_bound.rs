@@ -29,7 +29,7 @@ impl<'a> SearchBound<'a> {
             let point = flatten(end.point);
             Some((
                 point,
-                tables.landmarks.bounds(&tables.half_edges, tables.cell_of(end.polygon)?, point),
+                tables.landmarks.bounds(&tables.half_edges, tables.face_of(end.polygon)?, point),
             ))
         };
         let straight_cost = if has_shortcuts { 0.0 } else { 1.0 };
@@ -42,11 +42,11 @@ impl<'a> SearchBound<'a> {
         polygon: PolygonId,
         mut visit: impl FnMut(PolygonId),
     ) {
-        let (half_edges, Some(cell)) = (&self.tables.half_edges, self.tables.cell_of(polygon))
+        let (half_edges, Some(face)) = (&self.tables.half_edges, self.tables.face_of(polygon))
         else {
             return;
         };
-        let outline = half_edges.outline(cell);
+        let outline = half_edges.outline(face);
         let mut by_end = self.least_by(half_edges.edge(outline.start));
         for edge in outline.rev().map(|edge| half_edges.edge(edge)) {
             let by_start = self.least_by(edge);
@@ -54,7 +54,7 @@ impl<'a> SearchBound<'a> {
             let least =
                 by_start.midpoint(by_end) - edge.point.distance(half_edges.edge(edge.next).point);
             if edge.twin != NONE && least <= self.length {
-                visit(half_edges.polygons[half_edges.edge(edge.twin).cell as usize]);
+                visit(half_edges.polygons[half_edges.edge(edge.twin).face as usize]);
             }
             by_end = by_start;
         }
@@ -63,8 +63,8 @@ impl<'a> SearchBound<'a> {
     /// Whether a place may be within the bound.
     pub(in crate::query::exact) fn may_hold(&self, place: Position) -> bool {
         let (half_edges, point) = (&self.tables.half_edges, flatten(place.point));
-        self.tables.cell_of(place.polygon).is_some_and(|cell| {
-            let mut corners = half_edges.outline(cell).map(|edge| half_edges.edge(edge));
+        self.tables.face_of(place.polygon).is_some_and(|face| {
+            let mut corners = half_edges.outline(face).map(|edge| half_edges.edge(edge));
             corners
                 .all(|edge| self.least_by(edge) - 2.0 * edge.point.distance(point) <= self.length)
         })

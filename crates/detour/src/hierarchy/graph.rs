@@ -204,7 +204,7 @@ impl Builder<'_> {
             false => self.source.spacing.border,
         };
         let length = plan::distance(lower.start, lower.end);
-        let count = ((length / spacing) as usize).saturating_add(1).min(MOST_NODES_ON_PORTAL);
+        let count = ((length / spacing - 0.01) as usize).saturating_add(1).min(MOST_NODES_ON_PORTAL);
         let other = level.is_none().then(|| self.graph.local(beyond.index)).flatten();
         let print = [lower.start, lower.end, upper.start]
             .into_iter()

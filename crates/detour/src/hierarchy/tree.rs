@@ -25,7 +25,7 @@ pub(super) struct Branch {
     /// `None` if the cell is too large for tables.
     pub(super) separator: Option<Arc<Separator>>,
     /// The boundaries that the separator was made from.
-    inputs: [Option<Arc<Boundary>>; 2],
+    pub(super) inputs: [Option<Arc<Boundary>>; 2],
     node_count: usize,
     /// Whether something below has changed since then.
     is_stale: bool,

@@ -296,7 +296,7 @@ fn next_stretch(
     let mut best = (f32::INFINITY, None);
     for half in 0..2 {
         let Some(start) = separator.in_half(from, half) else { continue };
-        let row = branch.halves[half].boundary()?.costs.row(start);
+        let row = branch.inputs[half].as_ref()?.costs.row(start);
         if let Some(end) = separator.in_half(to, half).filter(|&end| row[end] <= best.0) {
             best = (row[end], Some((half, to)));
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Direction;
 use super::cluster::{Key, key_of, level_between};
 use crate::mesh::{Fingerprint, Slot, clamp_cost};
 use crate::{Filter, MeshSettings, NavMesh, Polygon, Portal, TileKey, plan};
@@ -27,10 +28,10 @@ pub(super) struct Spacing {
 
 impl Spacing {
     pub(super) fn of(settings: &MeshSettings) -> Self {
-        let by_tile = settings.tile_width.min(settings.tile_depth) / 5.0;
-        let by_agent = 2.0 * settings.agent_height.max(2.0 * settings.agent_radius);
+        let by_tile = settings.tile_width.min(settings.tile_depth) / 6.0;
+        let by_agent = 1.6 * settings.agent_height.max(2.0 * settings.agent_radius);
         let inner = if by_agent > 0.0 { by_tile.min(by_agent) } else { by_tile };
-        Self { inner, border: 2.5 * inner }
+        Self { inner, border: 3.0 * inner }
     }
 }
 
@@ -133,6 +134,32 @@ impl Graph {
         self.rates[usize::from(polygon)] * (from.distance(to) + self.least_length)
     }
 
+    /// Visits the edges from a node, or backwards those to it, but for those across one polygon.
+    /// Each comes as its other node, its cost, and its polygon or `NONE`.
+    #[inline(always)]
+    pub(super) fn for_each_edge(
+        &self,
+        index: u16,
+        direction: Direction,
+        skipped: u16,
+        mut visit: impl FnMut(u16, f32, u16),
+    ) {
+        let node = self.node(index);
+        for polygon in node.polygons.into_iter().filter(|&of| of != NONE && of != skipped) {
+            for &other in self.members(polygon) {
+                visit(other, self.cost(polygon, node.point, self.node(other).point), polygon);
+            }
+        }
+        if let Some(link) = self.links.get(usize::from(node.link)) {
+            let end = usize::from(link.nodes[1] == index);
+            visit(
+                link.nodes[1 - end],
+                link.costs[if direction == Direction::Forward { end } else { 1 - end }],
+                NONE,
+            );
+        }
+    }
+
     /// The place of a polygon of the tile among `polygons`.
     #[inline]
     pub(super) fn local(&self, polygon: u32) -> Option<u16> {
@@ -204,7 +231,8 @@ impl Builder<'_> {
             false => self.source.spacing.border,
         };
         let length = plan::distance(lower.start, lower.end);
-        let count = ((length / spacing - 0.01) as usize).saturating_add(1).min(MOST_NODES_ON_PORTAL);
+        let count =
+            ((length / spacing - 0.01) as usize).saturating_add(1).min(MOST_NODES_ON_PORTAL);
         let other = level.is_none().then(|| self.graph.local(beyond.index)).flatten();
         let print = [lower.start, lower.end, upper.start]
             .into_iter()

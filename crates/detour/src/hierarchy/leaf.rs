@@ -1,12 +1,13 @@
 //! A leaf of the hierarchy: a cluster's graph, with the cheapest ways between its shared nodes and
 //! all its nodes.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec2;
 
 use super::graph::{Graph, NONE};
-use super::min_plus::Matrix;
+use super::min_plus::{Matrix, relax_with_parent};
 use super::separator::Boundary;
 use super::{Direction, TwoWays};
 use crate::scratch::OpenList;
@@ -31,25 +32,47 @@ pub(super) struct Leaf {
     pub(super) boundary: Option<Arc<Boundary>>,
 }
 
-impl Leaf {
-    pub(super) fn new(graph: Graph, search: &mut LeafSearch) -> Self {
-        let is_too_large = graph.is_too_large || graph.ids.len() > MOST_SHARED_NODES;
-        let (shared, count) = (if is_too_large { 0 } else { graph.ids.len() }, graph.nodes.len());
-        let is_symmetric = graph.links.iter().all(|link| link.costs[0] == link.costs[1]);
-        let ways = TwoWays::new(is_symmetric, |direction| {
-            let (mut costs, mut parents) = (Matrix::infinite(count, shared), Vec::new());
-            parents.reserve_exact(count * shared);
-            for source in 0..shared {
-                search.begin(&graph);
-                search.add_node(source as u16);
-                search.run(&graph, direction.opposite(), |_, _| true);
-                for (node, label) in search.labels.iter().enumerate() {
-                    costs.row_mut(node)[source] = label.cost;
-                    parents.push(label.parent);
+impl Ways {
+    /// Corrects the labels of all shared nodes at once, one in each vector lane, until none changes.
+    fn new(graph: &Graph, shared: usize, direction: Direction) -> Self {
+        let count = graph.nodes.len();
+        let (mut costs, mut parents) =
+            (Matrix::infinite(count, shared), Matrix::infinite(count, shared));
+        let (mut queue, mut is_queued) = (VecDeque::with_capacity(count), vec![false; count]);
+        for node in 0..shared {
+            (costs.row_mut(node)[node], is_queued[node]) = (0.0, true);
+            queue.push_back(node as u16);
+        }
+        let mut own = Vec::new();
+        while let Some(index) = queue.pop_front() {
+            is_queued[usize::from(index)] = false;
+            costs.row(index.into()).clone_into(&mut own);
+            graph.for_each_edge(index, direction.opposite(), NONE, |other, cost, _| {
+                let rows = [costs.row_mut(other.into()), parents.row_mut(other.into())];
+                if relax_with_parent(rows, &own, cost, index.into())
+                    && !std::mem::replace(&mut is_queued[usize::from(other)], true)
+                {
+                    queue.push_back(other);
                 }
+            });
+        }
+        let mut by_source = vec![NONE; shared * count];
+        for node in 0..count {
+            for (source, &parent) in parents.row(node)[..shared].iter().enumerate() {
+                // Infinity, for none, becomes `NONE`.
+                by_source[source * count + node] = parent as u16;
             }
-            Ways { costs, parents: parents.into() }
-        });
+        }
+        Self { costs, parents: by_source.into() }
+    }
+}
+
+impl Leaf {
+    pub(super) fn new(graph: Graph) -> Self {
+        let is_too_large = graph.is_too_large || graph.ids.len() > MOST_SHARED_NODES;
+        let shared = if is_too_large { 0 } else { graph.ids.len() };
+        let is_symmetric = graph.links.iter().all(|link| link.costs[0] == link.costs[1]);
+        let ways = TwoWays::new(is_symmetric, |direction| Ways::new(&graph, shared, direction));
         let boundary = (!is_too_large).then(|| {
             let mut costs = Matrix::infinite(shared, shared);
             for node in 0..shared {
@@ -113,7 +136,9 @@ impl LeafSearch {
 
     /// Starts from a point as well.
     pub(super) fn add_source(&mut self, graph: &Graph, polygon: u16, point: Vec2) {
-        self.cross(graph, polygon, (point, 0.0), NONE);
+        for &member in graph.members(polygon) {
+            self.offer(member, graph.cost(polygon, point, graph.node(member).point), NONE, polygon);
+        }
     }
 
     /// Settles nodes by rising cost, for as long as `go_on` says so of each and its cost.
@@ -131,26 +156,10 @@ impl LeafSearch {
             } else if !go_on(index, cost) {
                 return;
             }
-            let node = graph.node(index);
             // A polygon is convex, so a second edge across it gains nothing.
-            for polygon in node.polygons.into_iter().filter(|&of| of != NONE && of != label.polygon)
-            {
-                self.cross(graph, polygon, (node.point, cost), index);
-            }
-            if let Some(link) = graph.links.get(usize::from(node.link)) {
-                let end = usize::from(link.nodes[1] == index);
-                let link_cost =
-                    link.costs[if direction == Direction::Forward { end } else { 1 - end }];
-                self.offer(link.nodes[1 - end], cost + link_cost, index, NONE);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn cross(&mut self, graph: &Graph, polygon: u16, (point, cost): (Vec2, f32), parent: u16) {
-        for &member in graph.members(polygon) {
-            let cost = cost + graph.cost(polygon, point, graph.node(member).point);
-            self.offer(member, cost, parent, polygon);
+            graph.for_each_edge(index, direction, label.polygon, |other, edge, polygon| {
+                self.offer(other, cost + edge, index, polygon)
+            });
         }
     }
 

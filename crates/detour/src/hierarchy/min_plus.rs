@@ -103,6 +103,13 @@ impl Matrix {
         column
     }
 
+    /// [Touches](touch) the start of some rows, as far as the processor would not guess.
+    #[inline]
+    pub(super) fn touch_rows_from(&self, row: usize) -> u32 {
+        let rest = &self.values[row * self.stride..];
+        touch(&rest[..rest.len().min(256)])
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.values)
     }
@@ -113,6 +120,13 @@ fn vectors(values: &[f32]) -> impl Iterator<Item = Vec4> {
     values.as_chunks().0.iter().map(|&values| Vec4::from_array(values))
 }
 
+/// Reads one value from each cache line, to start loading them all. The result means nothing.
+#[inline(always)]
+pub(super) fn touch(values: &[f32]) -> u32 {
+    let last = values.last().map_or(0, |value| value.to_bits());
+    values.chunks(16).fold(last, |bits, line| bits ^ line[0].to_bits())
+}
+
 /// Lowers each of `out` to the value of `row` plus a cost.
 #[inline(always)]
 pub(super) fn relax(out: &mut [f32], row: &[f32], cost: f32) {
@@ -121,6 +135,26 @@ pub(super) fn relax(out: &mut [f32], row: &[f32], cost: f32) {
             *out = Vec4::from_array(*out).min(values + cost).to_array();
         }
     }
+}
+
+/// The same, setting `parents` wherever it lowers `out`. Says whether it did anywhere.
+#[inline(always)]
+pub(super) fn relax_with_parent(
+    [out, parents]: [&mut [f32]; 2],
+    row: &[f32],
+    cost: f32,
+    parent: f32,
+) -> bool {
+    let mut lowered = 0;
+    let targets = out.as_chunks_mut().0.iter_mut().zip(parents.as_chunks_mut().0);
+    for ((out, parents), values) in targets.zip(vectors(row)) {
+        let (old, new) = (Vec4::from_array(*out), values + cost);
+        *parents = Vec4::select(new.cmplt(old), Vec4::splat(parent), Vec4::from_array(*parents))
+            .to_array();
+        *out = old.min(new).to_array();
+        lowered |= new.cmplt(old).bitmask();
+    }
+    lowered != 0
 }
 
 #[inline(always)]

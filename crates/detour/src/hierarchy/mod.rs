@@ -8,6 +8,7 @@
 
 mod cluster;
 mod coarse;
+mod corridor_writer;
 mod graph;
 mod leaf;
 mod min_plus;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 use self::cluster::{Key, key_of, partition};
 pub(crate) use self::coarse::coarse_graph;
 use self::graph::{Graph, Source, Spacing};
-use self::leaf::{Leaf, LeafSearch};
+use self::leaf::Leaf;
 pub(crate) use self::potentials::Potentials;
 pub(crate) use self::router::{Route, Router};
 use self::tree::Cell;
@@ -141,11 +142,10 @@ impl Hierarchy {
         }
         self.pending.sort_unstable();
         self.pending.dedup();
-        let mut search = LeafSearch::default();
         while *budget > 0
             && let Some(tile) = self.pending.pop()
         {
-            let steps = self.redo_tile(&source, tile, other.as_ref(), &mut search);
+            let steps = self.redo_tile(&source, tile, other.as_ref());
             *budget = budget.saturating_sub(steps);
         }
         if !self.pending.is_empty() {
@@ -156,13 +156,7 @@ impl Hierarchy {
     }
 
     /// Replaces the leaves of a tile that have changed, and returns the steps that took.
-    fn redo_tile(
-        &mut self,
-        source: &Source<'_>,
-        tile: TileKey,
-        other: Option<&Cell>,
-        search: &mut LeafSearch,
-    ) -> usize {
+    fn redo_tile(&mut self, source: &Source<'_>, tile: TileKey, other: Option<&Cell>) -> usize {
         let (mut old, mut steps) = (Vec::<Key>::new(), 1);
         self.root.iter().for_each(|root| root.keys_in_tile(key_of(tile), &mut old));
         for graph in
@@ -178,7 +172,7 @@ impl Hierarchy {
             }
             let leaf = other.and_then(equal).unwrap_or_else(|| {
                 steps += graph.nodes.len() * graph.ids.len() / 2;
-                Arc::new(Leaf::new(graph, search))
+                Arc::new(Leaf::new(graph))
             });
             match &mut self.root {
                 Some(root) => root.insert(leaf),

@@ -3,12 +3,13 @@
 
 use smallvec::SmallVec;
 
+use super::corridor_writer::CorridorWriter;
 use super::graph::NONE;
 use super::leaf::{Leaf, LeafSearch};
 use super::min_plus::{least, least_sum, place_of_sum};
 use super::sweep::{ROOT, Source, Sweep};
 use super::tree::{Branch, Cell};
-use super::unpack::Unpacker;
+use super::unpack::through_separator;
 use super::{Direction, Hierarchy};
 use crate::path::Draft;
 use crate::{NavMesh, Position};
@@ -101,7 +102,7 @@ impl Router {
 
         let Some(meeting) = best.1 else { return Route::Unreachable };
         draft.begin(start, leaf.graph.rates[usize::from(source.polygon)]);
-        let mut unpacker = Unpacker::new(mesh, draft, &mut self.nodes);
+        let mut writer = CorridorWriter::new(mesh, draft, &mut self.nodes);
         let goal = match meeting {
             Meeting::Direct(goal) => Some(goal.index),
             Meeting::Leaf(first) => bottom.backward.and_then(|visit| {
@@ -109,13 +110,13 @@ impl Router {
                 let nodes = std::iter::successors(Some(first), |node| {
                     parent(node).filter(|&next| next != NONE)
                 });
-                unpacker.within_leaf(leaf, source, nodes, self.backward.sources_of(visit))
+                writer.within_leaf(leaf, source, nodes, self.backward.sources_of(visit))
             }),
             Meeting::Separator(depth, node) => {
                 let (branch, Level { forward, backward, .. }) = levels[depth];
                 let sweeps =
                     [(&mut self.forward, forward), (&mut self.backward, backward.unwrap_or(ROOT))];
-                unpacker.through_separator(branch, node, sweeps)
+                through_separator(&mut writer, branch, node, sweeps)
             }
         };
         goal.map_or(Route::Unknown, Route::Found)

@@ -66,6 +66,9 @@ impl Sweep {
             Some(Source { key: leaf.graph.key, polygon, point: place.point.xz(), index })
         }));
         self.sources.sort_unstable_by_key(|source| (source.key, source.index));
+        if let (Some(root), [source]) = (&tables.root, &self.sources[..]) {
+            std::hint::black_box(root.touch_way_up(source.key, direction));
+        }
         self.values.clear();
         self.visits.clear();
         self.visits.push(Visit { sources: 0..self.sources.len(), ..Visit::default() });

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Direction;
 use super::cluster::{CLUSTER_BITS, Key, level_between};
 use super::leaf::Leaf;
 use super::separator::{Boundary, Separator};
@@ -22,6 +23,8 @@ pub(super) struct Branch {
     /// The bit of the keys that tells its halves apart.
     pub(super) level: u32,
     pub(super) halves: [Cell; 2],
+    /// That of the separator, kept here to save a load.
+    pub(super) size: usize,
     /// `None` if the cell is too large for tables.
     pub(super) separator: Option<Arc<Separator>>,
     /// The boundaries that the separator was made from.
@@ -56,6 +59,31 @@ impl Cell {
             Self::Leaf(leaf) => leaf.boundary.as_ref(),
             Self::Branch(branch) => branch.separator.as_ref().map(|separator| &separator.boundary),
         }
+    }
+
+    /// Starts to load the cell. The result means nothing.
+    #[inline]
+    pub(super) fn touch(&self) -> u32 {
+        match self {
+            Self::Leaf(leaf) => (leaf.graph.nodes.len() ^ leaf.graph.portals.len()) as u32,
+            Self::Branch(branch) => branch.level ^ branch.size as u32,
+        }
+    }
+
+    /// Starts to load what a sweep from a key will read on its way up.
+    #[inline]
+    pub(super) fn touch_way_up(&self, key: Key, direction: Direction) -> u32 {
+        let (mut cell, mut bits) = (self, 0);
+        while let Self::Branch(branch) = cell {
+            let half = branch.half_of(key);
+            if let Some(separator) = &branch.separator {
+                bits ^= separator.costs.get(direction).touch_rows_from(separator.size);
+                bits ^= separator.places[half].first().map_or(0, |&place| u32::from(place));
+                bits ^= separator.origins.first().map_or(0, |origin| u32::from(origin.1));
+            }
+            cell = &branch.halves[half];
+        }
+        bits
     }
 
     fn key(&self) -> Key {
@@ -117,9 +145,17 @@ impl Cell {
             (Some(level), _) => {
                 let mut halves = [self.clone(), Self::Leaf(leaf)];
                 halves.rotate_left(usize::from(key < self.key()));
-                let (separator, inputs, node_count) = Default::default();
-                let branch =
-                    Branch { key, level, halves, separator, inputs, node_count, is_stale: true };
+                let (size, separator, inputs, node_count) = Default::default();
+                let branch = Branch {
+                    key,
+                    level,
+                    halves,
+                    size,
+                    separator,
+                    inputs,
+                    node_count,
+                    is_stale: true,
+                };
                 *self = Self::Branch(branch.into());
             }
         }
@@ -170,6 +206,7 @@ impl Cell {
             }
             _ => None,
         };
+        branch.size = branch.separator.as_ref().map_or(0, |separator| separator.size);
         (branch.inputs, branch.node_count, branch.is_stale) = (inputs, node_count, false);
         true
     }

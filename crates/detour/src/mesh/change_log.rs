@@ -83,9 +83,17 @@ impl NavMesh {
         Some((first..records.len()).filter_map(|index| records[index].tile))
     }
 
-    /// Those tiles and the tiles beside them, sorted, each once.
+    /// Those tiles, and the neighbours of those whose polygons changed state; sorted, each once.
     pub(crate) fn tiles_near_changes(&self, revision: Revision) -> Option<Vec<TileKey>> {
-        Some(self.with_neighbours(self.tiles_changed_since(revision)?.collect()))
+        let changed = self.tiles_changed_since(revision)?;
+        let has_new_states = |key: &TileKey| {
+            self.slot_of(*key).is_some_and(|slot| slot.states_revision > revision.count)
+        };
+        let mut keys = self.with_neighbours(changed.clone().filter(has_new_states).collect());
+        keys.extend(changed);
+        keys.sort_unstable();
+        keys.dedup();
+        Some(keys)
     }
 
     /// Some tiles and the tiles beside them, sorted, each once.

@@ -42,13 +42,25 @@ pub(crate) struct Slot {
     pub(crate) exits: Option<Arc<Vec<Exit>>>,
     /// The count of the mesh's revision when anything here last changed.
     pub(crate) revision: u64,
+    /// The same for its states, which matter to its neighbours too.
+    pub(super) states_revision: u64,
 }
 
 impl Slot {
     pub(crate) fn new(key: Key, tile: Tile, revision: u64) -> Self {
         let (states, component_count) = (tile.0.states.clone(), tile.0.component_count);
         let (seams, first_seams) = Default::default();
-        Self { key, tile, states, component_count, seams, first_seams, exits: None, revision }
+        Self {
+            key,
+            tile,
+            states,
+            component_count,
+            seams,
+            first_seams,
+            exits: None,
+            revision,
+            states_revision: 0,
+        }
     }
 
     #[inline]
@@ -83,6 +95,7 @@ impl Slot {
     pub(crate) fn change_states(&mut self, change: impl FnOnce(&mut [PolygonState])) {
         let (tile, states) = (&*self.tile.0, Arc::make_mut(&mut self.states));
         change(states);
+        self.states_revision = self.revision;
         self.component_count = label_components(&tile.starts, &tile.corners, states);
         if self.states == tile.states {
             self.states = tile.states.clone();

@@ -152,6 +152,10 @@ impl Draft {
         path: &mut Path,
     ) {
         self.steps[steps].clone_into(&mut self.leg);
+        // Starts to load the polygons that the heights of joins will need.
+        let joins = self.leg.windows(2).filter(|pair| pair[0].rate != pair[1].rate);
+        let corners = joins.map(|pair| mesh.known(pair[1].polygon).ring()[0].point.y.to_bits());
+        std::hint::black_box(corners.fold(0, |bits, more| bits ^ more));
         self.pull(mesh, filter, ends);
         for _ in 0..SLIDES {
             if !self.slide_joins() {

@@ -1,9 +1,9 @@
 //! Turns stretches within leaves into a corridor of polygons and links.
 
-use std::hint::black_box;
+use std::hint::{black_box, select_unpredictable};
 
 use super::Direction;
-use super::graph::{Graph, GraphPortal, NONE};
+use super::graph::{Graph, NONE};
 use super::leaf::Leaf;
 use super::sweep::{Source, Sweep};
 use crate::mesh::Slot;
@@ -18,11 +18,18 @@ pub(super) struct CorridorWriter<'a> {
     /// The way out of the draft's last polygon by the last node.
     crossing: Option<Crossing>,
     slot: Option<(TileKey, &'a Slot)>,
+    /// Whether the tables are so large that loading ahead pays.
+    pub(super) is_large: bool,
 }
 
 impl<'a> CorridorWriter<'a> {
-    pub(super) fn new(mesh: &'a NavMesh, draft: &'a mut Draft, nodes: &'a mut Vec<u16>) -> Self {
-        Self { mesh, draft, nodes, crossing: None, slot: None }
+    pub(super) fn new(
+        mesh: &'a NavMesh,
+        draft: &'a mut Draft,
+        nodes: &'a mut Vec<u16>,
+        is_large: bool,
+    ) -> Self {
+        Self { mesh, draft, nodes, crossing: None, slot: None, is_large }
     }
 
     /// Adds a way that stays in a leaf, and returns the index of its goal.
@@ -82,7 +89,18 @@ impl<'a> CorridorWriter<'a> {
         &mut self,
         stretches: impl Iterator<Item = (&'b Leaf, [u16; 2])> + Clone,
     ) -> Option<()> {
-        // Two quick rounds start to load what the slow one reads, for all the leaves at once.
+        if self.is_large {
+            black_box(self.touch(stretches.clone()));
+        }
+        for (leaf, [from, to]) in stretches {
+            let chain = leaf.chain(Direction::Forward, from, to.into()).skip(1);
+            (self.follow(&leaf.graph, from, chain)? == to).then_some(())?;
+        }
+        Some(())
+    }
+
+    /// Starts to load what some stretches need, for all the leaves at once. The result means nothing.
+    fn touch<'b>(&self, stretches: impl Iterator<Item = (&'b Leaf, [u16; 2])> + Clone) -> u32 {
         let mut bits = 0;
         for (leaf, [from, to]) in stretches.clone() {
             let graph = &leaf.graph;
@@ -91,18 +109,13 @@ impl<'a> CorridorWriter<'a> {
                 ^ graph.rates.first().map_or(0, |rate| rate.to_bits());
             bits ^= self.mesh.slot_of(graph.tile).map_or(0, |slot| slot.key.generation);
         }
-        for (leaf, [from, to]) in stretches.clone() {
+        for (leaf, [from, to]) in stretches {
             for node in leaf.chain(Direction::Forward, from, to.into()) {
                 let portal = leaf.graph.portals.get(usize::from(leaf.graph.node(node).portal));
                 bits ^= portal.map_or(0, |portal| portal.ends[1].x.to_bits());
             }
         }
-        black_box(bits);
-        for (leaf, [from, to]) in stretches {
-            let chain = leaf.chain(Direction::Forward, from, to.into()).skip(1);
-            (self.follow(&leaf.graph, from, chain)? == to).then_some(())?;
-        }
-        Some(())
+        bits
     }
 
     /// Adds the edges from a node of a leaf along some others, and returns the last.
@@ -115,16 +128,16 @@ impl<'a> CorridorWriter<'a> {
     ) -> Option<u16> {
         for to in nodes {
             let [a, b] = [graph.node(from), graph.node(to)];
-            let is_shared = |polygon: u16| polygon != NONE && b.polygons.contains(&polygon);
-            let rate = |polygon: u16| graph.rates[usize::from(polygon)];
-            let polygon = match a.polygons.map(is_shared) {
-                [true, true] => {
-                    Some(a.polygons[usize::from(rate(a.polygons[1]) < rate(a.polygons[0]))])
-                }
-                [true, false] => Some(a.polygons[0]),
-                [false, true] => Some(a.polygons[1]),
-                [false, false] => None,
+            let is_shared = |polygon: u16| {
+                (polygon != NONE) & ((polygon == b.polygons[0]) | (polygon == b.polygons[1]))
             };
+            let [first, second] = a.polygons;
+            let mut polygon = select_unpredictable(is_shared(first), first, second);
+            if is_shared(first) & is_shared(second) {
+                let rate = |polygon: u16| graph.rates[usize::from(polygon)];
+                polygon = if rate(second) < rate(first) { second } else { first };
+            }
+            let polygon = is_shared(polygon).then_some(polygon);
             match polygon {
                 Some(polygon) if a.link == NONE || a.link != b.link => {
                     self.cross(graph, polygon, to)?
@@ -142,12 +155,12 @@ impl<'a> CorridorWriter<'a> {
         self.enter(graph, polygon)?;
         let node = graph.node(node);
         self.crossing = graph.portals.get(usize::from(node.portal)).map(|portal| {
-            let GraphPortal { mut ends, mut on_wall } = *portal;
-            if node.polygons[0] != polygon {
-                ends.reverse();
-                on_wall.reverse();
+            let right = usize::from(node.polygons[0] != polygon);
+            Crossing {
+                portal: [portal.ends[right], portal.ends[1 - right]],
+                on_wall: [portal.on_wall[right], portal.on_wall[1 - right]],
+                point: node.point,
             }
-            Crossing { portal: ends, on_wall, point: node.point }
         });
         Some(())
     }

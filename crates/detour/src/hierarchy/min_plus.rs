@@ -107,7 +107,7 @@ impl Matrix {
     #[inline]
     pub(super) fn touch_rows_from(&self, row: usize) -> u32 {
         let rest = &self.values[row * self.stride..];
-        touch(&rest[..rest.len().min(256)])
+        rest[..rest.len().min(256)].chunks(16).fold(0, |bits, line| bits ^ line[0].to_bits())
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -120,11 +120,11 @@ fn vectors(values: &[f32]) -> impl Iterator<Item = Vec4> {
     values.as_chunks().0.iter().map(|&values| Vec4::from_array(values))
 }
 
-/// Reads one value from each cache line, to start loading them all. The result means nothing.
+/// Reads a row's ends and middle, to start loading it. The result means nothing.
 #[inline(always)]
 pub(super) fn touch(values: &[f32]) -> u32 {
-    let last = values.last().map_or(0, |value| value.to_bits());
-    values.chunks(16).fold(last, |bits, line| bits ^ line[0].to_bits())
+    let Some(last) = values.len().checked_sub(1) else { return 0 };
+    values[0].to_bits() ^ values[last / 2].to_bits() ^ values[last].to_bits()
 }
 
 /// Lowers each of `out` to the value of `row` plus a cost.
@@ -177,14 +177,48 @@ pub(super) fn place_of_sum(a: &[f32], b: &[f32], sum: f32) -> Option<usize> {
     Some(vector * LANES + lanes.trailing_zeros() as usize)
 }
 
-/// The same for a whole array of rows: `out[i]` is lowered to the least sum of row `first + i` and
+/// The least of the sums of two rows and a place at which it is, in one pass.
+#[inline(always)]
+pub(super) fn least_sum_and_place(a: &[f32], b: &[f32]) -> (f32, usize) {
+    // From 2^23 on, the low bits of a float count in ones.
+    let (mut least, mut places) = (Vec4::INFINITY, Vec4::ZERO);
+    let mut here = Vec4::new(0.0, 1.0, 2.0, 3.0) + 8_388_608.0;
+    for (a, b) in vectors(a).zip(vectors(b)) {
+        // Places only rise, so the later of two is the greater.
+        places = places.max(Vec4::select((a + b).cmplt(least), here, Vec4::ZERO));
+        (least, here) = (least.min(a + b), here + LANES as f32);
+    }
+    let sum = least.min_element();
+    let place = Vec4::select(least.cmpeq(Vec4::splat(sum)), places, Vec4::MAX).min_element();
+    (sum, place.to_bits() as usize & 0x7F_FFFF)
+}
+
+/// [`least_sum`] for a whole array of rows: `out[i]` is lowered to the least sum of row `first + i` and
 /// `costs`. Four rows share each load and one horizontal minimum.
 #[inline]
 pub(super) fn least_sums(out: &mut [f32], matrix: &Matrix, first: usize, costs: &[f32]) {
-    let (blocks, rest) = out.as_chunks_mut::<LANES>();
-    let mut row = first;
+    match matrix.stride / LANES {
+        0 => {}
+        1 => least_sums_of_width(out, &matrix.values[first * LANES..], LANES, costs),
+        2 => least_sums_of_width(out, &matrix.values[first * 2 * LANES..], 2 * LANES, costs),
+        _ => {
+            least_sums_of_width(out, &matrix.values[first * matrix.stride..], matrix.stride, costs)
+        }
+    }
+}
+
+/// Most rows are narrow, and a constant width unrolls their loop.
+#[inline(always)]
+fn least_sums_of_width(out: &mut [f32], mut rows: &[f32], width: usize, costs: &[f32]) {
+    let (costs, (blocks, rest)) = (&costs[..width], out.as_chunks_mut::<LANES>());
+    let mut next_row = || {
+        let row;
+        (row, rows) = rows.split_at(width);
+        row
+    };
     for block in blocks {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|offset| vectors(matrix.row(row + offset)));
+        let (a, b, c, d) = (next_row(), next_row(), next_row(), next_row());
+        let (a, b, c, d) = (vectors(a), vectors(b), vectors(c), vectors(d));
         let mut least = [Vec4::INFINITY; LANES];
         for ((((costs, a), b), c), d) in vectors(costs).zip(a).zip(b).zip(c).zip(d) {
             least = [
@@ -197,9 +231,9 @@ pub(super) fn least_sums(out: &mut [f32], matrix: &Matrix, first: usize, costs: 
         let lanes = glam::Mat4::from_cols(least[0], least[1], least[2], least[3]).transpose();
         let least = lanes.x_axis.min(lanes.y_axis).min(lanes.z_axis.min(lanes.w_axis));
         *block = Vec4::from_array(*block).min(least).to_array();
-        row += LANES;
     }
-    for (out, row) in rest.iter_mut().zip(row..) {
-        *out = out.min(least_sum(costs, matrix.row(row)));
+    for out in rest {
+        let least = least_sum(costs, next_row());
+        *out = if least < *out { least } else { *out };
     }
 }

@@ -21,7 +21,7 @@ mod unpack;
 
 use std::sync::Arc;
 
-use self::cluster::{Key, key_of, partition};
+use self::cluster::{CLUSTER_BITS, Key, key_of, partition};
 pub(crate) use self::coarse::coarse_graph;
 use self::graph::{Graph, Source, Spacing};
 use self::leaf::Leaf;
@@ -188,10 +188,11 @@ impl Hierarchy {
     /// The leaf of a polygon and the polygon's place in it, unless the filter refuses the polygon.
     #[inline]
     fn locate(&self, polygon: Polygon<'_>) -> Option<(&Leaf, u16)> {
-        let root = self.root.as_ref()?;
-        let mut leaf = root.leaf_near(key_of(polygon.tile_key()));
+        let key = key_of(polygon.tile_key());
+        let tile = self.root.as_ref()?.descend_to(key, CLUSTER_BITS - 1);
+        let mut leaf = tile.leaf_near(key);
         if leaf.graph.clusters.is_some() {
-            leaf = root.leaf_near(leaf.graph.key_of(polygon));
+            leaf = tile.leaf_near(leaf.graph.key_of(polygon));
         }
         leaf.graph.local(polygon.index).map(|local| (&**leaf, local))
     }

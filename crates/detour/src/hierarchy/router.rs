@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::corridor_writer::CorridorWriter;
 use super::graph::NONE;
 use super::leaf::{Leaf, LeafSearch};
-use super::min_plus::{least, least_sum, place_of_sum};
+use super::min_plus::{least, least_sum, least_sum_and_place};
 use super::sweep::{ROOT, Source, Sweep};
 use super::tree::{Branch, Cell};
 use super::unpack::through_separator;
@@ -102,7 +102,7 @@ impl Router {
 
         let Some(meeting) = best.1 else { return Route::Unreachable };
         draft.begin(start, leaf.graph.rates[usize::from(source.polygon)]);
-        let mut writer = CorridorWriter::new(mesh, draft, &mut self.nodes);
+        let mut writer = CorridorWriter::new(mesh, draft, &mut self.nodes, root.is_large());
         let goal = match meeting {
             Meeting::Direct(goal) => Some(goal.index),
             Meeting::Leaf(first) => bottom.backward.and_then(|visit| {
@@ -174,10 +174,13 @@ impl Router {
         let to_goal = self.backward.separator(branch, separator, visit);
         let (from_start, to_goal) =
             (&self.forward.values[from_start], &self.backward.values[to_goal]);
+        if least(from_start) + least(to_goal) >= best.0 {
+            return;
+        }
         // The node with the least plain sum is nearly always best, and rules out most others.
-        let first = place_of_sum(from_start, to_goal, least_sum(from_start, to_goal));
+        let (_, first) = least_sum_and_place(from_start, to_goal);
         let least_from_start = least(from_start);
-        for node in first.into_iter().chain(0..separator.size) {
+        for node in (first < separator.size).then_some(first).into_iter().chain(0..separator.size) {
             if least_from_start + to_goal[node] < best.0 {
                 let row = separator.costs.get(Direction::Forward).row(node);
                 let cost = least_sum(from_start, row) + to_goal[node];

@@ -1,6 +1,7 @@
 //! One step of nested dissection: two halves are merged, and the nodes that only they share, the
 //! separator, are eliminated.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::graph::level_of;
@@ -49,6 +50,15 @@ pub(super) struct Separator {
     /// For each half, the places on the boundary of its nodes that are not eliminated.
     pub(super) places: [Box<[u16]>; 2],
     pub(super) boundary: Arc<Boundary>,
+}
+
+/// Where a node of a front is one level down.
+#[derive(Clone, Copy)]
+pub(super) struct InHalves {
+    /// Both for a node of the separator, and otherwise its own twice.
+    pub(super) halves: [usize; 2],
+    /// Its place on their boundaries.
+    pub(super) node: usize,
 }
 
 impl Separator {
@@ -123,6 +133,18 @@ impl Separator {
             places: places.map(Into::into),
             boundary,
         })
+    }
+
+    /// A node of the front as a node of the halves that it is on, found with no branch.
+    #[inline(always)]
+    pub(super) fn in_halves(&self, node: usize) -> InHalves {
+        let (half, own) = *self.origins.get(node.saturating_sub(self.size)).unwrap_or(&(0, 0));
+        let is_shared = node < self.size;
+        let choose = |shared: usize, own: usize| select_unpredictable(is_shared, shared, own);
+        InHalves {
+            halves: [choose(0, half.into()), choose(1, half.into())],
+            node: choose(node, own.into()),
+        }
     }
 
     /// A node of the front as a node of a half's boundary, if it is one.

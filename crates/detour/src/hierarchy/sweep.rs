@@ -66,7 +66,9 @@ impl Sweep {
             Some(Source { key: leaf.graph.key, polygon, point: place.point.xz(), index })
         }));
         self.sources.sort_unstable_by_key(|source| (source.key, source.index));
-        if let (Some(root), [source]) = (&tables.root, &self.sources[..]) {
+        if let (Some(root), [source]) = (&tables.root, &self.sources[..])
+            && root.is_large()
+        {
             std::hint::black_box(root.touch_way_up(source.key, direction));
         }
         self.values.clear();
@@ -75,7 +77,7 @@ impl Sweep {
     }
 
     /// The visit of a half of a branch.
-    #[inline]
+    #[inline(always)]
     pub(super) fn half(&mut self, branch: &Branch, visit: usize, half: usize) -> usize {
         if self.visits[visit].halves[half] == ROOT {
             let sources = self.sources_in_half(branch, visit, half);
@@ -86,7 +88,7 @@ impl Sweep {
     }
 
     /// The same, if there is a source in that half.
-    #[inline]
+    #[inline(always)]
     pub(super) fn half_with_sources(
         &mut self,
         branch: &Branch,
@@ -94,12 +96,25 @@ impl Sweep {
         half: usize,
     ) -> Option<usize> {
         let is_empty = self.sources_in_half(branch, visit, half).is_empty();
-        (!is_empty).then(|| self.half(branch, visit, half))
+        if is_empty { None } else { Some(self.half(branch, visit, half)) }
     }
 
-    #[inline]
+    /// The halves that hold sources: one, unless there are sources in both.
+    #[inline(always)]
+    pub(super) fn halves_with_sources(&self, branch: &Branch, visit: usize) -> Range<usize> {
+        match self.sources_of(visit) {
+            [] => 0..0,
+            [first, .., last] => branch.half_of(first.key)..branch.half_of(last.key) + 1,
+            [only] => branch.half_of(only.key)..branch.half_of(only.key) + 1,
+        }
+    }
+
+    #[inline(always)]
     fn sources_in_half(&self, branch: &Branch, visit: usize, half: usize) -> Range<usize> {
         let Range { start, end } = self.visits[visit].sources;
+        if end == start + 1 {
+            return start..start + usize::from(branch.half_of(self.sources[start].key) == half);
+        }
         let middle = start
             + self.sources[start..end].partition_point(|source| branch.half_of(source.key) == 0);
         if half == 0 { start..middle } else { middle..end }
@@ -118,10 +133,12 @@ impl Sweep {
     }
 
     /// The costs to a cell's boundary.
+    #[inline(always)]
     pub(super) fn boundary(&mut self, cell: &Cell, visit: usize) -> Range<usize> {
-        if let Some(known) = &self.visits[visit].boundary {
-            return known.clone();
-        }
+        self.visits[visit].boundary.clone().unwrap_or_else(|| self.find_boundary(cell, visit))
+    }
+
+    fn find_boundary(&mut self, cell: &Cell, visit: usize) -> Range<usize> {
         let found = match cell {
             Cell::Leaf(leaf) => self.leave_leaf(leaf, visit),
             Cell::Branch(branch) => match &branch.separator {
@@ -152,10 +169,13 @@ impl Sweep {
     ) -> Range<usize> {
         let at_separator = self.separator(branch, separator, visit);
         let found = self.allocate(separator.origins.len());
+        let halves = self.halves_with_sources(branch, visit);
         let (known, out) = self.values.split_at_mut(found.start);
-        for (half, places) in self.visits[visit].halves.into_iter().zip(&separator.places) {
-            if let Some(own) = self.visits[half].boundary.clone().filter(|_| half != ROOT) {
-                for (&place, &cost) in places.iter().zip(&known[own][separator.size..]) {
+        for half in halves {
+            if let Some(own) = self.visits[self.visits[visit].halves[half]].boundary.clone() {
+                for (&place, &cost) in
+                    separator.places[half].iter().zip(&known[own][separator.size..])
+                {
                     out[usize::from(place)] = cost;
                 }
             }
@@ -166,7 +186,9 @@ impl Sweep {
         found
     }
 
-    /// The costs to a branch's separator, by ways that have not touched it before.
+    /// The costs to a branch's separator, by ways that have not touched it before. The lanes that
+    /// pad them to whole vectors may hold any cost.
+    #[inline(always)]
     pub(super) fn separator(
         &mut self,
         branch: &Branch,
@@ -176,18 +198,26 @@ impl Sweep {
         if let Some(known) = &self.visits[visit].separator {
             return known.clone();
         }
-        let found = self.allocate(separator.size);
-        for half in 0..2 {
-            if let Some(inner) = self.half_with_sources(branch, visit, half) {
-                let own = self.boundary(&branch.halves[half], inner).start;
-                for node in 0..separator.size {
-                    let (cost, least) =
-                        (self.values[own + node], &mut self.values[found.start + node]);
-                    *least = if cost < *least { cost } else { *least };
-                }
-            }
+        let mut found: Option<Range<usize>> = None;
+        for half in self.halves_with_sources(branch, visit) {
+            let inner = self.half(branch, visit, half);
+            let own = self.boundary(&branch.halves[half], inner).start;
+            let own = own..own + padded(separator.size);
+            found = Some(match found {
+                None => own,
+                Some(other) => self.least_of([other, own]),
+            });
         }
+        let found = found.unwrap_or_else(|| self.allocate(separator.size));
         self.visits[visit].separator.insert(found).clone()
+    }
+
+    /// New values, each the lesser of two.
+    fn least_of(&mut self, ranges: [Range<usize>; 2]) -> Range<usize> {
+        let found = self.allocate(ranges[0].len());
+        let (known, out) = self.values.split_at_mut(found.start);
+        ranges.into_iter().for_each(|range| relax(out, &known[range], 0.0));
+        found
     }
 
     /// Begins a search within a leaf from the sources there.

@@ -9,6 +9,7 @@ use super::separator::{Boundary, Separator};
 
 /// The sums of a merge that count as one step of a budget.
 const SUMS_PER_STEP: u64 = 1024;
+const NODES_IN_CACHE: usize = 4096;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Cell {
@@ -98,6 +99,12 @@ impl Cell {
             Self::Leaf(leaf) => leaf.graph.nodes.len(),
             Self::Branch(branch) => branch.node_count,
         }
+    }
+
+    /// Whether it is too large to stay in a core's own cache, so that loading ahead pays.
+    #[inline]
+    pub(super) fn is_large(&self) -> bool {
+        self.node_count() > NODES_IN_CACHE
     }
 
     pub(super) fn is_stale(&self) -> bool {
@@ -212,13 +219,15 @@ impl Cell {
     }
 
     /// The highest cell towards a key that is not above a level.
-    fn descend_to(&self, key: Key, level: u32) -> &Self {
-        match self {
-            Self::Branch(branch) if branch.level > level => {
-                branch.halves[branch.half_of(key)].descend_to(key, level)
-            }
-            _ => self,
+    #[inline]
+    pub(super) fn descend_to(&self, key: Key, level: u32) -> &Self {
+        let mut cell = self;
+        while let Self::Branch(branch) = cell
+            && branch.level > level
+        {
+            cell = &branch.halves[branch.half_of(key)];
         }
+        cell
     }
 
     /// The memory of all that it does not share with `other`.

@@ -7,14 +7,14 @@
 //! Every function gives `None` if the way cannot be found again, which takes costs so unequal that
 //! rounding hides whole edges.
 
-use std::hint::black_box;
+use std::hint::{black_box, select_unpredictable};
 
 use smallvec::SmallVec;
 
 use super::Direction;
 use super::corridor_writer::CorridorWriter;
 use super::leaf::Leaf;
-use super::min_plus::{least_sum, place_of_sum, touch};
+use super::min_plus::{least_sum_and_place, place_of_sum, touch};
 use super::separator::Separator;
 use super::sweep::Sweep;
 use super::tree::{Branch, Cell};
@@ -43,7 +43,7 @@ pub(super) fn through_separator(
     let from_start = forward.separator(branch, separator, start_visit);
     let (from_start, row) =
         (&forward.values[from_start], separator.costs.get(Direction::Forward).row(last));
-    let first = place_of_sum(from_start, row, least_sum(from_start, row))?;
+    let (_, first) = least_sum_and_place(from_start, row);
 
     let mut stretches = Stretches::new();
     let start = descend(forward, branch, start_visit, first, &mut stretches)?;
@@ -72,9 +72,9 @@ fn descend<'a>(
     let mut cost = None;
     loop {
         let (separator, mut best) = (branch.separator.as_deref()?, (f32::INFINITY, 0, 0, 0));
-        for half in 0..2 {
+        for half in sweep.halves_with_sources(branch, visit) {
             if let Some(own) = separator.in_half(node, half)
-                && let Some(inner) = sweep.half_with_sources(branch, visit, half)
+                && let inner = sweep.half(branch, visit, half)
                 && let costs = sweep.boundary(&branch.halves[half], inner)
                 && sweep.values[costs.start + own] < best.0
             {
@@ -108,7 +108,9 @@ fn unpack(writer: &mut CorridorWriter<'_>, stretches: &[Stretch<'_>]) -> Option<
         if now.len() > MOST_STRETCHES {
             return now.chunks(now.len().div_ceil(2)).try_for_each(|half| unpack(writer, half));
         }
-        black_box(now.iter().filter_map(touch_rows).fold(0, |bits, more| bits ^ more));
+        if writer.is_large {
+            black_box(now.iter().filter_map(touch_rows).fold(0, |bits, more| bits ^ more));
+        }
         next.clear();
         for &stretch in now.iter() {
             let Stretch::Branch(branch, [from, to], count) = stretch else {
@@ -119,12 +121,14 @@ fn unpack(writer: &mut CorridorWriter<'_>, stretches: &[Stretch<'_>]) -> Option<
                 branch.separator.as_deref().filter(|_| usize::from(count) <= branch.size)?;
             let (half, last) = next_stretch(branch, separator, from.into(), to.into())?;
             let [start, end] =
-                [separator.in_half(from.into(), half)?, separator.in_half(last, half)?];
+                [separator.in_halves(from.into()).node, separator.in_halves(last).node];
             next.push(match &branch.halves[half] {
                 Cell::Leaf(leaf) => Stretch::Leaf(leaf, [start as u16, end as u16]),
-                Cell::Branch(below) => {
-                    Stretch::Branch(below, [start, end].map(|node| (below.size + node) as u16), 0)
-                }
+                Cell::Branch(below) => Stretch::Branch(
+                    below,
+                    [(below.size + start) as u16, (below.size + end) as u16],
+                    0,
+                ),
             });
             if last != usize::from(to) {
                 next.push(Stretch::Branch(branch, [last as u16, to], count + 1));
@@ -144,13 +148,11 @@ fn touch_rows(stretch: &Stretch<'_>) -> Option<u32> {
     let Stretch::Branch(branch, [from, to], _) = *stretch else { return None };
     let separator = branch.separator.as_deref()?;
     let mut bits = touch(separator.costs.get(Direction::Forward).row(to.into()));
-    for half in 0..2 {
-        if let Some(start) = separator.in_half(from.into(), half) {
-            let row = branch.inputs[half].as_ref()?.costs.row(start);
-            bits ^= touch(&row[..separator.size]);
-            bits ^= separator.in_half(to.into(), half).map_or(0, |end| row[end].to_bits());
-            bits ^= branch.halves[half].touch();
-        }
+    let (from, to) = (separator.in_halves(from.into()), separator.in_halves(to.into()));
+    for half in from.halves[0]..from.halves[1] + 1 {
+        let row = branch.inputs[half].as_ref()?.costs.row(from.node);
+        bits ^= touch(&row[..separator.size]) ^ row[to.node.min(row.len() - 1)].to_bits();
+        bits ^= branch.halves[half].touch();
     }
     Some(bits)
 }
@@ -165,17 +167,17 @@ fn next_stretch(
     to: usize,
 ) -> Option<(usize, usize)> {
     let onward = separator.costs.get(Direction::Forward).row(to);
-    let mut best = (f32::INFINITY, None);
-    for half in 0..2 {
-        let Some(start) = separator.in_half(from, half) else { continue };
-        let row = branch.inputs[half].as_ref()?.costs.row(start);
-        if let Some(end) = separator.in_half(to, half).filter(|&end| row[end] <= best.0) {
-            best = (row[end], Some((half, to)));
-        }
-        let cost = least_sum(row, onward);
-        if cost < best.0 {
-            best = (cost, place_of_sum(row, onward, cost).map(|next| (half, next)));
-        }
+    let mut best = (f32::INFINITY, 0, 0);
+    let (start, end) = (separator.in_halves(from), separator.in_halves(to));
+    for half in start.halves[0]..start.halves[1] + 1 {
+        let row = branch.inputs[half].as_ref()?.costs.row(start.node);
+        let is_in_half = (end.halves[0] == half) | (end.halves[1] == half);
+        let direct = row[end.node.min(row.len() - 1)];
+        let cost = select_unpredictable(is_in_half, direct.to_bits(), f32::INFINITY.to_bits());
+        let cost = f32::from_bits(cost);
+        best = select_unpredictable(cost <= best.0, (cost, half, to), best);
+        let (cost, next) = least_sum_and_place(row, onward);
+        best = select_unpredictable(cost < best.0, (cost, half, next), best);
     }
-    best.1.filter(|_| best.0.is_finite())
+    best.0.is_finite().then_some((best.1, best.2))
 }

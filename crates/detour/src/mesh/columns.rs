@@ -72,8 +72,12 @@ impl Columns {
         self.buckets = buckets.into();
     }
 
+    #[inline]
     pub(crate) fn find(&self, column: [i32; 2], rank: u32) -> Option<u32> {
         let bucket = &self.buckets[bucket_of(column, self.buckets.len())];
+        if let [entry] = bucket[..] {
+            return ((entry.column, entry.rank) == (column, rank)).then_some(entry.value);
+        }
         let place =
             bucket.binary_search_by_key(&(column, rank), |entry| (entry.column, entry.rank));
         Some(bucket[place.ok()?].value)

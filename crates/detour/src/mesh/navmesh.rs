@@ -114,6 +114,7 @@ impl NavMesh {
         self.columns.at([x, z]).map(|index| &self.slots.at(index).tile)
     }
 
+    #[inline]
     pub(crate) fn slot_of(&self, key: TileKey) -> Option<&Slot> {
         self.columns.find(key.column(), key.layer).map(|index| self.slots.at(index))
     }

@@ -151,7 +151,8 @@ impl Draft {
         ends: [Vec3; 2],
         path: &mut Path,
     ) {
-        self.steps[steps].clone_into(&mut self.leg);
+        self.leg.clear();
+        self.leg.extend_from_slice(&self.steps[steps]);
         // Starts to load the polygons that the heights of joins will need.
         let joins = self.leg.windows(2).filter(|pair| pair[0].rate != pair[1].rate);
         let corners = joins.map(|pair| mesh.known(pair[1].polygon).ring()[0].point.y.to_bits());

@@ -3,7 +3,7 @@
 //! Ground matters if it can be reached, on foot or by links, from a seed point or, without seeds,
 //! from a large island.
 
-use detour::{Edge, NavMesh, PolygonId, Tile, TileBuilder, Vec3};
+use detour::{Edge, NavMesh, Polygon, PolygonId, Tile, TileBuilder, Vec3};
 
 use crate::{Error, Removal, Result, Settings};
 
@@ -17,11 +17,24 @@ impl Settings {
     }
 }
 
+/// The sum of [`island_share`] at which an island is large enough to keep.
+pub(crate) const LARGE_ISLAND: u64 = 1 << 40;
+
+/// A polygon's area, as a whole number so that sums do not depend on the order of the tiles.
+pub(crate) fn island_share(polygon: Polygon<'_>, min_area: f32) -> u64 {
+    let share = (f64::from(polygon.plan_area()) / f64::from(min_area)).min(1.0);
+    (share * LARGE_ISLAND as f64).ceil() as u64
+}
+
 /// The polygons from which all that is kept can be reached.
 fn roots(mesh: &NavMesh, settings: &Settings) -> Result<Vec<PolygonId>> {
-    if settings.seeds.is_empty() {
-        return Ok(large_islands(mesh, settings.min_island_area));
+    match settings.seeds.is_empty() {
+        true => Ok(large_islands(mesh, settings.min_island_area)),
+        false => seed_polygons(mesh, settings),
     }
+}
+
+pub(crate) fn seed_polygons(mesh: &NavMesh, settings: &Settings) -> Result<Vec<PolygonId>> {
     let ground_near = |&seed: &Vec3| {
         let problem = || format!("there is no walkable ground near {seed}");
         Ok(mesh.nearest(seed).ok_or_else(|| Error::setting("seeds", problem()))?.polygon)
@@ -31,18 +44,15 @@ fn roots(mesh: &NavMesh, settings: &Settings) -> Result<Vec<PolygonId>> {
 
 /// One polygon of each island that has at least `min_area`.
 fn large_islands(mesh: &NavMesh, min_area: f32) -> Vec<PolygonId> {
-    // Sums of integers do not depend on the order in which a live world's tiles arrived.
-    const MIN_AREA: u64 = 1 << 40;
     let islands = mesh.islands();
     let (mut sums, mut large) = (vec![0; islands.count()], Vec::new());
     for polygon in mesh.polygons() {
         let Some(sum) = islands.of(polygon).map(|island| &mut sums[island.index()]) else {
             continue;
         };
-        if *sum < MIN_AREA {
-            let share = (f64::from(polygon.plan_area()) / f64::from(min_area)).min(1.0);
-            *sum += (share * MIN_AREA as f64).ceil() as u64;
-            large.extend((*sum >= MIN_AREA).then(|| polygon.id()));
+        if *sum < LARGE_ISLAND {
+            *sum += island_share(polygon, min_area);
+            large.extend((*sum >= LARGE_ISLAND).then(|| polygon.id()));
         }
     }
     large
@@ -53,7 +63,7 @@ fn large_islands(mesh: &NavMesh, min_area: f32) -> Vec<PolygonId> {
 /// # Errors
 ///
 /// A seed has no ground near it.
-pub(crate) fn unreachable(mesh: &NavMesh, settings: &Settings) -> Result<Vec<PolygonId>> {
+fn unreachable(mesh: &NavMesh, settings: &Settings) -> Result<Vec<PolygonId>> {
     let mut whole = mesh.clone();
     set_mask(&mut whole, &[])?;
     let reachable = whole.reachable_from(roots(&whole, settings)?);

@@ -13,6 +13,7 @@ mod contents;
 
 mod cache;
 mod generated_links;
+mod mask;
 
 mod job;
 

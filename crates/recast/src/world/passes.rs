@@ -1,11 +1,14 @@
 //! The passes that depend on more than one tile: links from the settings, generated links, and the
 //! pruning mask.
 
+use std::sync::Arc;
+
 use detour::{NavMesh, Tile, TileKey};
 
 use super::generated_links::GeneratedLinks;
+use super::mask::{Mask, without_overrides};
 use super::state::World;
-use crate::bake::{prune, set_mask, unreachable};
+use crate::bake::{prune, set_mask};
 use crate::{Baker, Result};
 
 impl World {
@@ -19,7 +22,7 @@ impl World {
         if !self.settings().prunes() || self.mesh.is_streamed() {
             return Ok(self.mesh.clone());
         }
-        let mut pruned = prune(&self.mesh_without_overrides(), self.settings())?;
+        let mut pruned = prune(&without_overrides(&self.mesh), self.settings())?;
         self.mesh.overrides().try_for_each(|(_, &change)| pruned.add_override(change).map(drop))?;
         Ok(pruned)
     }
@@ -35,6 +38,7 @@ impl World {
                 wanted.iter().map(|&link| self.mesh.add_link(link)).collect::<Result<_, _>>()?;
         }
         self.replace_generated_links()?;
+        self.mask = None;
         if self.masked.take().is_some() && !self.settings().prunes() {
             set_mask(&mut self.mesh, &[])?;
         }
@@ -77,23 +81,13 @@ impl World {
         if !settings.prunes() || self.masked == Some(self.mesh.revision()) {
             return Ok(());
         }
-        let hidden = if is_partial {
-            None
+        let earlier = self.mask.take().map(Arc::unwrap_or_clone);
+        if is_partial {
+            set_mask(&mut self.mesh, &[])?;
         } else {
-            unreachable(&self.mesh_without_overrides(), settings).ok()
-        };
-        set_mask(&mut self.mesh, &hidden.unwrap_or_default())?;
+            self.mask = Some(Arc::new(Mask::apply(earlier, &mut self.mesh, settings)?));
+        }
         self.masked = Some(self.mesh.revision());
         Ok(())
-    }
-
-    /// The mesh without its overrides. A lock is for a while, and agents may be behind it, so it
-    /// must not prune what it shuts off.
-    pub(super) fn mesh_without_overrides(&self) -> NavMesh {
-        let mut unlocked = self.mesh.clone();
-        for (id, _) in self.mesh.overrides() {
-            unlocked.remove_override(id);
-        }
-        unlocked
     }
 }

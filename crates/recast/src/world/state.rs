@@ -10,6 +10,7 @@ use super::contents::Contents;
 use super::generated_links::GeneratedLinks;
 use super::index::Column;
 use super::job::BakeContext;
+use super::mask::Mask;
 use super::queue::Queue;
 use crate::{Level, Result, Settings};
 
@@ -49,6 +50,8 @@ pub struct World {
     pub(super) generated_links: GeneratedLinks,
     /// The revision of the mesh for which the pruning mask is right.
     pub(super) masked: Option<Revision>,
+    /// What makes the next mask quick. It is not saved.
+    pub(super) mask: Option<Arc<Mask>>,
 }
 
 impl std::fmt::Debug for World {
@@ -72,6 +75,7 @@ impl World {
             settings_links: Arc::default(),
             generated_links: GeneratedLinks::default(),
             masked: None,
+            mask: None,
         })
     }
 

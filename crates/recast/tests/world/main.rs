@@ -5,8 +5,10 @@ mod ids;
 mod jobs;
 mod links;
 mod lockstep;
+mod mask;
 mod saving;
 mod shards;
+mod tables;
 
 use recast::detour::{NavMesh, Tile};
 use recast::glam::Affine3A;

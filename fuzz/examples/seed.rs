@@ -33,6 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let seeds = [
         ("nav", mesh.to_bytes()),
+        ("nav", include_bytes!("../../crates/detour/tests/files/kept/coarse-graph.nav").into()),
         ("tile", mesh.tile(key).ok_or("no such tile")?.to_bytes()),
         ("detour_file", mesh.to_detour_set(ReferenceSize::Bits32)?.bytes),
         ("detour_file", mesh.to_detour_tile(key, ReferenceSize::Bits64)?.bytes),

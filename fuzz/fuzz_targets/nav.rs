@@ -34,9 +34,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(mut streamer) = Streamer::new(std::io::Cursor::new(bytes))
         && let Ok(mut mesh) = streamer.empty_mesh()
     {
-        for point in [Vec3::splat(-3.0), Vec3::splat(3.0)] {
-            let _ = streamer.update(&mut mesh, [point], &StreamSettings::new(1.0));
-            mesh.find_path(point, -point);
+        // Each end is loaded in turn, so that a path to the other takes the coarse graph.
+        let centres: Vec<Vec3> =
+            streamer.tiles().map(|(_, [low, high])| low.midpoint(high)).collect();
+        let ends = [0, centres.len() * 5 / 9, centres.len().saturating_sub(1)];
+        let ends: Vec<Vec3> = ends.iter().filter_map(|&end| centres.get(end).copied()).collect();
+        for &from in &ends {
+            let _ = streamer.update(&mut mesh, [from], &StreamSettings::new(1.0));
+            for &to in &ends {
+                let path = mesh.find_path(from, to);
+                let rest = path.remainder().map_or(&[][..], |(points, _)| points);
+                assert!(path.points().iter().chain(rest).all(|point| point.is_finite()));
+            }
+            // They follow the streaming from here on.
+            mesh.build_tables();
         }
     }
 });

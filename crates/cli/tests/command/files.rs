@@ -17,6 +17,20 @@ fn a_mesh_survives_detours_format() {
 }
 
 #[test]
+fn converting_a_large_file_adds_the_coarse_graph() {
+    let folder = Folder::new();
+    folder.write("field.obj", "v 0 0 0\nv 0 0 170\nv 170 0 170\nv 170 0 0\nf 1 2 3 4\n");
+    folder.json("bake field.obj -o baked.nav");
+    let baked = folder.read("baked.nav");
+    let old = detour::NavMesh::from_bytes(&baked).unwrap().to_bytes_without_coarse_graph();
+    let has_graph = |bytes: &[u8]| bytes.windows(4).any(|tag| tag == b"crse");
+    assert!(has_graph(&baked) && !has_graph(&old));
+    folder.write("old.nav", old);
+    folder.json("convert old.nav new.nav");
+    assert!(folder.read("new.nav") == baked);
+}
+
+#[test]
 fn an_exported_surface_imports_as_the_same_ground() {
     let folder = Folder::baked();
     let area = folder.json("info yard.nav")["area"].as_f64().unwrap();

@@ -6,7 +6,7 @@ use detour::{
     Link, NavMesh, Override, Path, PathStatus, Query, Search, StreamSettings, Streamer, Vec3,
 };
 
-use crate::scenes::{assert_walkable, at, floor};
+use crate::scenes::{Random, assert_walkable, at, floor};
 
 type FileStreamer = Streamer<Cursor<Vec<u8>>>;
 
@@ -135,4 +135,43 @@ fn a_small_file_has_no_graph_and_a_large_one_loads_the_same_with_it() {
     assert!((1..3000 * 400).contains(&(with.len() - without.len())));
     assert_eq!(NavMesh::from_bytes(&without).unwrap().to_bytes(), with);
     assert_eq!(NavMesh::from_bytes(&with).unwrap().to_bytes(), with);
+}
+
+/// 90 by 80 in 72 tiles, with a one-way link. A wall at about x 45 leaves a gap at z 70..80, and
+/// splits one tile in two. Never rewrite it.
+const KEPT: &[u8] = include_bytes!("../files/kept/coarse-graph.nav");
+const KEPT_ENDS: [Vec3; 2] = [Vec3::new(12.0, 0.0, 12.0), Vec3::new(48.0, 0.0, 42.0)];
+
+#[test]
+fn the_first_file_with_a_coarse_graph_still_routes_round_its_wall() {
+    let [from, to] = KEPT_ENDS;
+    let path = stream(KEPT.to_vec(), from).1.find_path(from, to);
+    let (points, cost) = path.remainder().unwrap();
+    assert!(points.iter().any(|point| point.z >= 70.0));
+    // To the wall's end at (45, 70), across it, and back down by (50, 45).
+    let shortest = 33_f32.hypot(58.0) + 5.0 + 25.0 + 2_f32.hypot(3.0);
+    assert!((1.0..1.15).contains(&((path.length() + cost) / shortest)), "{cost}");
+    assert_eq!(NavMesh::from_bytes(KEPT).unwrap().tile_count(), 72);
+}
+
+#[test]
+fn a_damaged_graph_with_a_right_checksum_is_refused_or_gives_a_walkable_path() {
+    let head = 24..24 + u32::from_le_bytes(*KEPT[16..].first_chunk().unwrap()) as usize;
+    let graph = KEPT.windows(4).position(|tag| tag == b"crse").unwrap() + 12..head.end;
+    let (mut random, mut refused) = (Random(1), 0);
+    for _ in 0..400 {
+        let mut bytes = KEPT.to_vec();
+        for _ in 0..=random.below(6) {
+            bytes[graph.start + random.below(graph.len())] = random.below(256) as u8;
+        }
+        let checksum = crc32fast::hash(&bytes[head.clone()]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+        if Streamer::new(Cursor::new(&bytes)).is_err() {
+            refused += 1;
+            continue;
+        }
+        let (_, mesh) = stream(bytes, KEPT_ENDS[0]);
+        assert_walkable(&mesh, &mesh.find_path(KEPT_ENDS[0], KEPT_ENDS[1]), mesh.filter());
+    }
+    assert!((1..400).contains(&refused));
 }

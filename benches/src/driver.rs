@@ -9,6 +9,7 @@
 //! | `vertices`, `triangles` | the level, three `f32` or `u32` each |
 //! | `mesh.bin` | a RecastDemo tile set |
 //! | `corners`, `polygons` | that mesh for libraries that cannot read it: six `u32` a polygon, padded with `u32::MAX` |
+//! | `costs` | the costs of the first few areas, as `f32`; the rest cost 1 |
 //! | `pairs` | the starts and goals of queries or agents, six `f32` each |
 //!
 //! The peers' drivers include this file by its path, so it uses only the standard library.

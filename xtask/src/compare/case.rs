@@ -48,10 +48,11 @@ impl Case {
         Ok(case)
     }
 
-    fn unbaked(name: String, level: Level, recipe: Recipe) -> Result<Self> {
+    pub(super) fn unbaked(name: String, level: Level, recipe: Recipe) -> Result<Self> {
         let mesh = NavMesh::new(Default::default())?;
         let case = Self { name, level, recipe, mesh, folder: TempDir::new()? };
         case.set_recipe(recipe)?;
+        case.set_costs(&[])?;
         case.write_points("vertices", case.level.vertices())?;
         let indices = case.level.triangles().iter().flatten();
         case.write("triangles", indices.map(|index| index.to_le_bytes()))?;
@@ -68,6 +69,10 @@ impl Case {
         let values =
             [agent_height, agent_radius, max_climb, cell_size, cell_height, tile_size, steps];
         self.write("settings", values.into_iter().map(f32::to_le_bytes))
+    }
+
+    pub(super) fn set_costs(&self, by_area: &[f32]) -> Result<()> {
+        self.write("costs", by_area.iter().map(|cost| cost.to_le_bytes()))
     }
 
     pub(super) fn set_pairs(&self, pairs: &[[Vec3; 2]]) -> Result<()> {

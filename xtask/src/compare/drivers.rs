@@ -1,6 +1,7 @@
 //! Builds each library's driver, runs it, and reads what it prints.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
@@ -21,13 +22,15 @@ pub(super) enum Library {
 pub(super) struct Drivers {
     rounds: u32,
     folder: PathBuf,
+    /// A peer is built when it is first needed, since that takes minutes.
+    built_peers: RefCell<BTreeSet<&'static str>>,
 }
 
 impl Drivers {
     pub(super) fn build(rounds: u32) -> Result<Self> {
         let (root, folder) = (crate::root(), crate::root().join("target/peers"));
         fs::create_dir_all(&folder)?;
-        eprintln!("building the drivers");
+        eprintln!("building the C++ driver");
         let mut compile = Command::new("g++");
         compile.args(["-std=c++17", "-O2", "-I/usr/include/recastnavigation", "-o"]);
         compile.arg(folder.join("cpp-driver"));
@@ -38,16 +41,23 @@ impl Drivers {
         compile.args(["-lRecast", "-lDetour", "-lDetourCrowd", "-lDetourTileCache"]);
         output_of(&mut compile)
             .context("the C++ driver needs `apt-get install g++ librecast-dev`")?;
+        Ok(Self { rounds, folder, built_peers: RefCell::default() })
+    }
 
-        for peer in fs::read_dir(root.join("benches/peers"))? {
+    fn prepare(&self, library: Library) -> Result<()> {
+        if let Library::Peer(name) = library
+            && self.built_peers.borrow_mut().insert(name)
+        {
+            eprintln!("building {name}");
             let mut build = Command::new(env!("CARGO"));
-            build.args(["build", "--release", "--target-dir"]).arg(&folder);
-            output_of(build.current_dir(peer?.path()))?;
+            build.args(["build", "--release", "--target-dir"]).arg(&self.folder);
+            output_of(build.current_dir(crate::root().join("benches/peers").join(name)))?;
         }
-        Ok(Self { rounds, folder })
+        Ok(())
     }
 
     pub(super) fn run(&self, library: Library, task: &str, case: &Case) -> Result<Answers> {
+        self.prepare(library)?;
         let mut command = Command::new(match library {
             Library::Ours => env::current_exe()?,
             Library::Cpp => self.folder.join("cpp-driver"),
@@ -64,6 +74,7 @@ impl Drivers {
         case: &Case,
         entries: [(Library, &str); N],
     ) -> Result<[Answers; N]> {
+        entries.iter().try_for_each(|&(library, _)| self.prepare(library))?;
         let mut all = [(); N].map(|()| Answers::default());
         for _ in 0..self.rounds {
             for (&(library, task), answers) in entries.iter().zip(&mut all) {
@@ -121,7 +132,7 @@ impl Answers {
         timings.flat_map(|key| self.figures(key)).sum::<f64>() > 8000.0
     }
 
-    fn figures(&self, key: &str) -> impl Iterator<Item = f64> {
+    pub(super) fn figures(&self, key: &str) -> impl Iterator<Item = f64> {
         self.0.get(key).into_iter().flatten().flatten().copied()
     }
 

@@ -3,6 +3,7 @@
 
 mod baking;
 mod case;
+mod changing;
 mod chart;
 mod crowds;
 mod drivers;
@@ -59,6 +60,7 @@ enum Section {
     Bake,
     Memory,
     Paths,
+    Changing,
     Rays,
     Peers,
     Crowds,
@@ -84,7 +86,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let case = |(name, level)| Case::new(name, level, recipe, &drivers);
         levels.into_iter().map(case).collect::<Result<Vec<Case>>>()
     };
-    let tiled = cases(chosen_levels(&arguments.levels, [500, 400, 400])?, recipe)?;
+    let levels = || chosen_levels(&arguments.levels, [500, 400, 400]);
+    let bakes_its_own =
+        |section: &Section| matches!(section, Section::Changing | Section::Peers | Section::Growth);
+    let tiled = if arguments.only.is_empty() || !arguments.only.iter().all(bakes_its_own) {
+        cases(levels()?, recipe)?
+    } else {
+        Vec::new()
+    };
     // The peers take one mesh without tiles, and some need minutes at the full size.
     let untiled = if wanted(Section::Peers) || wanted(Section::Crowds) {
         cases(
@@ -103,6 +112,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             Section::Memory => baking::memory(&drivers, &tiled, &mut page)?,
             Section::Obstacles => baking::obstacles(&drivers, &tiled, &mut page)?,
             Section::Paths => searching::paths(&drivers, &tiled, &mut page)?,
+            Section::Changing => {
+                let mut levels = levels()?;
+                if standard {
+                    // Twenty houses would bury the citadel.
+                    levels.remove(0);
+                    levels.push(("terrain 2000".into(), Generator::Terrain.level(2000, 1)));
+                }
+                changing::tables(&drivers, levels, recipe, &mut page)?
+            }
             Section::Rays => searching::rays(&drivers, &tiled, &mut page)?,
             Section::Peers => searching::peers(&drivers, &untiled, &mut page)?,
             Section::Growth if standard => growth::table(&drivers, recipe, &mut page)?,

@@ -8,7 +8,7 @@ use crowd::{AgentSettings, Crowd};
 use detour::{Link, NavMesh, Path, Position, Query, Vec3};
 use recast::{Baker, Level, Settings, VolumeShape, World};
 
-const REACH: Vec3 = Vec3::new(2.0, 4.0, 2.0);
+pub(super) const REACH: Vec3 = Vec3::new(2.0, 4.0, 2.0);
 
 pub(crate) fn run(job: &Job) -> Result<()> {
     report("idle_bytes", memory("VmRSS"));
@@ -21,6 +21,7 @@ pub(crate) fn run(job: &Job) -> Result<()> {
         "obstacles" => obstacles(job),
         "many-obstacles" => many_obstacles(job),
         "links" => links(job),
+        "changing" | "changing-costs" => super::changing::drive(job),
         task if task.ends_with("paths") => {
             paths(job, task.contains("shortest"), !task.contains("plain"))
         }
@@ -36,7 +37,7 @@ pub(super) fn settings(recipe: Recipe) -> Settings {
     settings
 }
 
-fn level_and_settings(job: &Job) -> Result<(Level, Settings)> {
+pub(super) fn level_and_settings(job: &Job) -> Result<(Level, Settings)> {
     Ok((Level::new(job.points("vertices"), job.triangles())?, settings(job.recipe())))
 }
 

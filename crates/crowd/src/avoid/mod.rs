@@ -1,4 +1,4 @@
-//! Keeping agents apart. Everything here works in plan, on bodies, and knows nothing of meshes.
+//! Obstacle avoidance: keeping agents apart. It works in plan, on bodies, and knows no meshes.
 //!
 //! Plan vectors are (x, z). With Y up, `perp` turns one to the right.
 

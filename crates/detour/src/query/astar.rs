@@ -1,8 +1,8 @@
 //! A* over portals, for any filter.
 //!
 //! A node sits on a portal where the way from its parent to the goal would cross it, rather than
-//! at the middle, and where the cost changes it is refracted. The costs of rival corridors then stay close to those of their pulled strings,
-//! whatever the size and shape of the polygons.
+//! at the middle, and where the cost changes it is refracted. The costs of rival corridors then
+//! stay close to those of their pulled strings, whatever the size and shape of the polygons.
 
 use glam::{Vec3, Vec3Swizzles};
 

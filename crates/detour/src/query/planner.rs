@@ -1,5 +1,5 @@
-//! The stages of a path search, as a machine that can stop after any step: the straight line, the
-//! tables, and A*. One-call and sliced searches both run it, and so agree.
+//! The stages of a path search, as a machine that can stop after any step: the straight line, a brief
+//! A* for a near goal, the tables, and A*. One-call and sliced searches both run it, and so agree.
 
 use std::cell::RefCell;
 
@@ -13,17 +13,24 @@ use super::task::Task;
 use crate::hierarchy::{Direction, Hierarchy, Potentials, Route, Router};
 use crate::mesh::{Borrowed, Flood, clamp_cost};
 use crate::path::Draft;
-use crate::{Filter, NavMesh, Path, PathStatus, Polygon, plan};
+use crate::{Filter, NavMesh, Path, PathStatus, Polygon, Position, plan};
 
 /// A* takes this many steps between looks at whether it can succeed, so that a short search after
 /// an edit does not pay for finding the islands.
 const STEPS_BETWEEN_CHECKS: usize = 64;
-/// From this look on, each floods a quarter as many polygons from the goal.
+/// From this look on, each floods an eighth as many polygons from the goal.
 const FIRST_FLOODING_CHECK: usize = 3;
 /// After this many goals that were cut off, A* settles the matter alone.
 const MOST_REDIRECTIONS: usize = 8;
 /// With more links of a fixed cost, asking the tables is quicker than seeing whether one could help.
 const MANY_PRICED_LINKS: usize = 64;
+/// A goal within this many agent heights is near.
+const NEAR: f32 = 12.0;
+/// A* gets this many steps for a near goal, which take about as long as asking the tables. A filter
+/// of the game's own type gets three times as many, since the tables take longer to guide it.
+const STEPS_FOR_NEAR_GOAL: usize = 64;
+/// On a mesh with fewer tiles the tables are shallow, and as quick as A* for a near goal.
+const MANY_TILES: usize = 64;
 /// What asking the tables counts for, beside a step for each polygon of the answer.
 const STEPS_OF_TABLES: usize = 32;
 
@@ -32,6 +39,8 @@ enum Stage {
     #[default]
     Fresh,
     Straight,
+    /// A* before the tables, with the steps that are left for it.
+    Near(usize),
     /// The tables have answered in one go, and this many steps are still to be counted for that.
     Counting(usize),
     /// With the steps so far.
@@ -111,6 +120,7 @@ impl Planner {
                         }
                     }
                 }
+                Stage::Near(steps) => self.run_near(mesh, task, filter, steps, budget),
                 Stage::Counting(steps) => {
                     let counted = steps.min(*budget);
                     *budget -= counted;
@@ -154,6 +164,34 @@ impl Planner {
             }
             self.straight_cost = Some(cost);
         }
+        if let Some(steps) = steps_before_tables(mesh, task, filter) {
+            self.guide = None;
+            self.begin_astar(mesh, task, filter);
+            return Stage::Near(steps);
+        }
+        self.begin_search(mesh, task, filter)
+    }
+
+    fn run_near(
+        &mut self,
+        mesh: &NavMesh,
+        task: &mut Task,
+        filter: &(impl Filter + ?Sized),
+        steps: usize,
+        budget: &mut usize,
+    ) -> Stage {
+        let allowed = steps.min(*budget);
+        let mut left = allowed;
+        let outcome = self.astar.run(mesh, filter, &mut self.heuristic, &mut left);
+        *budget -= allowed - left;
+        match outcome {
+            Some(true) => Stage::Done(Answer::AStar),
+            None if allowed < steps => Stage::Near(steps - allowed),
+            _ => self.begin_search(mesh, task, &Borrowed(filter)),
+        }
+    }
+
+    fn begin_search(&mut self, mesh: &NavMesh, task: &mut Task, filter: &dyn Filter) -> Stage {
         self.ask_tables(mesh, task, filter).unwrap_or_else(|| self.begin_astar(mesh, task, filter))
     }
 
@@ -301,7 +339,7 @@ impl Planner {
             && self.redirections < MOST_REDIRECTIONS
             && start.is_open()
             && may_refuse(mesh, filter)
-            && self.goal_flood.is_cut_off(mesh, filter, ends, STEPS_BETWEEN_CHECKS / 4);
+            && self.goal_flood.is_cut_off(mesh, filter, ends, STEPS_BETWEEN_CHECKS / 8);
         is_cut_off.then(|| {
             self.flood.fill(mesh.islands(), [start]);
             if task.status == PathStatus::Complete {
@@ -361,7 +399,7 @@ impl Planner {
                 self.astar.trace(mesh, self.astar.arrival(), &mut self.draft);
                 task.goal
             }
-            Stage::AStar(_) | Stage::Done(Answer::Exhausted) => {
+            Stage::Near(_) | Stage::AStar(_) | Stage::Done(Answer::Exhausted) => {
                 let (node, end) = self.astar.nearest(mesh, task.start, task.target);
                 self.astar.trace(mesh, node, &mut self.draft);
                 end
@@ -392,5 +430,21 @@ impl Planner {
             && goal.passes(filter)
             && mesh.islands().may_lead_in(goal)
             && self.astar.entered().any(|id| mesh.leads_out(mesh.known(id), filter))
+    }
+}
+
+/// The steps that A* gets first, if the goal is near. Where an end is on dear ground, tables that
+/// know the filter's costs are asked at once, since they choose better between those.
+fn steps_before_tables(mesh: &NavMesh, task: &Task, filter: &dyn Filter) -> Option<usize> {
+    let is_near = mesh.has_tables()
+        && plan::distance(task.start.point, task.goal.point) <= NEAR * mesh.settings().agent_height
+        && mesh.tile_count() >= MANY_TILES
+        && mesh.links.priced.len() < MANY_PRICED_LINKS;
+    let is_cheapest =
+        |end: &Position| filter.cost(mesh.known(end.polygon)) <= least_cost(mesh, filter);
+    is_near.then_some(())?;
+    match filter.library_filter() {
+        None => Some(3 * STEPS_FOR_NEAR_GOAL),
+        Some(_) => [task.start, task.goal].iter().all(is_cheapest).then_some(STEPS_FOR_NEAR_GOAL),
     }
 }

@@ -240,6 +240,21 @@ fn a_goal_that_the_filter_cuts_off_costs_no_flood() {
 }
 
 #[test]
+fn a_near_goal_costs_no_more_with_tables_unless_the_way_to_it_is_long() {
+    let plain = floor([100.0; 2], 10.0, 2.0, |x, z| (x != 51.0 || z > 90.0).then_some(0));
+    let mesh = fresh(&plain);
+    let steps = |z: f32| {
+        [&mesh, &plain].map(|mesh| {
+            let (steps, path) = work(mesh, [at(mesh, 49.0, z), at(mesh, 53.0, z)], mesh.filter());
+            assert_near(path.length(), 2.0 + 2.0 * 1_f32.hypot(90.0 - z));
+            steps
+        })
+    };
+    let ([near, near_plain], [far, far_plain]) = (steps(87.0), steps(9.0));
+    assert!(near == near_plain && 5 * far < far_plain, "{near} {near_plain} {far} {far_plain}");
+}
+
+#[test]
 fn a_filter_of_any_type_is_helped_whatever_the_meshes_own_costs() {
     let wall =
         |x: f32, z: f32| (x != 101.0 || z > 190.0).then_some(if x < 20.0 { SWAMP } else { 0 });

@@ -20,7 +20,7 @@ const CORRIDOR: Colour = [240, 228, 66, 70];
 pub fn state_colour(state: State) -> Colour {
     match state {
         State::Idle | State::Paused => [170, 170, 170, 255],
-        State::Planning => [240, 228, 66, 255],
+        State::Planning | State::Unloaded => [240, 228, 66, 255],
         State::Walking => [230, 159, 0, 255],
         State::OnLink => [204, 121, 167, 255],
         State::Arrived => [0, 158, 115, 255],

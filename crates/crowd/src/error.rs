@@ -53,6 +53,13 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
+    /// A restored crowd lacks a filter of the game's own type. Hand it in with
+    /// [`Crowd::set_custom_filter`](crate::Crowd::set_custom_filter).
+    #[error("{0:?} is of the game's own type, and must be set again after a restore")]
+    MissingFilter(FilterId),
+    /// The link was removed, or belongs to another mesh.
+    #[error("link {0} is not in the mesh")]
+    StaleLink(detour::LinkId),
 }
 
 impl Error {
@@ -68,6 +75,8 @@ impl Error {
             Self::NotOnLink(_) => "not_on_link",
             Self::MovedByCrowd(_) => "moved_by_crowd",
             Self::Malformed { .. } => "malformed",
+            Self::MissingFilter(_) => "missing_filter",
+            Self::StaleLink(_) => "stale_link",
         }
     }
 }

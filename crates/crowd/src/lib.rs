@@ -23,27 +23,36 @@
 
 #![forbid(unsafe_code)]
 
+// Shared data.
 mod agent;
-mod avoid;
+mod error;
+mod events;
+mod filter;
+mod ids;
+mod settings;
+mod threads;
+
+// The stages of a step. Each uses only the shared data and the stages before it.
+mod orders;
+
+mod planning;
+
+mod following;
+
+mod avoiding;
+
+mod moving;
+
+// What runs them, and what reads the result.
 mod crowd;
 pub mod debug;
-mod error;
-mod event;
-mod ids;
-mod orders;
-mod passes;
-mod planner;
-mod route;
 mod saved;
-mod settings;
-mod step;
-mod threads;
 
 pub use agent::{Agent, AgentLink, State, Target};
 pub use crowd::Crowd;
 pub use detour::{self, Vec3, glam};
 pub use error::{Error, Result};
-pub use event::{Event, EventKind};
+pub use events::{Event, EventKind};
 pub use ids::AgentId;
 pub use saved::SavedCrowd;
-pub use settings::{AgentSettings, Control, CrowdSettings, FilterId};
+pub use settings::{AgentSettings, Control, CrowdSettings, FilterId, LinkSettings};

@@ -95,3 +95,26 @@ fn a_trace_can_go_to_standard_output_wherever_that_leads() {
     drop(reader);
     assert!(command.stdout(writer).status().unwrap().success());
 }
+
+#[test]
+fn a_level_in_centimetres_takes_the_same_seconds_and_acceleration_can_be_given() {
+    let folder = Folder::baked();
+    folder.json("bake yard.obj -o small.nav --scale 100 --agent-radius 60 --agent-height 200 --max-climb 90");
+    let x_after_a_second = |mesh: &str, list: String, flags: &str| {
+        folder.write("agents.csv", list);
+        folder.json(&format!("crowd {mesh} agents.csv --steps 30 --trace trace.csv {flags}"));
+        let trace = String::from_utf8(folder.read("trace.csv")).unwrap();
+        trace.lines().last().unwrap().split(',').nth(2).unwrap().parse::<f32>().unwrap()
+    };
+    let row = "10,0,10,30,0,10,0.6,3.5";
+    let metres = x_after_a_second("yard.nav", format!("{HEADER}{row}"), "");
+    let centimetres =
+        x_after_a_second("small.nav", format!("{HEADER}1000,0,1000,3000,0,1000,60,350"), "");
+    assert!((centimetres / 100.0 - metres).abs() < 0.01 && metres > 12.5, "{metres} {centimetres}");
+
+    let by_flag = x_after_a_second("yard.nav", format!("{HEADER}{row}"), "--acceleration 1");
+    let by_column =
+        x_after_a_second("yard.nav", format!("acceleration,{HEADER}1,{row}"), "--acceleration 5");
+    assert!(by_flag == by_column && (by_flag - 10.5).abs() < 0.05, "{by_flag} {by_column}");
+    folder.complains("crowd yard.nav agents.csv --acceleration 0", 1, "--acceleration must be");
+}

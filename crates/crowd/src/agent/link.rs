@@ -1,12 +1,11 @@
-//! AgentLink off-mesh links.
+//! An agent on an off-mesh link.
 //!
-//! The route skips to the far end as soon as a crossing starts, so landing needs no mesh.
+//! The corridor skips to the far end as soon as a crossing starts, so landing needs no mesh.
 
-use detour::LinkId;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use detour::{LinkId, PolygonId, Position};
+use glam::Vec3;
 
-use super::Agent;
-use crate::route::Ground;
+use super::{Agent, Transition};
 use crate::{Control, EventKind};
 
 /// An agent's way across an off-mesh link.
@@ -22,6 +21,19 @@ pub struct AgentLink {
     pub exit: Vec3,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crossing {
+    pub way: AgentLink,
+    /// The link's own start and end, which name its queue.
+    pub ends: [Vec3; 2],
+    pub entry_polygon: PolygonId,
+    pub speed: f32,
+    /// The distance from the entry.
+    pub progress: f32,
+    /// How far the agent ahead lets it go.
+    pub limit: f32,
+}
+
 impl Agent {
     /// Whether the game is moving it across a link.
     pub(crate) fn is_carried(&self) -> bool {
@@ -29,32 +41,27 @@ impl Agent {
             && (self.settings.manual_links || self.settings.control != Control::Crowd)
     }
 
-    pub(super) fn enter_link(&mut self, ground: &mut Ground<'_>) {
-        match self.route.take_link(ground) {
-            Some((link, exit)) => {
-                self.crossing = Some(AgentLink { link, entry: self.point, exit });
-                self.velocity = Vec2::ZERO;
-                self.signals.raise(EventKind::LinkStarted);
-            }
-            None => self.detach(),
-        }
+    /// Whether it stands at a link, and the game has yet to move it.
+    pub(crate) fn awaits_carrying(&self) -> bool {
+        self.is_carried() && self.crossing.is_some_and(|crossing| crossing.way.entry == self.point)
     }
 
-    /// Moves on along a link, in a straight line.
-    pub(super) fn cross(&mut self, crossing: AgentLink, seconds: f32) {
-        let (left, stride) = (crossing.exit - self.point, self.settings.speed * seconds);
-        let next = self.point + left.clamp_length_max(stride);
-        self.velocity = (next - self.point).xz() / seconds;
-        if left.length() <= stride || next == self.point {
-            self.land(crossing);
-            self.signals.raise(EventKind::LinkFinished);
-        } else {
-            self.point = next;
-        }
-    }
-
-    pub(crate) fn land(&mut self, crossing: AgentLink) {
+    /// Puts it at the far end of the link that it is on.
+    pub(crate) fn land(&mut self, event: Option<EventKind>) {
+        let Some(crossing) = self.crossing.take() else { return };
         self.velocity = self.velocity.clamp_length_max(self.settings.speed);
-        (self.point, self.last_point, self.crossing) = (crossing.exit, crossing.exit, None);
+        self.put_at(crossing.way.exit);
+        self.machine.apply(Transition::LinkLeft(event));
+        if self.route.polygon().is_none() {
+            self.forget_ground();
+        }
+    }
+
+    /// Takes it off a link that it has not begun to cross.
+    pub(crate) fn cancel_crossing(&mut self) {
+        let Some(crossing) = self.crossing.take() else { return };
+        self.route.reset(Some(Position { point: self.point, polygon: crossing.entry_polygon }));
+        self.machine.apply(Transition::LinkLeft(Some(EventKind::LinkCancelled)));
+        self.machine.apply(Transition::PathLost);
     }
 }

@@ -1,54 +1,35 @@
-//! One agent: what it is, and what can be read from it. The files beside this one hold what it does in a step.
+//! One agent: its state, and what can be read from it. The stages of a step add what it does.
 
-mod course;
-mod intent;
+mod avoidance;
+mod corners;
+mod goal;
+mod ground;
 mod link;
-mod patience;
-mod steer;
-mod walk;
+mod route;
+mod state;
+mod stuck;
+mod tile_set;
+mod triangle;
 
 use detour::{PolygonId, Position};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use course::{Course, Request};
+pub(crate) use avoidance::{AvoidanceState, LinkTurn, Narrowness, RightOfWay, Turn};
+pub(crate) use corners::{CornerKinds, NextCorners};
+pub(crate) use goal::{Goal, Group};
+pub(crate) use ground::{Ground, StepInputs};
 pub use link::AgentLink;
-pub(crate) use patience::{Patience, SHUNNED};
-pub(crate) use steer::{Manner, Neighbourhood};
+pub(crate) use link::Crossing;
+pub(crate) use route::Route;
+pub use state::State;
+pub(crate) use state::{
+    Footing, Outcome, PathEnd, PathState, SearchState, StateMachine, Status, Transition, Urgency,
+};
+pub(crate) use stuck::{PENALISED, StuckDetector};
+pub(crate) use tile_set::TileSet;
 
-use crate::avoid::{Body, Role};
-use crate::event::PendingEvents;
-use crate::route::Route;
 use crate::{AgentId, AgentSettings, Control};
-
-/// A walking agent looks as far as it walks in this time, within limits set by its size.
-const SIGHT_SECONDS: f32 = 0.9;
-
-/// What an agent is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-#[doc(alias = "CrowdAgentState", alias = "MoveRequestState")]
-pub enum State {
-    /// It has no target.
-    Idle,
-    /// It waits for a path to a new target, and meanwhile keeps to its old one, or heads
-    /// straight for the target if it has none.
-    Planning,
-    /// It is on its way.
-    Walking,
-    /// It is on an off-mesh link.
-    OnLink,
-    /// It is at its target, or in the group round it. It makes way for others, and goes back if they take it far.
-    Arrived,
-    /// Others have held it up for several seconds. It keeps trying.
-    Blocked,
-    /// No path leads to its target. It goes as near as it can, and tries again when the mesh changes.
-    Unreachable,
-    /// There is no ground under it. It stays where it is until there is.
-    OffMesh,
-    /// The game has frozen it.
-    Paused,
-}
 
 /// What an agent has been told to do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,26 +46,29 @@ pub enum Target {
 /// A member of a [`Crowd`](crate::Crowd), to read. Changes go through the crowd.
 #[derive(Clone, Debug)]
 #[doc(alias = "dtCrowdAgent")]
+#[repr(C)] // What every slice reads comes first.
 pub struct Agent {
     pub(crate) id: AgentId,
     pub(crate) settings: AgentSettings,
+    pub(crate) machine: StateMachine,
+    pub(crate) paused: bool,
+    pub(crate) target: Option<Target>,
     pub(crate) point: Vec3,
     /// Where it was after the last slice. It differs from `point` only when the game has moved it since.
     pub(crate) last_point: Vec3,
+    /// The part of its moves that rounding has left out of `point`. Far from the origin that can be all of them.
+    pub(crate) remainder: Vec2,
     pub(crate) velocity: Vec2,
     /// The velocity that it would have if it were alone.
     pub(crate) wanted: Vec2,
-    pub(crate) target: Option<Target>,
-    /// Never `Paused` or `OnLink`, which are laid over it.
-    pub(crate) state: State,
-    pub(crate) paused: bool,
-    pub(crate) crossing: Option<AgentLink>,
+    pub(crate) goal: Goal,
+    pub(crate) stuck: StuckDetector,
+    pub(crate) avoidance: AvoidanceState,
     pub(crate) route: Route,
-    pub(crate) course: Course,
-    pub(crate) patience: Patience,
-    pub(crate) manner: Manner,
-    /// Gathered at the end of each slice.
-    pub(crate) signals: PendingEvents,
+    /// Set exactly while its footing is [`Footing::OnLink`].
+    pub(crate) crossing: Option<Crossing>,
+    /// The polygons in which it was held up, newest first.
+    pub(crate) penalised: [Option<PolygonId>; PENALISED],
 }
 
 impl Agent {
@@ -123,11 +107,7 @@ impl Agent {
 
     /// What it is doing.
     pub fn state(&self) -> State {
-        match self.crossing {
-            _ if self.paused => State::Paused,
-            Some(_) => State::OnLink,
-            None => self.state,
-        }
+        if self.paused { State::Paused } else { self.machine.public() }
     }
 
     /// What it was last told to do.
@@ -138,13 +118,13 @@ impl Agent {
 
     /// The off-mesh link that it is on.
     pub fn link(&self) -> Option<AgentLink> {
-        self.crossing
+        self.crossing.map(|crossing| crossing.way)
     }
 
     /// The next one or two corners of its path, or none if it is not following one.
     #[doc(alias = "cornerVerts")]
     pub fn corners(&self) -> &[Vec3] {
-        if self.is_under_way() { self.route.corners() } else { &[] }
+        if self.machine.is_following() { self.route.corners() } else { &[] }
     }
 
     /// The polygons from its own to the end of its path.
@@ -162,87 +142,70 @@ impl Agent {
         route.reset(ground);
         // Even with no path, a stride over a few polygons passes through the corridor.
         route.corridor.reserve(4);
+        let footing = match ground {
+            _ if settings.control == Control::Game => Footing::Unbound,
+            Some(_) => Footing::OnMesh,
+            None => Footing::Unknown,
+        };
         Self {
             id,
             settings,
+            machine: StateMachine::new(footing),
+            paused: false,
+            target: None,
             point,
             last_point: point,
+            remainder: Vec2::ZERO,
             velocity: Vec2::ZERO,
             wanted: Vec2::ZERO,
-            target: None,
-            state: State::Idle,
-            paused: false,
-            crossing: None,
+            goal: Goal::default(),
+            stuck: StuckDetector::default(),
+            avoidance: AvoidanceState::default(),
             route,
-            course: Course::default(),
-            patience: Patience::default(),
-            manner: Manner::default(),
-            signals: PendingEvents::default(),
+            crossing: None,
+            penalised: [None; PENALISED],
         }
-    }
-
-    /// Whether it has a place to go to.
-    pub(crate) fn has_goal(&self) -> bool {
-        matches!(self.target, Some(Target::Point(_) | Target::Agent(_)))
-            && self.settings.control != Control::Game
-    }
-
-    /// Whether it has a path, and has not come to rest at its end.
-    fn is_under_way(&self) -> bool {
-        self.course.serves.is_some() && self.course.rest.is_none()
     }
 
     /// Whether the crowd decides its velocity just now.
-    fn is_steered(&self) -> bool {
-        !self.paused && self.crossing.is_none() && self.route.polygon().is_some()
+    #[inline]
+    pub(crate) fn is_steered(&self) -> bool {
+        !self.paused && self.machine.footing() == Footing::OnMesh
     }
 
-    /// What others see of it.
-    #[inline]
-    pub(crate) fn body(&self) -> Body {
-        let AgentSettings { radius, speed, .. } = self.settings;
-        let (steered, heading) = (self.is_steered(), self.wanted.normalize_or_zero());
-        let role = match steered {
-            true if heading == Vec2::ZERO => Role::Resting,
-            true => Role::Walking,
-            false if self.state == State::OffMesh => Role::Absent,
-            false => Role::Fixed,
-        };
-        let pushable = steered && self.settings.pushable;
-        let holds_its_place = !pushable && role != Role::Walking;
-        Body {
-            position: self.point.xz(),
-            velocity: self.velocity,
-            wanted: if steered { self.wanted } else { self.velocity },
-            heading,
-            trend: self.trend(heading),
-            goal: if self.course.serves.is_some() && !holds_its_place {
-                self.course.end
-            } else {
-                self.point
-            },
-            radius,
-            floor: self.point.y,
-            top: self.point.y + self.settings.height,
-            sight: if role == Role::Walking {
-                (SIGHT_SECONDS * speed).clamp(3.0 * radius, 12.0 * radius)
-            } else {
-                4.0 * radius
-            },
-            lean: self.manner.lean,
-            claim: self.manner.claim,
-            layers: self.settings.layers,
-            avoids: self.settings.avoids,
-            number: self.id.index,
-            priority: self.settings.priority,
-            role,
-            pushable,
-            settled: self.course.rest.is_some() || (holds_its_place && self.velocity == Vec2::ZERO),
+    /// Moves it with no walk.
+    pub(crate) fn put_at(&mut self, point: Vec3) {
+        (self.point, self.last_point, self.remainder) = (point, point, Vec2::ZERO);
+    }
+
+    /// Forgets its polygon and its path. Both are found again in the next step.
+    pub(crate) fn forget_ground(&mut self) {
+        self.route.reset(None);
+        if self.settings.control == Control::Game {
+            (self.crossing, self.wanted) = (None, Vec2::ZERO);
+            self.machine.apply(Transition::GivenToGame);
+        } else if self.crossing.is_none() {
+            self.goal.retry_in = 0.0;
+            self.machine.apply(Transition::GroundUnknown);
         }
+    }
+
+    /// How near to its goal counts as there. Far from the origin, positions are coarse.
+    #[inline]
+    pub(crate) fn arrival_tolerance(&self) -> f32 {
+        let rounding = f32::EPSILON * self.point.x.abs().max(self.point.z.abs());
+        self.settings.arrival_distance.max(0.02 * self.settings.radius).max(rounding)
+    }
+
+    /// Comes to rest where it stands.
+    pub(crate) fn come_to_rest(&mut self) {
+        self.goal.rest_distance = self.point.xz().distance(self.goal.path_end.xz());
+        self.stuck.reset_delay();
+        self.machine.apply(Transition::CameToRest);
     }
 }
 
 /// A plan vector in space.
-fn level(vector: Vec2) -> Vec3 {
+pub(crate) fn level(vector: Vec2) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.y)
 }

@@ -3,19 +3,29 @@
 //! A save is a list of sections. A released section never changes: new state gets a new one, which older saves lack.
 
 mod agent;
-mod settings;
+mod avoidance;
+mod ground;
+mod links;
+mod path;
+mod planner;
+mod stretches;
 mod version_1;
 mod versions;
 
-use detour::{AreaFilter, Position, Revision, Vec3};
+use detour::AreaFilter;
 use serde::{Deserialize, Serialize};
 
 use self::agent::SavedAgent;
-use crate::agent::Request;
-use crate::error::{Error, Result, is_bounded};
+use self::avoidance::SavedAvoidance;
+use self::ground::SavedGround;
+use self::links::SavedLinkRules;
+use self::path::SavedPath;
+use self::planner::SavedPlanner;
+use self::stretches::SavedStretches;
+use crate::error::{Error, Result};
+use crate::filter::StoredFilter;
 use crate::ids::IdTable;
-use crate::planner::{Job, Planner};
-use crate::{AgentId, Crowd, CrowdSettings};
+use crate::{Agent, AgentId, Crowd, CrowdSettings};
 
 /// Everything that decides how a crowd goes on, for any serde format that keeps floats exactly.
 ///
@@ -33,115 +43,141 @@ pub struct SavedCrowd {
 }
 
 /// One part of a save. Formats without names store the variant's number, so new variants go last.
+///
+/// A section may refer to those before it. The first five are enough for agents to go on with their orders; the rest
+/// make them do so bit for bit, and a release that works otherwise may skip them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Section {
-    Settings(#[serde(with = "settings::SavedCrowdSettings")] CrowdSettings),
-    Filters(Vec<AreaFilter>),
+    Settings(CrowdSettings),
+    /// With none in place of a custom filter.
+    Filters(Vec<Option<AreaFilter>>),
     /// By index, of present and removed agents alike.
     Generations(Vec<u32>),
     Agents(Vec<SavedAgent>),
+    LinkRules(SavedLinkRules),
+    Counts {
+        ticks: u32,
+        steps: u32,
+        paths_found: u64,
+    },
+    /// One for each agent.
+    Paths(Vec<SavedPath>),
+    /// One for each agent.
+    Avoidance(Vec<SavedAvoidance>),
     Planner(SavedPlanner),
-    MeshRevisions(Vec<[u64; 2]>),
-    Ticks(u32),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct SavedPlanner {
-    queue: [Vec<AgentId>; 2],
-    searches: Vec<Option<SavedSearch>>,
-    paths_found: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedSearch {
-    agent: AgentId,
-    start: Position,
-    goal: Vec3,
-    work: u32,
+    Stretches(SavedStretches),
+    /// One for each mesh.
+    Ground(Vec<Option<SavedGround>>),
+    Refiltered(Vec<AgentId>),
 }
 
 fn expect(holds: bool, problem: &'static str) -> Result {
     if holds { Ok(()) } else { Err(Error::Malformed { problem: problem.into() }) }
 }
 
+fn are_sizes(values: impl IntoIterator<Item = f32>) -> bool {
+    values.into_iter().all(|value| (0.0..=1e12).contains(&value))
+}
+
+fn for_each_agent<T>(
+    agents: &mut [Agent],
+    saved: Vec<T>,
+    restore: fn(T, &mut Agent) -> Result,
+) -> Result {
+    expect(saved.len() == agents.len(), "a section does not have one entry for each agent")?;
+    saved.into_iter().zip(agents).try_for_each(|(saved, agent)| restore(saved, agent))
+}
+
 impl Crowd {
-    /// The crowd's state, without its mesh and without the last step's events.
+    /// The crowd's state, without its mesh, its custom filters and the last step's events.
+    ///
+    /// It holds the tiles round each agent as they were at the last step, since the mesh may have been edited after it.
     pub fn to_saved(&self) -> SavedCrowd {
-        let search = |Job { agent, start, goal, work }| SavedSearch { agent, start, goal, work };
+        let filters = self.filters.iter().map(|filter| filter.area_filter().cloned());
+        let ground = self.seen.iter().enumerate().map(|(index, seen)| {
+            let agents =
+                self.agents.iter().filter(|agent| usize::from(agent.settings.mesh) == index);
+            Some(SavedGround::of(seen.as_ref()?, agents))
+        });
         let sections = vec![
             Section::Settings(self.settings),
-            Section::Filters(self.filters.clone()),
+            Section::Filters(filters.collect()),
             Section::Generations(self.id_table.generations()),
             Section::Agents(self.agents.iter().map(SavedAgent::of).collect()),
-            Section::Planner(SavedPlanner {
-                queue: self.planner.queue(),
-                searches: self.planner.jobs().map(|job| job.map(search)).collect(),
+            Section::LinkRules(SavedLinkRules::of(&self.link_rules)),
+            Section::Counts {
+                ticks: self.ticks,
+                steps: self.steps,
                 paths_found: self.planner.paths_found,
-            }),
-            Section::MeshRevisions(self.revisions.iter().map(|it| it.to_bits()).collect()),
-            Section::Ticks(self.ticks),
+            },
+            Section::Paths(self.agents.iter().map(SavedPath::of).collect()),
+            Section::Avoidance(self.agents.iter().map(SavedAvoidance::of).collect()),
+            Section::Planner(SavedPlanner::of(&self.planner)),
+            Section::Stretches(SavedStretches::of(&self.stretches)),
+            Section::Ground(ground.collect()),
+            Section::Refiltered(self.refiltered.clone()),
         ];
         SavedCrowd { sections }
     }
 
-    /// Brings a saved crowd back.
+    /// Brings a saved crowd back. Hand in its custom filters again with [`set_custom_filter`](Self::set_custom_filter).
     ///
-    /// On the mesh that it had, or one loaded and edited in the same way, it goes on bit for bit as the original does.
-    /// On any other, agents whose polygons are not as they were find their ground and their paths again.
+    /// On the mesh that it had, or on that of a world that was saved with it, it goes on bit for bit as the original
+    /// does. On any other, agents whose polygons are not as they were find their ground and their paths again.
     ///
     /// # Errors
     /// If it holds a value out of range, or is at odds with itself.
     pub fn from_saved(saved: SavedCrowd) -> Result<Self> {
         let mut crowd = Self { has_followers: true, ..Self::default() };
-        let (mut generations, mut agents, mut saved_planner) = Default::default();
+        let (mut generations, mut kinds) = (Vec::new(), Vec::new());
         for section in saved.sections {
-            match section {
-                Section::Settings(settings) => crowd.settings = settings,
-                Section::Filters(filters) => crowd.filters = filters,
-                Section::Generations(saved) => generations = saved,
-                Section::Agents(saved) => agents = saved,
-                Section::Planner(saved) => saved_planner = saved,
-                Section::MeshRevisions(saved) => {
-                    crowd.revisions = saved.into_iter().map(Revision::from_bits).collect()
-                }
-                Section::Ticks(ticks) => crowd.ticks = ticks,
+            let kind = std::mem::discriminant(&section);
+            expect(!kinds.contains(&kind), "a section is repeated")?;
+            kinds.push(kind);
+            crowd.restore(section, &mut generations)?;
+        }
+        planner::check(&crowd)?;
+        Ok(crowd)
+    }
+
+    fn restore(&mut self, section: Section, generations: &mut Vec<u32>) -> Result {
+        match section {
+            Section::Settings(settings) => {
+                self.settings = settings.validate().map(|()| settings)?
             }
+            Section::Filters(filters) => {
+                let filter =
+                    |saved: Option<_>| saved.map_or(StoredFilter::Missing, StoredFilter::area);
+                self.filters = filters.into_iter().map(filter).collect();
+            }
+            Section::Generations(saved) => *generations = saved,
+            Section::Agents(saved) => {
+                let agents = saved.into_iter().map(|agent| agent.restore(self.filters.len()));
+                self.agents = agents.collect::<Result<_>>()?;
+                let ids = IdTable::restore(generations, self.agents.iter().map(|agent| agent.id));
+                expect(ids.is_some(), "an agent's id is repeated or stale")?;
+                self.id_table = ids.unwrap_or_default();
+                self.highest_mesh =
+                    self.agents.iter().map(|agent| agent.settings.mesh).max().unwrap_or(0);
+            }
+            Section::LinkRules(saved) => self.link_rules = saved.restore()?,
+            Section::Counts { ticks, steps, paths_found } => {
+                (self.ticks, self.steps, self.planner.paths_found) = (ticks, steps, paths_found)
+            }
+            Section::Paths(saved) => for_each_agent(&mut self.agents, saved, SavedPath::restore)?,
+            Section::Avoidance(saved) => {
+                for_each_agent(&mut self.agents, saved, SavedAvoidance::restore)?
+            }
+            Section::Planner(saved) => self.planner = saved.restore(self.planner.paths_found)?,
+            Section::Stretches(saved) => self.stretches = saved.restore()?,
+            Section::Ground(saved) => {
+                let meshes =
+                    saved.into_iter().map(|ground| ground.map(SavedGround::restore).transpose());
+                self.seen = meshes.collect::<Result<_>>()?;
+            }
+            Section::Refiltered(agents) => self.refiltered = agents,
         }
-        let saved: SavedPlanner = saved_planner;
-        crowd.settings.validate()?;
-        expect(
-            saved.searches.len() <= crowd.settings.searches.into(),
-            "it has more searches than its settings allow",
-        )?;
-        let agents = agents.into_iter().map(|agent| agent.restore(crowd.filters.len()));
-        let mut agents = agents.collect::<Result<Vec<_>>>()?;
-        let id_table = IdTable::restore(&generations, agents.iter().map(|agent| agent.id));
-        let id_table = id_table.ok_or_else(|| Error::Malformed {
-            problem: "an agent's id is repeated or stale".into(),
-        })?;
-
-        let searches = saved.searches.iter().flatten();
-        let is_sound =
-            |search: &SavedSearch| is_bounded(search.start.point) && is_bounded(search.goal);
-        expect(searches.clone().all(is_sound), "a search's end is out of range")?;
-        let waiting =
-            searches.map(|search| search.agent).chain(saved.queue.iter().flatten().copied());
-        for place in waiting.filter_map(|id| id_table.place(id)) {
-            let before = std::mem::replace(&mut agents[place].course.request, Request::Queued);
-            expect(before == Request::None, "an agent waits for two paths")?;
-        }
-        let job = |SavedSearch { agent, start, goal, work }| Job { agent, start, goal, work };
-        let mut planner =
-            Planner::restore(saved.queue, saved.searches.into_iter().map(|search| search.map(job)));
-        planner.paths_found = saved.paths_found;
-
-        Ok(Self {
-            highest_mesh: agents.iter().map(|agent| agent.settings.mesh).max().unwrap_or(0),
-            id_table,
-            agents,
-            planner,
-            ..crowd
-        })
+        Ok(())
     }
 }

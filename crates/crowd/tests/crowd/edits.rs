@@ -1,10 +1,10 @@
 //! A mesh that changes under the crowd.
 
-use crowd::EventKind::{Arrived, OffMesh, Unreachable};
+use crowd::EventKind::{Arrived, Displaced, OffMesh, Unreachable};
 use crowd::{AgentSettings, State, Target};
 use detour::{AreaFilter, Override, TileKey};
 
-use crate::scene::{STEP, Scene, at, floor, rooms};
+use crate::scene::{STEP, Scene, at, floor, floor_where, rooms, slabs};
 
 fn door(z: f32, flags: u32) -> Override {
     Override::new([28.5, -1.0, z + 0.5], [31.5, 1.0, z + 1.5]).with_flags(flags)
@@ -115,4 +115,60 @@ fn agents_carry_on_over_a_mesh_that_replaces_theirs() {
     scene.crowd.mesh_replaced();
     scene.step_by(STEP);
     assert!(scene.trail(id, 16.0).iter().any(|point| point.z >= 24.0));
+}
+
+#[test]
+fn a_breach_that_leaves_a_much_shorter_way_is_taken() {
+    let mut scene = Scene::on(floor_where(60, 100, |x, z| {
+        (!(28..32).contains(&x) || [26, 96].contains(&z)).then_some(0)
+    }));
+    let lock = scene.mesh.add_override(door(26.0, 0)).unwrap();
+    // Its path to the far door passes two tiles from the breach.
+    let id = scene.send(at(2.0, 5.0), at(58.0, 5.0));
+    scene.run(1.0);
+    scene.mesh.remove_override(lock).unwrap();
+    assert!(scene.trail(id, 21.0).iter().all(|point| point.z < 30.0));
+}
+
+#[test]
+fn those_who_are_shut_out_together_share_one_search_after_an_edit() {
+    let mut scene = Scene::on(rooms(&[4]));
+    let lock = scene.mesh.add_override(door(4.0, 0)).unwrap();
+    for index in 0..20 {
+        scene.send(
+            at(12.0 + 1.5 * (index / 5) as f32, 1.0 + 1.5 * (index % 5) as f32),
+            at(45.0, 5.0),
+        );
+    }
+    scene.run(20.0);
+    let searches = scene.crowd.paths_found();
+    scene.mesh.remove_tile(TileKey::new(5, 2, 0)).unwrap();
+    scene.run(2.0);
+    assert_eq!(scene.crowd.paths_found(), searches + 1);
+    scene.mesh.remove_override(lock).unwrap();
+    scene.arrive_within(25.0);
+}
+
+#[test]
+fn an_agent_on_closed_ground_leaves_it_on_its_own_storey_and_its_own_side_of_a_wall() {
+    // The ground that is closed, the rest of its room, a room beyond a thin wall, and the floor above.
+    let mut scene = Scene::on(slabs(&[
+        [24.0, 30.0, 0.0, 10.0, 0.0, 0.0],
+        [0.0, 24.0, 0.0, 10.0, 0.0, 0.0],
+        [30.2, 40.0, 0.0, 10.0, 0.0, 0.0],
+        [0.0, 40.0, 0.0, 10.0, 3.0, 3.0],
+    ]));
+    let id = scene.add(at(29.4, 5.0), AgentSettings::default());
+    let mut shut_in = scene.clone();
+    let close = |from| Override::new([from, -1.0, 1.0], [29.0, 1.0, 9.0]).with_flags(0);
+    scene.mesh.add_override(close(25.0)).unwrap();
+    scene.step_by(STEP);
+    assert_eq!((scene.position(id), scene.events_of(id)), (at(24.0, 5.0), vec![Displaced]));
+
+    let lock = shut_in.mesh.add_override(close(1.0)).unwrap();
+    shut_in.run(2.0);
+    assert_eq!((shut_in.position(id), shut_in.events_of(id)), (at(29.4, 5.0), vec![OffMesh]));
+    shut_in.mesh.remove_override(lock).unwrap();
+    shut_in.step_by(STEP);
+    assert_eq!((shut_in.position(id), shut_in.agent(id).state()), (at(29.4, 5.0), State::Idle));
 }

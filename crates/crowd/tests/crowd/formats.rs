@@ -1,6 +1,6 @@
 //! Stored crowds. The files in `kept` were written by the release that brought their version: never rewrite them.
 
-use crowd::{AgentId, Crowd, FilterId, SavedCrowd, State};
+use crowd::{AgentId, AgentSettings, Control, Crowd, CrowdSettings, FilterId, SavedCrowd, State};
 use serde_json::{Value, json};
 
 use crate::saving::linked_rooms;
@@ -9,6 +9,7 @@ use crate::scene::{Scene, at};
 /// Four agents on [`linked_rooms`]: on the link, following, walking under a filter, and waiting for a search.
 const VERSION_1: &str = include_str!("kept/version-1.json");
 const VERSION_1_BINCODE: &[u8] = include_bytes!("kept/version-1.bincode");
+/// Agents on a link, in its queue, following, at a narrow stretch and in a group, with an order just given.
 const VERSION_2: &str = include_str!("kept/version-2.json");
 const VERSION_2_BINCODE: &[u8] = include_bytes!("kept/version-2.bincode");
 
@@ -39,6 +40,24 @@ fn a_later_version_is_refused_before_the_rest_is_read() {
     for error in [json.unwrap_err().to_string(), binary.unwrap_err().to_string()] {
         assert!(error.contains("is of version 9"), "{error}");
     }
+}
+
+#[test]
+fn settings_stored_by_the_first_release_load_and_later_fields_survive() {
+    let kept = include_bytes!("kept/settings-1.bincode");
+    let mut settings =
+        AgentSettings::default().with_speed(5.0).with_control(Control::Physics).with_user_id(77);
+    settings.mesh = 2;
+    assert_eq!(bincode::serialize(&(settings, CrowdSettings::default())).unwrap(), kept);
+    assert_eq!(bincode::deserialize::<AgentSettings>(kept).unwrap(), settings);
+
+    settings.leeway = 4.0;
+    assert_eq!(
+        bincode::deserialize::<AgentSettings>(&bincode::serialize(&settings).unwrap()).unwrap(),
+        settings
+    );
+    let text = r#"{"speed": 5, "control": "Physics", "user_id": 77, "mesh": 2, "leeway": 4}"#;
+    assert_eq!(serde_json::from_str::<AgentSettings>(text).unwrap(), settings);
 }
 
 #[test]
@@ -83,9 +102,21 @@ fn leaves(value: &Value, pointer: String, found: &mut Vec<String>) {
 
 #[test]
 fn any_one_value_of_a_save_can_be_damaged_without_harm() {
-    let (sound, mesh): (Value, _) = (serde_json::from_str(VERSION_1).unwrap(), linked_rooms());
+    [VERSION_1, VERSION_2].into_iter().for_each(damage_each_value);
+}
+
+fn damage_each_value(save: &str) {
+    let (sound, mesh): (Value, _) = (serde_json::from_str(save).unwrap(), linked_rooms());
     let mut pointers = Vec::new();
     leaves(&sound, String::new(), &mut pointers);
+    // A checksum guards a tile's bytes, and long lists are all alike.
+    pointers.retain(|pointer| {
+        !pointer.contains("/bytes/")
+            && !pointer
+                .split('/')
+                .skip(3)
+                .any(|part| part.parse().is_ok_and(|index: u32| index > 4))
+    });
     let (mut refused, mut accepted) = (0, 0);
     for pointer in pointers {
         for value in [
@@ -112,7 +143,9 @@ fn any_one_value_of_a_save_can_be_damaged_without_harm() {
                     crowd.agents().all(|agent| (agent.point() + agent.velocity()).is_finite()),
                     "{pointer}"
                 ),
-                Err(error) => assert!(matches!(error, crowd::Error::MissingMesh(3)), "{error}"),
+                Err(error) => {
+                    assert!(["missing_mesh", "missing_filter"].contains(&error.code()), "{error}")
+                }
             }
         }
     }
@@ -122,15 +155,19 @@ fn any_one_value_of_a_save_can_be_damaged_without_harm() {
 #[test]
 fn a_save_at_odds_with_itself_is_refused_with_the_reason() {
     for (pointer, value, reason) in [
-        ("/agents/1/id/index", json!(0), "an agent follows itself"),
-        ("/agents/2/id/index", json!(0), "an agent's id is repeated or stale"),
-        ("/agents/0/point/0", json!(1e30), "an agent has a value out of range"),
-        ("/agents/0/settings/radius", json!(-1), "radius must be"),
-        ("/filters", json!([]), "FilterId(0) is not in the crowd"),
-        ("/queue/0", json!([{ "index": 3, "generation": 0 }]), "an agent waits for two paths"),
+        ("/3/agents/1/id/index", json!(0), "an agent follows itself"),
+        ("/3/agents/2/id/index", json!(0), "an agent's id is repeated or stale"),
+        ("/3/agents/0/point/0", json!(1e30), "an agent has a value out of range"),
+        ("/3/agents/0/settings/radius", json!(-1), "radius must be"),
+        ("/3/agents/0/footing", json!("Unbound"), "an agent's footing is at odds"),
+        ("/1/filters", json!([]), "FilterId(0) is not in the crowd"),
+        ("/6/paths", json!([]), "one entry for each agent"),
+        ("/8/planner/fresh", json!([]), "a path that was never asked for"),
+        ("/10/ground/0/tiles/0/bytes", json!([1, 2, 3, 4, 5]), "cannot be restored"),
+        ("/11", json!({ "generations": [] }), "a section is repeated"),
     ] {
-        let mut damaged: Value = serde_json::from_str(VERSION_1).unwrap();
-        *damaged.pointer_mut(pointer).unwrap() = value;
+        let mut damaged: Value = serde_json::from_str(VERSION_2).unwrap();
+        *damaged["sections"].pointer_mut(pointer).unwrap() = value;
         let error =
             Crowd::from_saved(serde_json::from_value(damaged).unwrap()).unwrap_err().to_string();
         assert!(error.contains(reason), "{pointer}: {error}");

@@ -160,17 +160,17 @@ fn costly_ground_is_walked_round_by_those_who_mind_it() {
 fn an_unreachable_target_is_reported_once_and_approached() {
     let mut scene = Scene::on(rooms(&[]));
     let walled_off = scene.send(at(5.0, 5.0), at(40.0, 5.0));
-    let nowhere = scene.send(at(5.0, 20.0), at(500.0, 5.0));
+    let nowhere = scene.send(at(5.0, 20.0), at(500.0, 25.0));
     scene.run(12.0);
     assert!(scene.position(walled_off).distance(at(28.0, 5.0)) < 0.2);
-    assert_eq!(scene.position(nowhere), at(5.0, 20.0));
+    assert!(scene.position(nowhere).distance(at(28.0, 25.0)) < 0.2);
     for id in [walled_off, nowhere] {
         assert_eq!(
             (scene.agent(id).state(), scene.events_of(id)),
             (State::Unreachable, vec![EventKind::Unreachable])
         );
     }
-    scene.crowd.go_to(nowhere, at(10.0, 20.0)).unwrap();
+    scene.crowd.go_to(nowhere, at(23.0, 20.0)).unwrap();
     scene.run_until(4.0, |scene| scene.agent(nowhere).state() == State::Arrived);
 }
 

@@ -7,6 +7,8 @@ mod formats;
 mod goals;
 mod links;
 mod meetings;
+mod orders;
 mod planning;
 mod saving;
 mod scene;
+mod stretches;

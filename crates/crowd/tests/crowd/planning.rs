@@ -64,3 +64,24 @@ fn an_agent_keeps_to_its_old_path_until_the_new_one_is_ready() {
     assert!(scene.position(id).distance(at(57.0, 3.0)) <= 0.1);
     assert_eq!(scene.events.len(), 1);
 }
+
+#[test]
+fn an_army_with_one_goal_shares_its_searches_and_does_not_hold_up_a_later_order() {
+    let mut scene = Scene { crowd: with_budget(2000, 1), ..Scene::on(rooms(&[26])) };
+    let mut small = AgentSettings::default().with_size(0.1, 2.0);
+    small.avoids = 0;
+    for index in 0..400 {
+        scene.send_with(
+            at(2.1 + 0.19 * (index / 20) as f32, 2.1 + 0.19 * (index % 20) as f32),
+            at(57.0, 3.0),
+            small,
+        );
+    }
+    scene.step_by(STEP);
+    let scout = scene.send(at(3.0, 20.0), at(20.0, 20.0));
+    scene.run(3.0 * STEP);
+    assert_eq!(scene.agent(scout).state(), State::Walking);
+    assert!(scene.crowd.paths_found() < 300);
+    // A search of its own would take each of them over 200 steps, and so all of them 40 frames.
+    scene.run_until(20.0 * STEP, |scene| scene.crowd.paths_found() > 400);
+}

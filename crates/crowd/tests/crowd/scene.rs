@@ -150,9 +150,13 @@ impl Scene {
             let kept_its_ground = polygon_before
                 .and_then(|id| self.mesh.polygon(id))
                 .is_some_and(|polygon| polygon.is_open());
+            let has_landed =
+                self.crowd.events().iter().any(|event| {
+                    (event.agent, event.kind) == (agent.id(), EventKind::LinkFinished)
+                });
             let stride = before.xz().distance(agent.point().xz());
             assert!(
-                !kept_its_ground || stride <= agent.settings().speed * seconds + 1e-3,
+                !kept_its_ground || has_landed || stride <= agent.settings().speed * seconds + 1e-3,
                 "too fast: {agent:?}"
             );
         }

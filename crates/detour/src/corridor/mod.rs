@@ -1,6 +1,7 @@
 //! A path that is being walked. Its polygons are kept in a queue with the way out of each, so
 //! moving either end touches only that end, and finding corners does not touch the mesh.
 
+mod bends;
 #[cfg(feature = "serde")]
 mod saved;
 mod shortcut;
@@ -17,7 +18,8 @@ use crate::{Error, Filter, NavMesh, Path, PathLink, Polygon, PolygonId, Position
 ///
 /// Each frame, steer towards the first of [`corners`](Self::corners) and report the move with
 /// [`move_to`](Self::move_to). Being pushed aside needs no new search. A corridor borrows nothing,
-/// and once warm it allocates nothing.
+/// and once warm it allocates nothing. It keeps the path's bends at changes of cost, so the walker
+/// stays on a cheap road.
 ///
 /// ```
 /// # let mut builder = detour::MeshBuilder::new(Default::default());
@@ -85,6 +87,24 @@ impl Corridor {
         Ok(())
     }
 
+    /// Puts the walker at a place in one of the corridor's polygons, and drops those before it. Many
+    /// walkers with one goal can so share one path. Only the bends at which this walker's costs
+    /// change are kept. Returns `false`, with nothing changed, if the polygon is not in the corridor.
+    pub fn skip_to(
+        &mut self,
+        mesh: &NavMesh,
+        position: Position,
+        filter: &(impl Filter + ?Sized),
+    ) -> bool {
+        let Some(passed) = self.polygons().position(|id| id == position.polygon) else {
+            return false;
+        };
+        self.steps.drain(..passed);
+        self.position = position;
+        self.adapt_bends(mesh, filter);
+        true
+    }
+
     /// Makes room for this many more polygons, so that straying into them allocates nothing.
     pub fn reserve(&mut self, additional: usize) {
         self.steps.reserve(additional);
@@ -110,6 +130,15 @@ impl Corridor {
     /// How many polygons it has: at least one.
     pub fn polygon_count(&self) -> usize {
         self.steps.len() + 1
+    }
+
+    /// The portals up to the next link or the goal, each as its right end and then its left.
+    #[inline]
+    pub fn portals(&self) -> impl Iterator<Item = [Vec3; 2]> + Clone {
+        self.steps.iter().map_while(|step| match step.way {
+            Way::Portal(ends, _) => Some(ends),
+            Way::Link(..) => None,
+        })
     }
 
     /// The links ahead, in order.
@@ -144,13 +173,16 @@ impl Corridor {
         point: impl Into<Vec3>,
         filter: &(impl Filter + ?Sized),
     ) -> Result<Position, Error> {
-        let mut last = self.position.polygon;
+        let (mut last, mut has_strayed) = (self.position.polygon, false);
         self.position = mesh.trace_move(self.position, point, filter, |polygon| {
             if polygon.id() != last {
-                self.enter(polygon, last);
+                has_strayed = self.enter(mesh, polygon, last, filter);
                 last = polygon.id();
             }
         })?;
+        if has_strayed {
+            self.lead_back(mesh, filter);
+        }
         self.pass_portals_at_position(mesh, filter);
         Ok(self.position)
     }
@@ -159,22 +191,32 @@ impl Corridor {
     /// corridor that goes right round the corner would call it back for ever.
     #[inline]
     fn pass_portals_at_position(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) {
-        while let Some(&Step { way: Way::Portal(ends), .. }) = self.steps.front()
+        while let Some(&Step { way: Way::Portal(ends, bend), .. }) = self.steps.front()
             && stands_in(self.position.point, ends)
             && let Some(next) = mesh.polygon(step::polygon_at(&self.steps, 1, self.goal))
             && next.passes(filter)
+            && (bend.is_none() || !self.leaves_too_early(mesh, 1, filter))
         {
             self.position = next.closest_point(self.position);
             self.steps.pop_front();
         }
     }
 
-    fn enter(&mut self, polygon: Polygon<'_>, from: PolygonId) {
+    /// Returns whether the walker has left the corridor.
+    fn enter(
+        &mut self,
+        mesh: &NavMesh,
+        polygon: Polygon<'_>,
+        from: PolygonId,
+        filter: &(impl Filter + ?Sized),
+    ) -> bool {
         let ahead = self.polygons().position(|id| id == polygon.id());
-        match ahead {
+        let passed = ahead.filter(|&passed| !self.leaves_too_early(mesh, passed, filter));
+        match passed {
             Some(passed) => drop(self.steps.drain(..passed)),
             None => self.steps.push_front(Step::towards(polygon, from)),
         }
+        passed.is_none()
     }
 
     /// Moves the goal in the same way, to follow something that walks.
@@ -250,7 +292,7 @@ impl Corridor {
         };
         let Step { polygon, way } = self.steps[last];
         self.goal = mesh.require(polygon)?.closest_point(match way {
-            Way::Portal([right, left]) => right.midpoint(left),
+            Way::Portal([right, left], _) => right.midpoint(left),
             Way::Link(_, [entry, _]) => entry,
         });
         self.steps.truncate(last);
@@ -274,8 +316,9 @@ impl Corridor {
             && match self.link_at(index) {
                 Some(link) => link.is_valid(mesh) && step.link_cost(mesh, filter).is_some(),
                 None => {
-                    mesh.polygon(step.polygon).and_then(|from| Step::through_portal(from, next))
-                        == Some(step)
+                    let portal = mesh.polygon(step.polygon).and_then(|from| from.portal_to(next));
+                    portal
+                        .is_some_and(|it| step.way == Way::Portal([it.start, it.end], step.bend()))
                 }
             }
     }

@@ -36,7 +36,7 @@ impl Corridor {
         })?;
 
         let on_foot = self.steps.iter().take(LOOK_AHEAD + 4 * new.len());
-        let reach = on_foot.take_while(|step| matches!(step.way, Way::Portal(_))).count() + 1;
+        let reach = on_foot.take_while(|step| matches!(step.way, Way::Portal(..))).count() + 1;
         let on_ray = || new.iter().map(|step| step.polygon).chain(last.map(Polygon::id));
         let shared = (0..reach).rev().find_map(|index| {
             let polygon = step::polygon_at(&self.steps, index, self.goal);
@@ -79,13 +79,18 @@ impl Corridor {
         Ok(is_other_way && self.adopt(&mut query.shortcuts, mesh, anchor, filter))
     }
 
-    /// The first corner at or after a step, or else the last.
+    /// The first corner at or after a step, or else the last. A bend will not do, since another way
+    /// to it would not keep it.
     fn corner_beyond(&self, step: usize) -> Waypoint {
+        let is_bend = |corner: &Waypoint| {
+            let before = corner.step.checked_sub(1);
+            before.is_some_and(|before| self.steps[before].bend() == Some(corner.position.point))
+        };
         let mut last = None;
         let found = self
             .corners()
             .inspect(|&corner| last = Some(corner))
-            .find(|corner| corner.step >= step);
+            .find(|corner| corner.step >= step && !is_bend(corner));
         found.or(last).unwrap_or_else(|| self.next_corner())
     }
 
@@ -112,9 +117,8 @@ impl Corridor {
 
     /// Adds a step at the front, unless the step after it comes straight back.
     fn prepend(&mut self, step: Step) {
-        let is_portal = |step: &Step| matches!(step.way, Way::Portal(_));
         let returns = step::polygon_at(&self.steps, 1, self.goal) == step.polygon;
-        if returns && is_portal(&step) && self.steps.front().is_some_and(is_portal) {
+        if returns && step.is_plain() && self.steps.front().is_some_and(Step::is_plain) {
             self.steps.pop_front();
         } else {
             self.steps.push_front(step);

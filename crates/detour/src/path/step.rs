@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::funnel::{next_corner, through_portal};
+use super::funnel::{next_corner, slack, through_portal};
 use crate::{
     Error, Filter, LinkId, NavMesh, Path, Polygon, PolygonId, Position, Waypoint, WaypointKind,
     plan,
@@ -18,8 +18,8 @@ pub(crate) struct Step {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Way {
-    /// Its right end, then its left.
-    Portal([Vec3; 2]),
+    /// Its right end, then its left; and the point where the way bends on it, if the cost changes.
+    Portal([Vec3; 2], Option<Vec3>),
     /// Where it is entered, then left.
     Link(LinkId, [Vec3; 2]),
 }
@@ -35,21 +35,34 @@ pub(crate) struct Shortcuts {
 impl Step {
     pub(crate) fn through_portal(from: Polygon<'_>, to: PolygonId) -> Option<Self> {
         let portal = from.portal_to(to)?;
-        Some(Self { polygon: from.id(), way: Way::Portal([portal.start, portal.end]) })
+        Some(Self { polygon: from.id(), way: Way::Portal([portal.start, portal.end], None) })
     }
 
     /// The step to a neighbour. In a faulty mesh with no portal that way, it is not valid.
     pub(crate) fn towards(from: Polygon<'_>, to: PolygonId) -> Self {
         Self::through_portal(from, to).unwrap_or_else(|| Self {
             polygon: from.id(),
-            way: Way::Portal([from.centre().point; 2]),
+            way: Way::Portal([from.centre().point; 2], None),
         })
+    }
+
+    #[inline]
+    pub(crate) fn bend(&self) -> Option<Vec3> {
+        match self.way {
+            Way::Portal(_, bend) => bend,
+            Way::Link(..) => None,
+        }
+    }
+
+    /// Whether it leaves by a portal, at any point of it.
+    pub(crate) fn is_plain(&self) -> bool {
+        matches!(self.way, Way::Portal(_, None))
     }
 
     /// What the way out costs in itself, if it may be taken.
     pub(crate) fn link_cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Option<f32> {
         match self.way {
-            Way::Portal(_) => Some(0.0),
+            Way::Portal(..) => Some(0.0),
             Way::Link(link, [entry, exit]) => {
                 filter.link_cost(mesh.link(link)?, entry.distance(exit))
             }
@@ -57,33 +70,53 @@ impl Step {
     }
 }
 
-/// Adds a step for each polygon of a path but the last. A path may cross a portal and come straight
-/// back, to use cheaper ground beside it; a string cannot, so such steps are left out.
+/// Adds a step for each polygon of a path but the last. The path's turns that a taut string would
+/// not make become bends. A step straight back undoes the one before, unless either has a bend.
 pub(crate) fn of_path(
     mesh: &NavMesh,
     path: &Path,
     steps: &mut VecDeque<Step>,
 ) -> Result<(), Error> {
     let mut links = path.links().iter().peekable();
+    let mut turns = path.waypoints().skip(1).zip(path.points().windows(3)).peekable();
     for (index, pair) in path.polygons().windows(2).enumerate() {
         let from = mesh.require(pair[0])?;
-        let step = match links.next_if(|link| link.step == index) {
+        let mut step = match links.next_if(|link| link.step == index) {
             Some(link) => Step {
                 polygon: pair[0],
                 way: Way::Link(link.link, [link.entry.point, link.exit.point]),
             },
             None => Step::through_portal(from, pair[1]).ok_or(Error::StalePolygon(pair[1]))?,
         };
-        let is_portal = |step: &Step| matches!(step.way, Way::Portal(_));
-        match steps
-            .back()
-            .filter(|last| last.polygon == pair[1] && is_portal(last) && is_portal(&step))
-        {
-            Some(_) => _ = steps.pop_back(),
-            None => steps.push_back(step),
+        while let Some((turn, points)) = turns.next_if(|(turn, _)| turn.step <= index + 1) {
+            if let Way::Portal(ends, bend) = &mut step.way
+                && matches!(turn.kind, WaypointKind::Corner | WaypointKind::Crossing)
+                && !is_taut(points, *ends)
+            {
+                *bend = Some(turn.position.point);
+            }
+        }
+        match steps.back() {
+            Some(last) if last.polygon == pair[1] && last.is_plain() && step.is_plain() => {
+                _ = steps.pop_back()
+            }
+            _ => steps.push_back(step),
         }
     }
     Ok(())
+}
+
+/// Whether the middle one of three points is an end of a portal, and the line turns round it.
+fn is_taut(points: &[Vec3], [right, left]: [Vec3; 2]) -> bool {
+    let (corner, turn) = (points[1], plan::side(points[0], points[1], points[2]));
+    is_same_point(corner, right) && turn <= 0.0 || is_same_point(corner, left) && turn >= 0.0
+}
+
+/// Seen from above, give or take rounding.
+#[inline]
+pub(crate) fn is_same_point(a: Vec3, b: Vec3) -> bool {
+    let slack = 4.0 * slack(a, 1.0);
+    plan::distance_squared(a, b) <= slack * slack
 }
 
 #[inline]
@@ -101,18 +134,25 @@ pub(crate) fn corner_after(
 ) -> Waypoint {
     let portals = || {
         steps.range(first..).map_while(|step| match step.way {
-            Way::Portal(ends) => Some(ends),
-            Way::Link(..) => None,
+            Way::Portal(ends, None) => Some(ends),
+            _ => None,
         })
     };
-    // The funnel usually closes within a few portals. Only if it gets to a link is the leg's end
-    // not the goal, so the far end of a long corridor is not looked at.
+    // The funnel usually closes within a few portals. Only if it gets to a link or a bend is the
+    // leg's end not the goal, so the far end of a long corridor is not looked at.
     let mut seen = 0;
     let mut turn = next_corner(apex, portals().inspect(|_| seen += 1), goal.point);
     let (mut point, mut kind, mut step) = (goal.point, WaypointKind::End, steps.len());
-    if let Some(&Step { way: Way::Link(link, [entry, _]), .. }) = steps.get(first + seen) {
-        turn = next_corner(apex, portals(), entry);
-        (point, kind, step) = (entry, WaypointKind::LinkEntry(link), first + seen);
+    match steps.get(first + seen).map(|step| &step.way) {
+        Some(&Way::Link(link, [entry, _])) => {
+            turn = next_corner(apex, portals(), entry);
+            (point, kind, step) = (entry, WaypointKind::LinkEntry(link), first + seen);
+        }
+        Some(&Way::Portal(_, Some(bend))) => {
+            turn = next_corner(apex, portals(), bend).filter(|turn| !is_same_point(turn.1, bend));
+            (point, kind, step) = (bend, WaypointKind::Corner, first + seen + 1);
+        }
+        _ => {}
     }
     if let Some((index, corner)) = turn {
         (point, kind, step) = (corner, WaypointKind::Corner, first + index + 1);
@@ -148,7 +188,7 @@ pub(crate) fn cost(
         let (apex, corner) = (point, corner_after(steps, index, point, goal));
         for index in index..=corner.step {
             let next = match steps.get(index).filter(|_| index < corner.step) {
-                Some(&Step { way: Way::Portal(ends), .. }) => {
+                Some(&Step { way: Way::Portal(ends, _), .. }) => {
                     through_portal(apex, corner.position.point, ends)
                 }
                 _ => corner.position.point,

@@ -181,6 +181,6 @@ fn a_corridor_is_saved_and_restored() {
     let text = serde_json::to_string(&corridor).unwrap();
     assert_eq!(serde_json::from_str::<Corridor>(&text).unwrap(), corridor);
     assert!(
-        serde_json::from_str::<Corridor>(&text.replace("\"version\":1", "\"version\":2")).is_err()
+        serde_json::from_str::<Corridor>(&text.replace("\"version\":1", "\"version\":3")).is_err()
     );
 }

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use crowd::{AgentSettings, Crowd, State};
 use detour::NavMesh;
 use rayon::ThreadPool;
@@ -19,11 +19,14 @@ pub(crate) use trace::read_trails;
 use crate::output::{self, Output, counted};
 use crate::{STEP_SECONDS, arguments, files};
 
-const COLUMNS: [&str; 8] = ["x", "y", "z", "target_x", "target_y", "target_z", "radius", "speed"];
+/// The last may be left out.
+const COLUMNS: [&str; 9] =
+    ["x", "y", "z", "target_x", "target_y", "target_z", "radius", "speed", "acceleration"];
 
 const EXAMPLES: &str = "\
-The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed. Agents are 2 units tall,
-or as tall as the mesh was baked for if that is less, and accelerate at 8 units a second squared.
+The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed, and may have a column
+acceleration. Agents are 2 metres tall, or as tall as the mesh was baked for if that is less. A metre
+is the power of ten that makes the mesh's agent nearest to 2 metres tall, and at least 1 unit.
 
 Examples:
   navmesh crowd level.nav agents.csv --steps 900 --trace trace.csv
@@ -41,6 +44,9 @@ pub(crate) struct Arguments {
     /// How many steps of 1/30 s to run
     #[arg(long, value_name = "N", default_value_t = 900)]
     steps: u32,
+    /// The acceleration of agents whose row gives none, in units a second squared [default: 8 metres]
+    #[arg(long, value_name = "A")]
+    acceleration: Option<f32>,
     /// Write every agent's position after every step, as step,agent,x,y,z
     #[arg(long, value_name = "OUT.csv")]
     trace: Option<PathBuf>,
@@ -51,7 +57,8 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let mesh = files::load_mesh(&arguments.mesh)?;
-    let mut crowd = read_agents(&arguments.agents, &mesh)?;
+    let mut crowd =
+        read_agents(&arguments.agents, &mesh, usual_agent(&mesh, arguments.acceleration)?)?;
     let pool = arguments::thread_pool(arguments.threads)?;
     let Some(path) = &arguments.trace else {
         return output.print(&walk(&mut crowd, &mesh, &pool, arguments.steps, None)?);
@@ -66,12 +73,29 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     summary.map_or(Ok(()), |summary| output.print(&summary))
 }
 
-fn read_agents(path: &Path, mesh: &NavMesh) -> Result<Crowd> {
-    let (mut crowd, baked) = (Crowd::default(), mesh.settings());
-    let mut first_oversized = None;
-    table::read(path, COLUMNS, |line, [x, y, z, target_x, target_y, target_z, radius, speed]| {
-        let height = if baked.agent_height > 0.0 { baked.agent_height.min(2.0) } else { 2.0 };
-        let mut settings = AgentSettings::default().with_size(radius, height).with_speed(speed);
+/// The library's default agent, in the mesh's units.
+fn usual_agent(mesh: &NavMesh, acceleration: Option<f32>) -> Result<AgentSettings> {
+    let (mut agent, baked) = (AgentSettings::default(), mesh.settings().agent_height);
+    let metre = [1000.0, 100.0, 10.0]
+        .into_iter()
+        .find(|metre| 3.0 * baked > agent.height * metre)
+        .unwrap_or(1.0);
+    agent.height = (agent.height * metre).min(if baked > 0.0 { baked } else { f32::MAX });
+    agent.acceleration = acceleration.unwrap_or(agent.acceleration * metre);
+    (agent.arrival_distance, agent.leeway) = (agent.arrival_distance * metre, agent.leeway * metre);
+    ensure!(
+        (1e-4..=1e6).contains(&agent.acceleration),
+        "--acceleration must be from 0.0001 to 1,000,000"
+    );
+    Ok(agent)
+}
+
+fn read_agents(path: &Path, mesh: &NavMesh, usual: AgentSettings) -> Result<Crowd> {
+    let (mut crowd, mut first_oversized) = (Crowd::default(), None);
+    table::read(path, COLUMNS, &[usual.acceleration], |line, row| {
+        let [x, y, z, target_x, target_y, target_z, radius, speed, acceleration] = row;
+        let mut settings = usual.with_size(radius, usual.height).with_speed(speed);
+        settings.acceleration = acceleration;
         let id = match crowd.add(mesh, [x, y, z], settings) {
             Err(error @ crowd::Error::TooLarge { .. }) => {
                 first_oversized.get_or_insert((line, error));

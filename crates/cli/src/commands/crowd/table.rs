@@ -2,24 +2,28 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 /// The header may follow a title of up to this many rows.
 const TITLE_ROWS: usize = 20;
 
-/// Calls `take` with each row's line number and its values, in the order of `names`.
+/// Calls `take` with each row's line number and its values, in the order of `names`. The last columns
+/// may be absent or empty, if they have `defaults`.
 pub(super) fn read<const N: usize>(
     path: &Path,
     names: [&str; N],
+    defaults: &[f32],
     take: impl FnMut(u64, [f32; N]) -> Result<()>,
 ) -> Result<()> {
-    parse(&crate::files::read_text(path)?, names, take).with_context(|| path.display().to_string())
+    parse(&crate::files::read_text(path)?, names, defaults, take)
+        .with_context(|| path.display().to_string())
 }
 
 fn parse<const N: usize>(
     text: &str,
     names: [&str; N],
+    defaults: &[f32],
     mut take: impl FnMut(u64, [f32; N]) -> Result<()>,
 ) -> Result<()> {
     for separator in *b",;\t" {
@@ -30,13 +34,13 @@ fn parse<const N: usize>(
             .by_ref()
             .take(TITLE_ROWS + 1)
             .flatten()
-            .find_map(|row| Some((columns(&row, names)?, row.len())));
+            .find_map(|row| Some((columns(&row, names, N - defaults.len())?, row.len())));
         let Some((columns, width)) = header else { continue };
         for row in rows {
             let row = row?;
             let line = line_of(&row, text);
             if row.iter().any(|field| !field.is_empty()) {
-                let values = numbers(&row, (names, columns), width, separator);
+                let values = numbers(&row, (names, columns, defaults), width, separator);
                 values
                     .and_then(|values| take(line, values))
                     .with_context(|| format!("line {line}"))?;
@@ -44,7 +48,10 @@ fn parse<const N: usize>(
         }
         return Ok(());
     }
-    bail!("there is no header with each of the columns {} once", names.join(","))
+    bail!(
+        "there is no header with each of the columns {} once",
+        names[..N - defaults.len()].join(",")
+    )
 }
 
 /// The reader's own count is that of the end of the row before, and so misses blank lines.
@@ -56,19 +63,26 @@ fn line_of(row: &StringRecord, text: &str) -> u64 {
 }
 
 /// Where each name is, if this row is the header.
-fn columns<const N: usize>(row: &StringRecord, names: [&str; N]) -> Option<[usize; N]> {
-    let mut columns = [0; N];
+fn columns<const N: usize>(
+    row: &StringRecord,
+    names: [&str; N],
+    required: usize,
+) -> Option<[Option<usize>; N]> {
+    let mut columns = [None; N];
     for (column, name) in columns.iter_mut().zip(names) {
         let mut found = (0..row.len())
             .filter(|&at| row[at].replace([' ', '-'], "_").eq_ignore_ascii_case(name));
-        *column = found.next().filter(|_| found.next().is_none())?;
+        *column = found.next();
+        if found.next().is_some() {
+            return None;
+        }
     }
-    Some(columns)
+    columns[..required].iter().all(Option::is_some).then_some(columns)
 }
 
 fn numbers<const N: usize>(
     row: &StringRecord,
-    (names, columns): ([&str; N], [usize; N]),
+    (names, columns, defaults): ([&str; N], [Option<usize>; N], &[f32]),
     width: usize,
     separator: u8,
 ) -> Result<[f32; N]> {
@@ -79,11 +93,14 @@ fn numbers<const N: usize>(
         );
     }
     let mut values = [0.0; N];
-    for ((value, name), column) in values.iter_mut().zip(names).zip(columns) {
-        let field = row
-            .get(column)
-            .filter(|field| !field.is_empty())
-            .with_context(|| format!("{name} is missing"))?;
+    let required = N - defaults.len();
+    values[required..].copy_from_slice(defaults);
+    for (index, ((value, name), column)) in values.iter_mut().zip(names).zip(columns).enumerate() {
+        let Some(field) = column.and_then(|at| row.get(at)).filter(|field| !field.is_empty())
+        else {
+            ensure!(index >= required, "{name} is missing");
+            continue;
+        };
         // Spreadsheets separate by semicolons where the comma is the decimal mark.
         let number =
             if separator == b';' { field.replace(',', ".").parse() } else { field.parse() };
@@ -107,7 +124,7 @@ mod tests {
             rows.push((line, values));
             Ok(())
         };
-        parse(text, ["x", "target_x"], take).map_err(|error| format!("{error:#}"))?;
+        parse(text, ["x", "target_x"], &[], take).map_err(|error| format!("{error:#}"))?;
         Ok(rows)
     }
 

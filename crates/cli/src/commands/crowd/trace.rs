@@ -25,7 +25,7 @@ pub(super) fn write_step(out: &mut dyn Write, step: u32, crowd: &Crowd) -> io::R
 /// Reads a trace for drawing, as far as a step.
 pub(crate) fn read_trails(path: &Path, last_step: Option<u32>) -> Result<Trails> {
     let mut trails = Trails::default();
-    table::read(path, COLUMNS, |_, [step, agent, x, y, z]| {
+    table::read(path, COLUMNS, &[], |_, [step, agent, x, y, z]| {
         ensure!(
             agent >= 0.0 && agent.fract() == 0.0,
             "agent is {agent}, and must be a whole number from 0"

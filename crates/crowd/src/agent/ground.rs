@@ -1,0 +1,42 @@
+//! The mesh and the filter that an agent walks by.
+
+use detour::{NavMesh, Position, Query, Vec3};
+
+use crate::AgentSettings;
+use crate::filter::{AgentFilter, StoredFilter};
+
+/// The meshes and filters of a step.
+#[derive(Clone, Copy)]
+pub(crate) struct StepInputs<'a> {
+    pub meshes: &'a [&'a NavMesh],
+    pub filters: &'a [StoredFilter],
+}
+
+impl<'a> StepInputs<'a> {
+    /// A step is refused while a filter is missing, so the mesh's own never stands in for one.
+    #[inline]
+    pub(crate) fn of(self, settings: &AgentSettings) -> (&'a NavMesh, AgentFilter<'a>) {
+        let mesh = self.meshes[usize::from(settings.mesh)];
+        let own = settings.filter.and_then(|id| self.filters[id.0 as usize].get());
+        (mesh, own.unwrap_or(AgentFilter::Area(mesh.filter())))
+    }
+
+    #[inline]
+    pub(crate) fn ground(self, settings: &AgentSettings, query: &'a mut Query) -> Ground<'a> {
+        let (mesh, filter) = self.of(settings);
+        Ground { mesh, filter, query }
+    }
+}
+
+/// One agent's mesh and filter, with working memory for queries.
+pub(crate) struct Ground<'a> {
+    pub mesh: &'a NavMesh,
+    pub filter: AgentFilter<'a>,
+    pub query: &'a mut Query,
+}
+
+impl Ground<'_> {
+    pub(crate) fn nearest(&self, point: Vec3) -> Option<Position> {
+        self.mesh.nearest_within(point, self.mesh.snap_reach(), &self.filter)
+    }
+}

@@ -1,0 +1,33 @@
+//! Keeps an agent on a link from running into those on the ground before they can make way.
+
+use glam::Vec3Swizzles;
+
+use super::body::Role;
+use super::velocity::Neighbourhood;
+use crate::agent::Agent;
+
+/// It comes this close, as a part of both radii, which is close enough to push.
+const PRESSING: f32 = 0.9;
+/// It keeps this part of its speed whatever is in the way, so that it always lands.
+const LEAST_SPEED: f32 = 0.05;
+
+impl Agent {
+    /// Lowers the limit of its crossing for this slice, if it is on a link.
+    pub(super) fn slow_for_landing(&mut self, around: Neighbourhood<'_>, index: usize) {
+        let Some(crossing) = &mut self.crossing else { return };
+        let (own, stride) = (&around.bodies[index], crossing.speed * around.seconds);
+        let way = (crossing.way.exit - crossing.way.entry).normalize_or_zero().xz();
+        let mut room = f32::MAX;
+        around.grid.near(own.position, own.radius + stride.min(own.range), |found| {
+            for other in found.iter().map(|&other| &around.bodies[other as usize]) {
+                let (direction, distance) = own.bearing(other);
+                let closing = direction.dot(way);
+                if other.role != Role::Fixed && closing > 0.0 && own.avoids_body(other) {
+                    room = room.min((distance - PRESSING * (own.radius + other.radius)) / closing);
+                }
+            }
+            true
+        });
+        crossing.limit = crossing.limit.min(crossing.progress + room.max(LEAST_SPEED * stride));
+    }
+}

@@ -1,0 +1,25 @@
+//! Stage 4: keeps agents apart, and has them take turns where there is no room to pass.
+//!
+//! Plan vectors are (x, z). With Y up, `perp` turns one to the right.
+
+mod body;
+mod contact;
+mod grid;
+mod groups;
+mod landing;
+mod lane;
+mod link_queues;
+mod merge;
+mod obstacles;
+mod right_of_way;
+mod sidestep;
+mod stretches;
+mod velocity;
+
+pub(crate) use body::Body;
+pub(crate) use contact::Contacts;
+pub(crate) use grid::Grid;
+pub(crate) use groups::Groups;
+pub(crate) use link_queues::{LinkQueues, LinkRules};
+pub(crate) use stretches::{Claim, Stretches};
+pub(crate) use velocity::Neighbourhood;

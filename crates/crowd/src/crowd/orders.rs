@@ -1,0 +1,111 @@
+//! What the game can tell an agent to do.
+
+use detour::{NavMesh, Vec3};
+
+use crate::error::{Error, Result, checked, require};
+use crate::{Agent, AgentId, Control, Crowd, Target};
+
+impl Crowd {
+    /// Sends an agent to the ground nearest to a point. It keeps to its old path until the new one is ready.
+    ///
+    /// If there is no way there, or no ground, it goes as near as it can. Unless another order comes first, an event
+    /// gives the outcome.
+    ///
+    /// Calling this at every step is cheap: the same point changes nothing and has one outcome, and a point that has
+    /// moved a little only bends the end of the path.
+    ///
+    /// # Errors
+    /// If the agent is not in the crowd, or the point is not finite.
+    #[doc(alias = "requestMoveTarget")]
+    pub fn go_to(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result {
+        self.order(id, Some(Target::Point(checked(point, "a target")?)))
+    }
+
+    /// Has an agent walk up to another, such as the player's body, and keep up with it.
+    ///
+    /// # Errors
+    /// If either is not in the crowd, or they are the same.
+    pub fn follow(&mut self, id: AgentId, leader: AgentId) -> Result {
+        require(id != leader, "the leader", "another agent")?;
+        self.place(leader)?;
+        self.order(id, Some(Target::Agent(leader)))?;
+        self.has_followers = true;
+        Ok(())
+    }
+
+    /// Has an agent walk at a velocity, as far as its speed, walls and other agents allow. The Y part is ignored.
+    ///
+    /// # Errors
+    /// If the agent is not in the crowd, or the velocity is not finite.
+    #[doc(alias = "requestMoveVelocity")]
+    pub fn move_at(&mut self, id: AgentId, velocity: impl Into<Vec3>) -> Result {
+        self.order(id, Some(Target::Velocity(checked(velocity, "a velocity")?)))
+    }
+
+    /// Takes away an agent's target. It slows to a stop, and still makes way for others.
+    ///
+    /// # Errors
+    /// If it is not in the crowd.
+    #[doc(alias = "resetMoveTarget")]
+    pub fn stop(&mut self, id: AgentId) -> Result {
+        self.order(id, None)
+    }
+
+    /// Freezes an agent, or lets it go on. A paused agent keeps its target, cannot be pushed, and is walked round.
+    ///
+    /// # Errors
+    /// If it is not in the crowd.
+    pub fn set_paused(&mut self, id: AgentId, paused: bool) -> Result {
+        self.agent_mut(id)?.paused = paused;
+        Ok(())
+    }
+
+    /// Puts an agent at rest on the ground nearest to a point. It keeps its target, and plans again.
+    ///
+    /// # Errors
+    /// If it is not in the crowd, or there is no ground near the point.
+    #[doc(alias = "warp")]
+    pub fn teleport(&mut self, mesh: &NavMesh, id: AgentId, point: impl Into<Vec3>) -> Result {
+        let (point, ground) =
+            self.place_for(mesh, point.into(), &self.agents[self.place(id)?].settings)?;
+        self.agent_mut(id)?.teleport(point, ground);
+        Ok(())
+    }
+
+    /// Says where the game has moved an agent that is under [`Control::Physics`] or [`Control::Game`], or that it is
+    /// carrying across a link.
+    ///
+    /// # Errors
+    /// If the agent is not in the crowd or is moved by it, or the point is not finite.
+    pub fn set_point(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result {
+        let agent = self.agent_mut(id)?;
+        if agent.settings.control == Control::Crowd && !agent.is_carried() {
+            return Err(Error::MovedByCrowd(id));
+        }
+        agent.point = checked(point, "an agent's position")?;
+        Ok(())
+    }
+
+    /// Ends a crossing: the agent is put at the link's far end, and walks on.
+    ///
+    /// # Errors
+    /// If it is not in the crowd, or not on a link.
+    pub fn finish_link(&mut self, id: AgentId) -> Result {
+        let agent = self.agent_mut(id)?;
+        agent.crossing.ok_or(Error::NotOnLink(id))?;
+        agent.land(None);
+        Ok(())
+    }
+
+    fn order(&mut self, id: AgentId, target: Option<Target>) -> Result {
+        let place = self.place(id)?;
+        self.agents[place].set_target(target, self.steps);
+        self.planner.queue.push(&mut self.agents[place]);
+        Ok(())
+    }
+
+    fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent> {
+        let place = self.place(id)?;
+        Ok(&mut self.agents[place])
+    }
+}

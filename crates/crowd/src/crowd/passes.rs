@@ -1,0 +1,249 @@
+//! The passes over all agents that make up one slice of time, and the memory that carries results
+//! from one to the next. None of it means anything between steps.
+
+use glam::Vec2;
+
+use crate::agent::{Agent, SearchState, StepInputs};
+use crate::avoiding::{
+    Body, Contacts, Grid, Groups, LinkQueues, LinkRules, Neighbourhood, Stretches,
+};
+use crate::ids::IdTable;
+use crate::planning::{Changes, Planner, SeenMesh};
+use crate::threads::{self, CHUNK, Queries};
+
+/// Turns at narrow stretches, and the sizes of groups, are worked out once in this many slices.
+const TURN_PERIOD: u32 = 4;
+/// How many bodies a push passes through in one slice.
+const RELAXATIONS: usize = 4;
+
+/// A slice of time.
+#[derive(Clone, Copy)]
+pub(crate) struct Slice {
+    pub seconds: f32,
+    pub tick: u32,
+    /// In a step's first slice, the time over which the game made its moves.
+    pub since_report: Option<f32>,
+}
+
+/// What belongs to [`CHUNK`] agents in a row. Most agents are in no list.
+#[derive(Debug)]
+struct Chunk {
+    /// The index of the first.
+    start: usize,
+    /// By index, in order.
+    contacts: Vec<(usize, Contacts)>,
+    /// Those with an event or a request for a path.
+    raised: Vec<usize>,
+    /// Those at a link, at a narrow stretch or in a group, whom one thread must weigh together.
+    coordinated: Vec<usize>,
+}
+
+impl Chunk {
+    #[inline]
+    fn note_raised(&mut self, index: usize, agent: &Agent) {
+        if !agent.machine.events().is_empty()
+            || matches!(agent.machine.search(), SearchState::Wanted(_))
+        {
+            self.raised.push(index);
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Passes {
+    queries: Queries,
+    chunks: Vec<Chunk>,
+    grid: Grid,
+    bodies: Vec<Body>,
+    velocities: Vec<Vec2>,
+    relaxed: Vec<Vec2>,
+    changes: Changes,
+    link_queues: LinkQueues,
+    groups: Groups,
+    /// For sorting agents: each one's cell, id and place.
+    pub order: Vec<([i32; 2], u32, usize)>,
+}
+
+impl Clone for Passes {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Passes {
+    pub(crate) fn prepare(&mut self, count: usize) {
+        self.queries.prepare();
+        self.bodies.resize(count, Body::default());
+        self.velocities.resize(count, Vec2::ZERO);
+        self.relaxed.resize(count, Vec2::ZERO);
+        self.order.resize(count, Default::default());
+        self.chunks.truncate(count.div_ceil(CHUNK));
+        for start in (self.chunks.len() * CHUNK..count).step_by(CHUNK) {
+            self.chunks.push(Chunk {
+                start,
+                contacts: Vec::with_capacity(CHUNK),
+                raised: Vec::with_capacity(CHUNK),
+                coordinated: Vec::with_capacity(CHUNK),
+            });
+        }
+    }
+
+    /// Hands over the indices of the agents that have had something to say since the last call.
+    pub(crate) fn raised(&mut self) -> impl Iterator<Item = usize> {
+        self.chunks.iter_mut().flat_map(|chunk| chunk.raised.drain(..))
+    }
+
+    /// Tells the agents on one of the meshes how it differs from `seen`.
+    pub(crate) fn notice_edits(
+        &mut self,
+        inputs: StepInputs<'_>,
+        agents: &mut [Agent],
+        mesh: usize,
+        seen: Option<&SeenMesh>,
+    ) {
+        self.changes.find(inputs.meshes[mesh], seen);
+        if self.changes.is_empty() {
+            return;
+        }
+        threads::for_chunks(
+            &mut self.chunks,
+            (agents, &mut self.velocities),
+            |chunk, agents, _| {
+                let query = &mut *self.queries.own();
+                for (index, agent) in (chunk.start..).zip(agents) {
+                    if usize::from(agent.settings.mesh) == mesh {
+                        agent.notice_edits(
+                            &mut inputs.ground(&agent.settings, query),
+                            &self.changes,
+                            seen,
+                        );
+                        chunk.note_raised(index, agent);
+                    }
+                }
+            },
+        );
+    }
+
+    pub(crate) fn notice_filter(&mut self, inputs: StepInputs<'_>, agent: &mut Agent) {
+        agent.notice_filter(&inputs.ground(&agent.settings, &mut self.queries.own()));
+    }
+
+    /// Has each agent see to its path and decide what it wants, and shows it to the others.
+    pub(crate) fn follow(
+        &mut self,
+        inputs: StepInputs<'_>,
+        agents: &mut [Agent],
+        planner: &Planner,
+        slice: Slice,
+    ) {
+        let is_turn_due = slice.tick.is_multiple_of(TURN_PERIOD);
+        threads::for_chunks(
+            &mut self.chunks,
+            (agents, &mut self.bodies),
+            |chunk, agents, bodies| {
+                let query = &mut *self.queries.own();
+                chunk.coordinated.clear();
+                for ((index, agent), body) in (chunk.start..).zip(agents).zip(bodies) {
+                    let ground = &mut inputs.ground(&agent.settings, query);
+                    if let Some(elapsed) = slice.since_report {
+                        agent.take_in_report(ground, elapsed);
+                    }
+                    agent.maintain_path(ground, planner, slice.seconds);
+                    agent.follow(ground, slice.seconds, slice.tick);
+                    agent.watch_for_narrows(ground, slice.seconds);
+                    *body = agent.body();
+                    if agent.concerns_links()
+                        || is_turn_due && (agent.concerns_stretches() || agent.goal.group.is_some())
+                    {
+                        chunk.coordinated.push(index);
+                    }
+                }
+            },
+        );
+        self.grid.rebuild(&self.bodies);
+    }
+
+    /// Decides who goes and who waits, from the next slice on.
+    pub(crate) fn take_turns(
+        &mut self,
+        (inputs, ids): (StepInputs<'_>, &IdTable),
+        agents: &mut [Agent],
+        (stretches, rules): (&mut Stretches, &LinkRules),
+        slice: Slice,
+    ) {
+        let places = self.chunks.iter().flat_map(|chunk| chunk.coordinated.iter().copied());
+        if slice.tick.is_multiple_of(TURN_PERIOD) {
+            let seconds = TURN_PERIOD as f32 * slice.seconds;
+            let around = Neighbourhood { grid: &self.grid, bodies: &self.bodies, seconds };
+            stretches.update((inputs, ids), agents, around, places.clone());
+            self.groups.measure(agents, places.clone());
+        }
+        self.link_queues.update((inputs, rules), agents, places, slice.seconds);
+    }
+
+    /// Has each agent choose a velocity, and then lets pushes spread among those that touch.
+    pub(crate) fn avoid(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
+        let around = Neighbourhood { grid: &self.grid, bodies: &self.bodies, seconds };
+        threads::for_chunks(
+            &mut self.chunks,
+            (agents, &mut self.velocities),
+            |chunk, agents, velocities| {
+                let (query, mut contacts) = (&mut *self.queries.own(), Contacts::default());
+                chunk.contacts.clear();
+                for ((index, agent), velocity) in (chunk.start..).zip(agents).zip(velocities) {
+                    *velocity = agent.steer(
+                        &mut inputs.ground(&agent.settings, query),
+                        around,
+                        index,
+                        &mut contacts,
+                    );
+                    if !contacts.is_empty() {
+                        chunk.contacts.push((index, contacts));
+                    }
+                }
+            },
+        );
+        self.relax();
+    }
+
+    fn relax(&mut self) {
+        // The bodies are not needed: they only stand in for a second slice.
+        for _ in 0..RELAXATIONS {
+            threads::for_chunks(
+                &mut self.chunks,
+                (&mut self.relaxed, &mut self.bodies),
+                |chunk, relaxed, _| {
+                    relaxed.copy_from_slice(&self.velocities[chunk.start..][..relaxed.len()]);
+                    for (index, contacts) in &chunk.contacts {
+                        relaxed[index - chunk.start] =
+                            contacts.relax(self.velocities[*index], &self.velocities);
+                    }
+                },
+            );
+            std::mem::swap(&mut self.velocities, &mut self.relaxed);
+        }
+    }
+
+    pub(crate) fn walk(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
+        threads::for_chunks(
+            &mut self.chunks,
+            (agents, &mut self.velocities),
+            |chunk, agents, velocities| {
+                let (query, none) = (&mut *self.queries.own(), Contacts::default());
+                let mut next = 0;
+                for ((index, agent), velocity) in (chunk.start..).zip(agents).zip(velocities) {
+                    let listed = chunk.contacts.get(next).filter(|(owner, _)| *owner == index);
+                    next += usize::from(listed.is_some());
+                    let contacts = listed.map_or(&none, |(_, contacts)| contacts);
+                    agent.walk(
+                        &mut inputs.ground(&agent.settings, query),
+                        *velocity,
+                        contacts,
+                        seconds,
+                    );
+                    chunk.note_raised(index, agent);
+                }
+            },
+        );
+    }
+}

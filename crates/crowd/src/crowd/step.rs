@@ -1,0 +1,167 @@
+//! One step: its stages in order, for each slice of time.
+
+use detour::NavMesh;
+
+use super::passes::Slice;
+use crate::agent::StepInputs;
+use crate::error::{Error, Result, require};
+use crate::planning::SeenMesh;
+use crate::threads::{self, CHUNK};
+use crate::{Crowd, Event, FilterId, Target};
+
+/// A step is cut into equal slices of at most this many seconds.
+const LONGEST_SLICE: f32 = 0.0501;
+/// A step shorter than this moves nobody: velocities are divided by it.
+const SHORTEST_STEP: f32 = 1e-6;
+/// Agents are sorted by place once in this many slices.
+const SORTING_PERIOD: u32 = 256;
+
+impl Crowd {
+    /// The most seconds that one step simulates. The rest of a longer step is dropped.
+    pub const LONGEST_STEP: f32 = 10.0;
+
+    /// Plans paths within the budget, and moves the crowd on by `seconds`.
+    ///
+    /// `mesh` is the one of the last step, or an edited version of it.
+    ///
+    /// # Errors
+    /// If `seconds` is negative or not finite, an agent walks on a second mesh, or a custom filter has not been set
+    /// since a restore.
+    #[doc(alias = "update")]
+    pub fn step(&mut self, mesh: &NavMesh, seconds: f32) -> Result {
+        self.step_on(&[mesh], seconds)
+    }
+
+    /// As [`step`](Self::step), for agents on several meshes, such as one for each size of body. They all avoid each
+    /// other. [`AgentSettings::mesh`](crate::AgentSettings::mesh) is an index into `meshes`.
+    ///
+    /// # Errors
+    /// If `seconds` is negative or not finite, or an agent's mesh or a custom filter is missing.
+    pub fn step_on(&mut self, meshes: &[&NavMesh], seconds: f32) -> Result {
+        require(seconds.is_finite() && seconds >= 0.0, "a step's length", "finite, and 0 or more")?;
+        if usize::from(self.highest_mesh) >= meshes.len() {
+            self.highest_mesh =
+                self.agents.iter().map(|agent| agent.settings.mesh).max().unwrap_or(0);
+            if usize::from(self.highest_mesh) >= meshes.len() {
+                return Err(Error::MissingMesh(self.highest_mesh));
+            }
+        }
+        if let Some(missing) = self.filters.iter().position(|filter| filter.get().is_none()) {
+            return Err(Error::MissingFilter(FilterId(missing as u32)));
+        }
+        self.events.clear();
+        if seconds >= SHORTEST_STEP {
+            let mut filters = std::mem::take(&mut self.filters);
+            filters.iter_mut().for_each(|filter| filter.prepare(meshes.len()));
+            let inputs = StepInputs { meshes, filters: &filters };
+            threads::enter(self.len(), || self.advance(inputs, seconds.min(Self::LONGEST_STEP)));
+            self.filters = filters;
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, inputs: StepInputs<'_>, seconds: f32) {
+        self.passes.prepare(self.agents.len());
+        self.events.reserve(self.agents.len());
+        self.planner.prepare(&self.settings, self.agents.len());
+        self.steps = self.steps.wrapping_add(1);
+        self.notice_edits(inputs);
+        let slices = (seconds / LONGEST_SLICE).ceil();
+        for number in 0..slices as u32 {
+            if self.ticks.is_multiple_of(SORTING_PERIOD) {
+                self.sort_by_place();
+            }
+            self.ticks = self.ticks.wrapping_add(1);
+            let since_report = (number == 0).then_some(seconds);
+            let slice = Slice { seconds: seconds / slices, tick: self.ticks, since_report };
+            self.track_leaders();
+            let Self { passes, planner, agents, id_table, .. } = self;
+            if number == 0 {
+                planner.run(inputs, agents, id_table, (self.settings.planning_budget, seconds));
+            }
+            passes.follow(inputs, agents, planner, slice);
+            passes.take_turns(
+                (inputs, id_table),
+                agents,
+                (&mut self.stretches, &self.link_rules),
+                slice,
+            );
+            passes.avoid(inputs, agents, slice.seconds);
+            passes.walk(inputs, agents, slice.seconds);
+            self.gather();
+        }
+    }
+
+    /// Has the agents whom a change of mesh or filter concerns check their ground and their paths.
+    fn notice_edits(&mut self, inputs: StepInputs<'_>) {
+        let meshes = &inputs.meshes[..=usize::from(self.highest_mesh)];
+        self.seen.resize(self.seen.len().max(meshes.len()), None);
+        for (index, (mesh, seen)) in meshes.iter().zip(&mut self.seen).enumerate() {
+            if seen.as_ref().is_none_or(|seen| seen.is_replaced || seen.revision != mesh.revision())
+            {
+                self.passes.notice_edits(inputs, &mut self.agents, index, seen.as_ref());
+                self.planner.forget_progress();
+            } else if seen.as_ref().is_some_and(|seen| seen.aliases.is_none()) {
+                continue;
+            }
+            *seen = Some(SeenMesh::of(mesh));
+        }
+        self.gather();
+        for place in self.refiltered.drain(..).filter_map(|id| self.id_table.place(id)) {
+            self.passes.notice_filter(inputs, &mut self.agents[place]);
+            self.planner.queue.push(&mut self.agents[place]);
+        }
+    }
+
+    fn track_leaders(&mut self) {
+        if !std::mem::take(&mut self.has_followers) {
+            return;
+        }
+        for place in 0..self.agents.len() {
+            if let Some(Target::Agent(leader)) = self.agents[place].target {
+                let leader =
+                    self.agent(leader).map(|leader| (leader.point, leader.settings.radius));
+                self.agents[place].track(leader);
+                self.has_followers = true;
+            }
+        }
+    }
+
+    /// Stage 6: collects the agents' events, and their requests for paths.
+    fn gather(&mut self) {
+        for place in self.passes.raised() {
+            let agent = &mut self.agents[place];
+            let (id, events) = (agent.id, agent.machine.take_events());
+            self.events.extend(events.kinds().map(|kind| Event { agent: id, kind }));
+            self.planner.queue.push(agent);
+        }
+    }
+
+    /// Puts agents that stand near each other near each other in memory, where they share cached tiles and bodies.
+    fn sort_by_place(&mut self) {
+        if self.agents.len() <= CHUNK {
+            return;
+        }
+        let order = &mut self.passes.order;
+        let cell_size = 32.0 * self.agents[0].settings.radius;
+        for (place, agent) in self.agents.iter().enumerate() {
+            let cell =
+                [agent.point.z, agent.point.x].map(|coordinate| (coordinate / cell_size) as i32);
+            order[place] = (cell, agent.id.index, place);
+        }
+        order.sort_unstable();
+        for first in 0..order.len() {
+            // Walks one cycle of the permutation, marking each place as done.
+            let mut place = first;
+            loop {
+                let source = std::mem::replace(&mut order[place].2, place);
+                if source == first || source == place {
+                    break;
+                }
+                self.agents.swap(place, source);
+                place = source;
+            }
+            self.id_table.set_place(self.agents[first].id, first);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Stage 5: moves agents over the ground and across links.
+
+mod crossing;
+mod walk;

@@ -1,0 +1,79 @@
+//! Turns orders into goals, and tells a new order from one that the game merely repeats.
+
+use glam::Vec3;
+
+use crate::agent::{Agent, PathEnd, PathState, Target, Transition};
+
+/// An order that comes again within this many steps is the same order, and has one outcome.
+const REPEAT_STEPS: u32 = 3;
+/// A goal that moves by more than this many radii is a new one.
+const NEW_GOAL_RADII: f32 = 8.0;
+
+impl Agent {
+    /// Takes an order. `now` is the crowd's count of steps.
+    pub(crate) fn set_target(&mut self, target: Option<Target>, now: u32) {
+        let old = std::mem::replace(&mut self.target, target);
+        let since = now.wrapping_sub(std::mem::replace(&mut self.goal.ordered_at, now));
+        match (old, target) {
+            (Some(Target::Point(before)), Some(Target::Point(point))) => {
+                let is_running = since <= REPEAT_STEPS;
+                let shift = point.distance(self.goal.point);
+                let is_there = self.machine.path() == PathState::Resting(PathEnd::Goal)
+                    && shift <= self.settings.arrival_distance;
+                if before == point || is_there {
+                    if !is_running {
+                        self.machine.apply(Transition::OrderRepeated);
+                    }
+                } else if shift > NEW_GOAL_RADII * self.settings.radius
+                    || (!is_running && (self.machine.is_cut_off() || self.awaits_carrying()))
+                {
+                    self.begin_trip(point);
+                } else {
+                    self.move_goal(point);
+                }
+            }
+            _ if old == target => {}
+            (_, Some(Target::Point(point))) => self.begin_trip(point),
+            (_, Some(Target::Agent(_))) => self.begin_trip(self.goal.point),
+            (Some(Target::Velocity(_)), Some(Target::Velocity(_))) => {}
+            (_, Some(Target::Velocity(_))) => self.end_trip(Transition::OrderedToMove),
+            (_, None) => self.end_trip(Transition::Stopped),
+        }
+    }
+
+    /// Takes in the position and radius of the agent that it follows, or that it is gone.
+    pub(crate) fn track(&mut self, leader: Option<(Vec3, f32)>) {
+        let Some((point, radius)) = leader else {
+            self.target = None;
+            return self.end_trip(Transition::LeaderRemoved);
+        };
+        self.goal.standoff = 1.2 * (radius + self.settings.radius);
+        let tolerance = if self.machine.is_resting() { self.settings.radius } else { 0.0 };
+        if point.distance(self.goal.point) > tolerance {
+            self.move_goal(point);
+        }
+    }
+
+    fn begin_trip(&mut self, point: Vec3) {
+        self.leave_waiting_at_link();
+        (self.goal.point, self.goal.group, self.goal.standoff) = (point, None, 0.0);
+        self.machine.apply(Transition::OrderedToGo);
+    }
+
+    fn move_goal(&mut self, point: Vec3) {
+        (self.goal.point, self.goal.group) = (point, None);
+        self.machine.apply(Transition::GoalMoved);
+    }
+
+    fn end_trip(&mut self, transition: Transition) {
+        self.machine.apply(transition);
+        self.leave_waiting_at_link();
+        (self.stuck, self.goal.group) = (Default::default(), None);
+    }
+
+    fn leave_waiting_at_link(&mut self) {
+        if self.awaits_carrying() {
+            self.cancel_crossing();
+        }
+    }
+}

@@ -39,8 +39,9 @@ impl Ways {
         let (mut costs, mut parents) =
             (Matrix::infinite(count, shared), Matrix::infinite(count, shared));
         let (mut queue, mut is_queued) = (VecDeque::with_capacity(count), vec![false; count]);
+        is_queued[..shared].fill(true);
         for node in 0..shared {
-            (costs.row_mut(node)[node], is_queued[node]) = (0.0, true);
+            costs.row_mut(node)[node] = 0.0;
             queue.push_back(node as u16);
         }
         let mut own = Vec::new();

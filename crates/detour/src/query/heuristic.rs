@@ -68,6 +68,11 @@ impl Heuristic {
         }
     }
 
+    /// The same, trusted as much as the tables would be.
+    pub(super) fn weighted(self) -> Self {
+        Self { least_cost: clamp_cost(WEIGHT * self.least_cost), ..self }
+    }
+
     pub(super) fn has_shortcuts(&self) -> bool {
         self.shortcuts.is_some()
     }

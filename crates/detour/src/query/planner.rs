@@ -31,6 +31,8 @@ const NEAR: f32 = 12.0;
 const STEPS_FOR_NEAR_GOAL: usize = 64;
 /// On a mesh with fewer tiles the tables are shallow, and as quick as A* for a near goal.
 const MANY_TILES: usize = 64;
+/// A way that costs no more than this times the straight line is nearly straight.
+const NEARLY_STRAIGHT: f32 = 1.15;
 /// What asking the tables counts for, beside a step for each polygon of the answer.
 const STEPS_OF_TABLES: usize = 32;
 
@@ -192,7 +194,24 @@ impl Planner {
     }
 
     fn begin_search(&mut self, mesh: &NavMesh, task: &mut Task, filter: &dyn Filter) -> Stage {
-        self.ask_tables(mesh, task, filter).unwrap_or_else(|| self.begin_astar(mesh, task, filter))
+        self.ask_tables(mesh, task, filter).unwrap_or_else(|| {
+            let stage = self.begin_astar(mesh, task, filter);
+            self.prefer_straight_line(mesh, task, filter);
+            stage
+        })
+    }
+
+    /// Drops the guide if its way is nearly straight, since it makes each step three times as dear.
+    fn prefer_straight_line(&mut self, mesh: &NavMesh, task: &Task, filter: &dyn Filter) {
+        if let Some(guide) = self.guide.filter(|_| mesh.links.priced.is_empty())
+            && let Some((tables, _)) = guide.tables(mesh)
+        {
+            let (start, line) = (task.start, Heuristic::new(mesh, task.goal.point, filter));
+            let cost = self.potentials.at(tables, mesh.known(start.polygon), start.point);
+            if guide.scale * cost <= NEARLY_STRAIGHT * line.at(start.point) {
+                (self.guide, self.heuristic) = (None, line.weighted());
+            }
+        }
     }
 
     /// The next stage, unless A* is needed.

@@ -80,7 +80,9 @@ impl Removal {
             }
             Self::LowCeiling => "lower agent_height, or if the agent should fit, cell_height",
             Self::OutOfBounds => "widen bounds",
-            Self::Ledge => "raise max_climb or lower cell_size",
+            Self::Ledge => {
+                "raise max_climb or lower agent_radius, or with `fit = \"cells\"`, lower cell_size"
+            }
             Self::Obstacle => "move the obstacle in volumes",
             Self::NearWall => "lower agent_radius, or check the level's scale",
             Self::TooSmall => "lower min_region_area, or lower agent_radius to leave more of it",

@@ -10,7 +10,7 @@ use super::clearance::{Measurement, tightest};
 use super::crossing::{breaks_along, shortest_crossing};
 use super::{Barrier, BarrierKind, Connection, Explanation, why};
 use crate::bake::prune;
-use crate::{Error, Level, Result, Selector, Settings, VolumeEffect};
+use crate::{Error, Level, Removal, Result, Selector, Settings, VolumeEffect};
 
 /// Each trial's agent is smaller and nimbler by a factor, and may pass obstacles and marked parts.
 const TRIALS: [(f32, bool); 6] =
@@ -23,7 +23,7 @@ const MAX_MEASURED_BREAKS: usize = 32;
 /// Explains whether `to` can be reached from `from`, and if not, where the two come nearest to
 /// joining, what parts them there, and by how much.
 ///
-/// It bakes the whole level, and up to six times more if the points are apart.
+/// It bakes the whole level, and up to seven times more if the points are apart.
 ///
 /// ```
 /// use recast::{BarrierKind, Connection, Level, Settings};
@@ -59,6 +59,17 @@ pub fn why_between(
     let mesh = crate::bake(level, &unpruned)?;
     let [start, goal] = match locate_both(level, &unpruned, &mesh, points)? {
         Ok(ends) => ends,
+        // A closet is a small patch only because its door is shut, so the door is the answer.
+        Err(off_mesh @ Connection::OffMesh { explanation, .. })
+            if explanation.removal() == Some(Removal::TooSmall)
+                && settings.min_region_area != Some(0.0) =>
+        {
+            let with_patches = Settings { min_region_area: Some(0.0), ..unpruned };
+            return Ok(match why_between(level, &with_patches, points[0], points[1])? {
+                Connection::Joined => off_mesh,
+                parted => parted,
+            });
+        }
         Err(off_mesh) => return Ok(off_mesh),
     };
     if mesh.can_reach(start.polygon, goal.polygon) {

@@ -32,8 +32,11 @@ fn agents() -> impl Iterator<Item = Settings> {
 fn placements(seed: u64) -> impl Iterator<Item = Affine3A> {
     let (mut random, count) = (Random(seed), std::env::var("FIT_PLACEMENTS"));
     (0..count.map_or(4, |count| count.parse().unwrap())).map(move |index: u32| {
-        let angle =
-            if index % 2 == 0 { random.between(0.0, TAU) } else { random.pick(&[0.0, FRAC_PI_2]) };
+        let angle = if index.is_multiple_of(2) {
+            random.between(0.0, TAU)
+        } else {
+            random.pick(&[0.0, FRAC_PI_2])
+        };
         Affine3A::from_rotation_translation(
             Quat::from_rotation_y(angle),
             random.point([-30.0; 3], [30.0; 3]),

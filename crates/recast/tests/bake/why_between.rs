@@ -120,6 +120,20 @@ fn the_worst_of_several_breaks_is_given() {
 }
 
 #[test]
+fn a_closet_too_small_to_be_kept_is_explained_by_its_door() {
+    let closet = [([1.2, -0.3], [1.3, 0.9]), ([0.0, -0.4], [1.3, -0.3]), ([0.0, 0.9], [1.3, 1.0])]
+        .into_iter()
+        .fold(passage(0.1, 0.5), |soup, ([x0, z0], [x1, z1])| {
+            soup.cuboid([x0, 0.0, z0], [x1, 4.0, z1])
+        });
+    let (person, inside) = (person(Fit::Exact), [0.65, 0.0, 0.3]);
+    let at_point = recast::why(&closet.level(), &person, inside).unwrap();
+    assert_eq!(at_point.removal(), Some(Removal::TooSmall));
+    let found = barrier(&closet, &person, START, inside);
+    assert!(found.kind == BarrierKind::Width && (found.measured - 0.5).abs() < 0.01, "{found}");
+}
+
+#[test]
 fn a_way_that_only_the_cells_close_is_said_to_fit() {
     let (soup, goal) = (passage(0.15, 0.7), [5.0, 0.0, -2.0]);
     let found = barrier(&soup, &person(Fit::Cells), START, goal);

@@ -32,6 +32,7 @@ mod level;
 mod link;
 mod polygon;
 mod region;
+mod scan;
 mod settings;
 #[cfg(feature = "toml")]
 mod settings_file;

@@ -3,6 +3,8 @@
 //! Both follow the surface's own neighbours and never search a column, so a height cannot come
 //! from another storey.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, IVec2};
 
 use crate::voxel::{Direction, NO_SPAN, Surface};
@@ -128,6 +130,24 @@ impl SpanCursor {
     /// Follows the straight line to `target` as far as walls allow.
     #[inline]
     fn walk(&mut self, surface: &Surface, target: IVec2) {
+        let way = target - self.cell;
+        let along_x = if way.x > 0 { Direction::POSITIVE_X } else { Direction::NEGATIVE_X };
+        let along_z = if way.y > 0 { Direction::POSITIVE_Z } else { Direction::NEGATIVE_Z };
+        // No step leads away from `NO_SPAN`, so one look at the end finds any wall on the way.
+        let (whole, mut span, mut lead) = (way.abs(), self.span, 0);
+        for _ in 0..whole.x + whole.y {
+            let is_along_x = (lead > 0) | (whole.y == 0);
+            span = surface.neighbour(span, select_unpredictable(is_along_x, along_x, along_z));
+            lead += select_unpredictable(is_along_x, -whole.y, whole.x);
+        }
+        match span {
+            NO_SPAN => self.walk_past_walls(surface, target),
+            _ => *self = Self { span, cell: target },
+        }
+    }
+
+    #[inline(never)]
+    fn walk_past_walls(&mut self, surface: &Surface, target: IVec2) {
         let whole = (target - self.cell).abs();
         for _ in 0..whole.x + whole.y {
             let left = target - self.cell;

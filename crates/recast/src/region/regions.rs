@@ -6,6 +6,7 @@ use super::adjacencies::{Adjacencies, Adjacency};
 use super::groups::Groups;
 use super::watershed::{Watershed, join_false_peaks};
 use super::{RegionRun, monotone};
+use crate::scan::count_while;
 use crate::settings::Partition;
 use crate::voxel::{DistanceField, Run, Surface};
 
@@ -86,12 +87,14 @@ impl Regions {
     fn find_strips(&mut self, surface: &Surface) {
         self.strips.clear();
         for run in surface.own_runs() {
-            let mut start = run.first as usize;
-            for alike in surface.state[run.spans()].chunk_by(|a, b| a == b) {
+            let (mut start, end) = (run.spans().start, run.spans().end);
+            while start < end {
+                let (states, own) = (&surface.state[start..], surface.state[start]);
+                let length = count_while(states, states, end - start, |state, _| state == own);
                 if surface.is_open(start) {
-                    self.strips.push(run.part(start..start + alike.len()));
+                    self.strips.push(run.part(start..start + length));
                 }
-                start += alike.len();
+                start += length;
             }
         }
     }

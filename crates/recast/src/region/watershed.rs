@@ -9,6 +9,7 @@
 use super::adjacencies::Adjacency;
 use super::groups::Groups;
 use super::{NO_REGION, RegionRun};
+use crate::scan::count_while;
 use crate::voxel::{Direction, DistanceField, Run, Surface};
 
 /// Narrows count if they are more than this many half cells nearer a wall than both peaks.
@@ -78,11 +79,10 @@ impl Watershed {
     fn find_segments(&mut self, strip: &Run, distances: &[u16], of_span: &mut [u32]) {
         let (mut start, end) = (strip.spans().start, strip.spans().end);
         while start < end {
-            let rising =
-                distances[start..end].windows(2).take_while(|pair| pair[1] >= pair[0]).count();
-            let top = start + rising;
-            let falling =
-                distances[top..end].windows(2).take_while(|pair| pair[1] <= pair[0]).count();
+            let (rest, most) = (&distances[start..], end - start - 1);
+            let top = start + count_while(rest, &rest[1..], most, |before, after| after >= before);
+            let (rest, most) = (&distances[top..], end - top - 1);
+            let falling = count_while(rest, &rest[1..], most, |before, after| after <= before);
             let (spans, index) = (start..top + falling + 1, self.segments.len() as u32);
             of_span[spans.clone()].fill(index + 1);
             start = spans.end;

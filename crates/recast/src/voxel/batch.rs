@@ -96,9 +96,9 @@ impl CellRanges {
         &self,
         lanes: f32x16<S>,
         triangle: usize,
-        step: u16,
+        step: i32,
     ) -> (f32x16<S>, mask32x16<S>) {
-        let cells = lanes + (self.offset[triangle] + f32::from(step) * BLOCK_SIDE as f32);
+        let cells = lanes + (self.offset[triangle] + (step * BLOCK_SIDE as i32) as f32);
         (cells, cells.simd_ge(self.first[triangle]) & cells.simd_le(self.last[triangle]))
     }
 }
@@ -271,11 +271,11 @@ impl Batch {
             let row = self.row(
                 simd,
                 usize::from(job >> 2) % LANES,
-                u16::from(job >> 1 & 1),
+                i32::from(job >> 1 & 1),
                 is_steep,
                 target,
             );
-            let (x, touched) = self.touched(&row, u16::from(job & 1));
+            let (x, touched) = self.touched(&row, i32::from(job & 1));
             self.draw_block(&row, usize::from(job & 1), x, touched, target);
         }
     }
@@ -283,13 +283,15 @@ impl Batch {
     #[inline(always)]
     fn draw_large<S: Simd>(&self, simd: S, triangles: u64, is_steep: bool, target: &mut Target) {
         for triangle in set_bits(triangles) {
-            for step_z in 0..self.ranges[1].more_blocks[triangle] as u16 + 1 {
+            for step_z in 0..self.ranges[1].more_blocks[triangle] + 1 {
                 let row = self.row(simd, triangle, step_z, is_steep, target);
                 let mut entered = false;
-                for step_x in 0..self.ranges[0].more_blocks[triangle] as u16 + 1 {
+                for step_x in
+                    self.first_step(triangle, step_z)..self.ranges[0].more_blocks[triangle] + 1
+                {
                     let (x, touched) = self.touched(&row, step_x);
                     if touched[0].any_true() {
-                        self.draw_block(&row, step_x.into(), x, touched, target);
+                        self.draw_block(&row, step_x as usize, x, touched, target);
                         entered = true;
                     } else if entered {
                         break;
@@ -299,12 +301,24 @@ impl Batch {
         }
     }
 
+    /// How many blocks at the start of a row the triangle is sure to miss.
+    #[inline(always)]
+    fn first_step(&self, triangle: usize, step_z: i32) -> i32 {
+        let [along_x, along_z] = &self.ranges;
+        if along_x.more_blocks[triangle] < 3 {
+            return 0;
+        }
+        let z = along_z.offset[triangle] + (step_z * BLOCK_SIDE as i32) as f32;
+        let x = self.edges.first_touched(triangle, z) - 2.0;
+        ((x - along_x.offset[triangle]) as i32).max(0) / BLOCK_SIDE as i32
+    }
+
     #[inline(always)]
     fn row<S: Simd>(
         &self,
         simd: S,
         triangle: usize,
-        step: u16,
+        step: i32,
         is_steep: bool,
         target: &Target,
     ) -> Row<S> {
@@ -319,8 +333,8 @@ impl Batch {
         Row {
             triangle,
             is_steep,
-            first_block: (block_z + usize::from(step)) * target.blocks.across + block_x,
-            quarters: self.ranges[1].quarters[triangle].rotate_right(16 * u32::from(step)),
+            first_block: (block_z + step as usize) * target.blocks.across + block_x,
+            quarters: self.ranges[1].quarters[triangle].rotate_right(16 * step as u32),
             z,
             inside,
             heights,
@@ -329,7 +343,7 @@ impl Batch {
 
     /// Each lane's cell along x, and whether the triangle touches it and holds its centre.
     #[inline(always)]
-    fn touched<S: Simd>(&self, row: &Row<S>, step: u16) -> (f32x16<S>, [mask32x16<S>; 2]) {
+    fn touched<S: Simd>(&self, row: &Row<S>, step: i32) -> (f32x16<S>, [mask32x16<S>; 2]) {
         let (x, inside) =
             self.ranges[0].cells(f32x16::from_slice(row.z.simd, &LANE_X), row.triangle, step);
         let [touched, holds_centre] = self.edges.touches(row.triangle, x, row.z);

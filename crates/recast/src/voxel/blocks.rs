@@ -16,6 +16,8 @@ pub(super) const NOT_WALKABLE: i32 = i32::MIN;
 /// The most spans in one column.
 pub(super) const MAX_STOREYS: usize = 1000;
 
+/// Room for this many slabs or pages a block is reserved at once.
+pub(super) const USUAL_DEPTH: usize = 6;
 /// How many of a block's newest slabs are searched for room. Sorting merges what that misses.
 const SEARCHED: u32 = 8;
 /// A list is sorted and merged once it is this much longer than twice what that last left.
@@ -120,7 +122,10 @@ impl<S: Simd> Spans<S> {
             high: mask.select(self.high, other.high),
             walkable_top: mask.select(self.walkable_top, other.walkable_top),
             lowest_walkable: mask.select(self.lowest_walkable, other.lowest_walkable),
-            ground: mask.select(self.ground, other.ground),
+            // As floats, this becomes a masked store, which is very slow on AMD's processors.
+            ground: mask
+                .select(self.ground.bitcast::<i32x16<S>>(), other.ground.bitcast())
+                .bitcast(),
         }
     }
 
@@ -150,7 +155,7 @@ pub(super) struct Blocks {
     lists: Vec<SlabList>,
     /// The slab after each slab, or 0.
     next: Vec<u32>,
-    /// Slab 0 is never in a list.
+    /// Slab 0 is never in a list. Those past the end of `next` are left from earlier tiles.
     slabs: Vec<Slab>,
     /// Slabs that merging has emptied.
     free: Vec<usize>,
@@ -167,8 +172,6 @@ impl Blocks {
         self.lists.resize(self.across * self.across, SlabList::default());
         self.next.clear();
         self.next.push(0);
-        self.slabs.clear();
-        self.slabs.push(Slab::EMPTY);
         self.free.clear();
         self.overflowed = false;
     }
@@ -252,10 +255,12 @@ impl Blocks {
     #[inline(always)]
     fn extend(&mut self, block: usize, last: usize) -> usize {
         let added = self.free.pop().unwrap_or_else(|| {
-            self.slabs.push(Slab::EMPTY);
             self.next.push(0);
-            self.slabs.len() - 1
+            self.next.len() - 1
         });
+        if added >= self.slabs.len() {
+            self.grow();
+        }
         self.next[added] = 0;
         let list = &mut self.lists[block];
         list.length += 1;
@@ -268,6 +273,13 @@ impl Blocks {
             list.searched = self.next[list.searched as usize];
         }
         added
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        // Memory costs nothing until it is touched, and each move to a larger place touches all.
+        self.slabs.reserve((USUAL_DEPTH * self.lists.len()).saturating_sub(self.slabs.len()));
+        self.slabs.resize(self.next.len(), Slab::EMPTY);
     }
 
     /// Orders every column from the bottom up, and merges the spans that are too close.

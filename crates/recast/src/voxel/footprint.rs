@@ -9,6 +9,8 @@
 //! first cell, so two tiles that share a cell get the same bits for it. Cells are half open: a wall
 //! exactly between two belongs to the higher one.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, f32x16, i32x16, mask32x16, prelude::*};
 
 use super::blocks::LANES;
@@ -43,7 +45,7 @@ pub(super) struct Extent<S: Simd> {
     /// The first and last quarter of a cell, counted from the first cell.
     pub quarters: [i32x16<S>; 2],
     /// The corners, in cells from the first.
-    corners: [f32x16<S>; 3],
+    pub corners: [f32x16<S>; 3],
 }
 
 impl<S: Simd> Extent<S> {
@@ -76,7 +78,7 @@ fn in_cells<S: Simd>(snapped: i32x16<S>) -> f32x16<S> {
 }
 
 /// A value that changes evenly over the cells, counted from each triangle's first.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Linear {
     per_x: Lanes<f32>,
     per_z: Lanes<f32>,
@@ -85,14 +87,14 @@ pub(super) struct Linear {
 
 impl Linear {
     #[inline(always)]
-    fn set<S: Simd>(&mut self, per_x: f32x16<S>, per_z: f32x16<S>, at_first: f32x16<S>) {
+    pub(super) fn set<S: Simd>(&mut self, per_x: f32x16<S>, per_z: f32x16<S>, at_first: f32x16<S>) {
         per_x.store_slice(&mut self.per_x);
         per_z.store_slice(&mut self.per_z);
         at_first.store_slice(&mut self.at_first);
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, triangle: usize, x: f32x16<S>, z: f32x16<S>) -> f32x16<S> {
+    pub(super) fn at<S: Simd>(&self, triangle: usize, x: f32x16<S>, z: f32x16<S>) -> f32x16<S> {
         x * self.per_x[triangle] + (z * self.per_z[triangle] + self.at_first[triangle])
     }
 }
@@ -128,6 +130,20 @@ impl EdgeFunctions {
         }
     }
 
+    /// A cell along x before which a triangle touches nothing in the four rows from `z` on.
+    #[inline(always)]
+    pub(super) fn first_touched(&self, triangle: usize, z: f32) -> f32 {
+        let entry = |edge: &Linear| {
+            let (per_x, per_z) = (edge.per_x[triangle], edge.per_z[triangle]);
+            // Rounded as in `touches`, for the row that lies furthest inside.
+            let at_first = larger(z * per_z, (z + 3.0) * per_z) + edge.at_first[triangle];
+            let counts = (per_x > 0.0) & (self.least[triangle] < 0.0);
+            select_unpredictable(counts, -at_first / per_x, 0.0)
+        };
+        let [a, b, c] = &self.edges;
+        larger(larger(entry(a), entry(b)), entry(c))
+    }
+
     /// The cells that a triangle touches, and those whose centres it holds.
     #[inline(always)]
     pub(super) fn touches<S: Simd>(
@@ -147,6 +163,31 @@ impl EdgeFunctions {
     }
 }
 
+/// As `f32::max`, without its cost for values that are not numbers.
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Which triangles are gentle enough to walk on, which are not upright, and by how much those rise
+/// over a cell along x and z.
+#[inline(always)]
+pub(super) fn slopes<S: Simd>(
+    rules: &Rules,
+    [x, y, z]: [[f32x16<S>; 3]; 3],
+) -> (mask32x16<S>, mask32x16<S>, [f32x16<S>; 2]) {
+    let (u, v) = ([x[1] - x[0], y[1] - y[0], z[1] - z[0]], [x[2] - x[0], y[2] - y[0], z[2] - z[0]]);
+    let normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+    let upward = normal[1] * normal[1];
+    let length = normal[0] * normal[0] + upward + normal[2] * normal[2];
+    let has_plane = upward.simd_gt((length * 1e-9).max(1e-30));
+    let is_gentle = has_plane & normal[1].simd_gt(0.0) & upward.simd_ge(length * rules.flatness);
+
+    let zero = f32x16::splat(upward.simd, 0.0);
+    let run = has_plane.select((zero - rules.cell_size) / normal[1], zero);
+    (is_gentle, has_plane, [normal[0] * run, normal[2] * run])
+}
+
 /// The planes of the triangles.
 #[derive(Default)]
 pub(super) struct Planes {
@@ -162,27 +203,18 @@ impl Planes {
     pub(super) fn set<S: Simd>(
         &mut self,
         rules: &Rules,
-        [x, y, z]: [[f32x16<S>; 3]; 3],
+        corners: [[f32x16<S>; 3]; 3],
         extents: &[Extent<S>; 2],
     ) -> mask32x16<S> {
-        let (u, v) =
-            ([x[1] - x[0], y[1] - y[0], z[1] - z[0]], [x[2] - x[0], y[2] - y[0], z[2] - z[0]]);
-        let normal =
-            [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
-        let upward = normal[1] * normal[1];
-        let length = normal[0] * normal[0] + upward + normal[2] * normal[2];
-        let has_plane = upward.simd_gt((length * 1e-9).max(1e-30));
-
-        let zero = f32x16::splat(upward.simd, 0.0);
-        let run = has_plane.select((zero - rules.cell_size) / normal[1], zero);
-        let (per_x, per_z) = (normal[0] * run, normal[2] * run);
-        let at_first =
-            y[0] - (extents[0].corners[0] - 0.5) * per_x - (extents[1].corners[0] - 0.5) * per_z;
+        let (is_gentle, has_plane, [per_x, per_z]) = slopes(rules, corners);
+        let at_first = corners[1][0]
+            - (extents[0].corners[0] - 0.5) * per_x
+            - (extents[1].corners[0] - 0.5) * per_z;
         self.centre.set(per_x, per_z, at_first);
         has_plane
-            .select((per_x.abs() + per_z.abs()) * 0.5, zero + 1e30)
+            .select((per_x.abs() + per_z.abs()) * 0.5, f32x16::splat(per_x.simd, 1e30))
             .store_slice(&mut self.spread);
-        has_plane & normal[1].simd_gt(0.0) & upward.simd_ge(length * rules.flatness)
+        is_gentle
     }
 
     /// The height of a triangle's plane at each cell's centre, and its range over the cell.

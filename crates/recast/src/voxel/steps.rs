@@ -208,7 +208,7 @@ impl Floors {
         }
         for line in side.window..side.lines.end {
             let other = self.gaps(simd, &side.lines, line, side.shift);
-            if WINDOWED && !(walkable & other.floor.simd_lt(own.ceiling)).any_true() {
+            if !(walkable & other.floor.simd_lt(own.ceiling)).any_true() {
                 break;
             }
             scan.add(other, rules);

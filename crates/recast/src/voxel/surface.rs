@@ -11,6 +11,7 @@ use detour::Vec3;
 use super::exact::WallDistances;
 use super::steps::{STOREY_BITS, STOREY_MASK};
 use super::{Floors, Removal};
+use crate::scan::count_while;
 use crate::settings::{TileGrid, Volume};
 
 /// The number of the span that stands for "none". It is no part of the surface.
@@ -323,7 +324,7 @@ struct Row<'a> {
 impl<'a> Row<'a> {
     fn new(floors: &'a Floors, z: usize) -> Self {
         let lines = floors.lines(z);
-        let cells = (lines.start - 1) * floors.stride..lines.end * floors.stride;
+        let cells = (lines.start - 1) * floors.stride..(lines.end + 1) * floors.stride;
         Self {
             stride: floors.stride,
             width: floors.grid.width(),
@@ -349,25 +350,39 @@ impl<'a> Row<'a> {
         if (self.steps[cell] ^ along) & (STOREY_MASK << STOREY_BITS | STOREY_MASK) != 0 {
             return 1;
         }
-        let rest = cell + 1..storey * self.stride + self.width;
-        let floors = self.steps[rest.clone()].iter().zip(&self.state[rest]);
-        1 + floors.take_while(|&(&other, &state)| (other << 2 == steps) & (state >= 0)).count()
+        let is_alike = |other: i32, state: i32| (other << 2 == steps) & (state >= 0);
+        1 + count_while(
+            &self.steps[cell + 1..],
+            &self.state[cell + 1..],
+            self.width - x - 1,
+            is_alike,
+        )
     }
 
     /// The first column from `from` on at which a run starts on `storey`.
     #[inline]
-    fn next_start(&self, storey: usize, from: usize, numbered: &[u32]) -> Option<usize> {
-        let cells = storey * self.stride + from..storey * self.stride + self.width;
-        let candidates = (from..).zip(self.state[cells.clone()].iter().zip(&numbered[cells]));
-        candidates
-            .filter(|&(_, (&state, &span))| state >= 0 && span == NO_SPAN)
-            .map(|(x, _)| x)
-            .find(|&x| {
-                let before = (self.steps[storey * self.stride + x] & STOREY_MASK) as usize;
-                let cell = before * self.stride + x.saturating_sub(1);
-                before == 0
-                    || self.state[cell] < 0
-                    || (self.steps[cell] >> STOREY_BITS & STOREY_MASK) as usize != storey
-            })
+    fn next_start(&self, storey: usize, mut x: usize, numbered: &[u32]) -> Option<usize> {
+        let line = storey * self.stride;
+        let is_taken = |state: i32, span: u32| (state < 0) | (span != NO_SPAN);
+        loop {
+            x += count_while(
+                &self.state[line + x..],
+                &numbered[line + x..],
+                self.width - x,
+                is_taken,
+            );
+            if x == self.width {
+                return None;
+            }
+            let before = (self.steps[line + x] & STOREY_MASK) as usize;
+            let cell = before * self.stride + x.saturating_sub(1);
+            if before == 0
+                || self.state[cell] < 0
+                || (self.steps[cell] >> STOREY_BITS & STOREY_MASK) as usize != storey
+            {
+                return Some(x);
+            }
+            x += 1;
+        }
     }
 }

@@ -14,6 +14,7 @@ const FIRST: u16 = 0x1111;
 /// By [`Direction`], the lanes at which the lines enter a cell. They leave at the opposite's.
 const ENTRIES: [[usize; 4]; 4] = [[3, 7, 11, 15], [0, 1, 2, 3], [0, 4, 8, 12], [12, 13, 14, 15]];
 
+#[derive(Clone, Copy)]
 pub(super) struct Lines {
     direction: Direction,
     level: i32,
@@ -50,12 +51,12 @@ impl Lines {
             faces_wall: floors.faces_wall(place, direction),
         };
         if floors.is_doubtful(place) {
-            lines.start_from_subcells(cache, field);
+            lines = Self { direction, ..lines.started_from_subcells(cache, field) };
         }
         lines
     }
 
-    fn start_from_subcells(&mut self, cache: &mut SubcellCache, field: &Heightfield) {
+    fn started_from_subcells(mut self, cache: &mut SubcellCache, field: &Heightfield) -> Self {
         let own = cache.get(field, self.cell, self.level);
         let (exits, gaps) = (ENTRIES[self.direction.turned(2).index()], own.gaps);
         (self.heights, self.step, self.is_cracked) = (heights_at(own, exits), own.step, gaps != 0);
@@ -63,6 +64,7 @@ impl Lines {
             let bridge = cache.bridge(field, self.subcell(line, 3), self.level);
             self.heights[line] = bridge.unwrap_or(self.heights[line]);
         }
+        self
     }
 
     /// The subcell of the current cell that lies `depth` along a line.
@@ -136,7 +138,11 @@ impl Lines {
         let (exit, step) =
             (heights_at(subcells, ENTRIES[self.direction.turned(2).index()]), subcells.step);
         if edges != 0 && self.may_be_crack(cache, floors, field, [stops, gaps]) {
-            return self.cross_cell_with_cracks(cache, field);
+            // On a copy, so that the direction stays a constant here.
+            let mut lines = *self;
+            let masks = lines.cross_cell_with_cracks(cache, field);
+            (self.heights, self.step) = (lines.heights, lines.step);
+            return masks;
         }
         (self.heights, self.step) = (exit, step);
         [stops, edges]

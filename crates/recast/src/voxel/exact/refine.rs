@@ -36,37 +36,37 @@ impl Refiner {
         }
         self.dropped.iter().for_each(|&place| floors.drop_floor(place));
         for &place in &pending {
-            self.examine_side::<0>(floors, field, place);
-            self.examine_side::<1>(floors, field, place);
-            self.examine_side::<2>(floors, field, place);
-            self.examine_side::<3>(floors, field, place);
+            self.examine_side::<0, 2>(floors, field, place);
+            self.examine_side::<1, 3>(floors, field, place);
+            self.examine_side::<2, 0>(floors, field, place);
+            self.examine_side::<3, 1>(floors, field, place);
         }
         floors.pending = pending;
     }
 
     #[inline(always)]
-    fn examine_side<const SIDE: usize>(
+    fn examine_side<const SIDE: usize, const BACK: usize>(
         &mut self,
         floors: &mut Floors,
         field: &Heightfield,
         place: Place,
     ) {
-        let (direction, back) = (Direction::ALL[SIDE], Direction::ALL[SIDE].turned(2));
+        let (direction, back) = (Direction::ALL[SIDE], Direction::ALL[BACK]);
         match (floors.state[place.index] >= 0, floors.beside(place, direction)) {
-            (true, None) => self.find_boundary(floors, field, place, direction),
+            (true, None) => self.find_boundary::<SIDE>(floors, field, place),
             (true, Some(other)) => {
                 if floors.may_be_high_step(place, other)
                     && !self.can_step(floors, field, [place, other], direction)
                 {
                     floors.cut(place, direction);
                     floors.cut(other, back);
-                    self.find_boundary(floors, field, place, direction);
-                    self.find_boundary(floors, field, other, back);
+                    self.find_boundary::<SIDE>(floors, field, place);
+                    self.find_boundary::<BACK>(floors, field, other);
                 }
             }
             // A pending floor looks for itself.
             (false, Some(other)) if floors.ahead[other.index] & PENDING == 0 => {
-                self.find_boundary(floors, field, other, back);
+                self.find_boundary::<BACK>(floors, field, other);
             }
             (false, _) => {}
         }
@@ -115,23 +115,26 @@ impl Refiner {
         (here.heights - there.heights).abs().max_element() <= here.step.max(there.step)
     }
 
-    fn find_boundary(
+    /// There is a copy for each side, in which the turning of masks and lanes is constant.
+    fn find_boundary<const SIDE: usize>(
         &mut self,
         floors: &mut Floors,
         field: &Heightfield,
         place: Place,
-        direction: Direction,
     ) {
-        let lines = Lines::new(&mut self.cache, floors, field, place, direction);
+        let lines = Lines::new(&mut self.cache, floors, field, place, Direction::ALL[SIDE]);
         let boundary = lines.find_boundary(&mut self.cache, floors, field);
         floors.boundaries.extend(boundary.map(|boundary| (place, boundary)));
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is_at_edge(floors: &Floors, place: Place) -> bool {
-    let lacks = |side: usize| floors.beside(place, Direction::ALL[side]).is_none();
-    lacks(0) || lacks(1) || lacks(2) || lacks(3)
+    let [a, b, c, d] = Direction::ALL;
+    floors.beside(place, a).is_none()
+        || floors.beside(place, b).is_none()
+        || floors.beside(place, c).is_none()
+        || floors.beside(place, d).is_none()
 }
 
 /// Whether no two subcells side by side differ by more than `step`.

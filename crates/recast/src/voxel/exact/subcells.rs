@@ -55,8 +55,10 @@ pub(super) struct SubcellCache {
     drawn: Vec<Subcells>,
     /// Each column's latest drawing.
     latest: Vec<u32>,
+    /// Those from `factor_count` on are left from earlier tiles.
     factors: Vec<Factors>,
-    /// Each triangle's place in `factors`, once it has been needed.
+    factor_count: usize,
+    /// The place in `factors` of each batch of triangles, once it has been needed.
     factors_of: Vec<u32>,
 }
 
@@ -66,9 +68,13 @@ impl SubcellCache {
         self.drawn.push(Subcells::OUTSIDE);
         self.latest.clear();
         self.latest.resize(field.grid.width().pow(2), 0);
-        self.factors.clear();
+        self.factor_count = 0;
+        if self.factors.capacity() < field.triangles.batch_count() {
+            // Growing would copy the old ones.
+            self.factors = Vec::with_capacity(2 * field.triangles.batch_count());
+        }
         self.factors_of.clear();
-        self.factors_of.resize(field.triangles.count(), UNSET);
+        self.factors_of.resize(field.triangles.batch_count(), UNSET);
     }
 
     /// The subcells of `cell` near `level`, which counts cell heights.
@@ -94,14 +100,25 @@ impl SubcellCache {
         &self.drawn[added]
     }
 
+    /// The factors of the batch that holds `triangle`.
     #[inline(always)]
-    pub(super) fn factors(&mut self, field: &Heightfield, triangle: u32) -> &Factors {
-        let place = &mut self.factors_of[triangle as usize];
-        if *place == UNSET {
-            *place = self.factors.len() as u32;
-            self.factors.push(field.triangles.factors(triangle as usize, &field.grid.rules));
+    pub(super) fn factors(&mut self, field: &Heightfield, triangle: usize) -> &Factors {
+        if self.factors_of[triangle / LANES] == UNSET {
+            self.add_factors(field, triangle / LANES);
         }
-        &self.factors[*place as usize]
+        &self.factors[self.factors_of[triangle / LANES] as usize]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_factors(&mut self, field: &Heightfield, batch: usize) {
+        if self.factor_count == self.factors.len() {
+            self.factors.push(Factors::default());
+        }
+        let (factors, rules) = (&mut self.factors[self.factor_count], &field.grid.rules);
+        dispatch!(field.instructions, simd => field.triangles.set_factors(simd, batch, rules, factors));
+        self.factors_of[batch] = self.factor_count as u32;
+        self.factor_count += 1;
     }
 
     #[inline(never)]
@@ -136,9 +153,12 @@ impl SubcellCache {
         for page in field.triangles.pages(block) {
             let range = [lowest, highest + limits.headroom];
             for place in set_bits(page.select(simd, lane, open.to_bitmask() as u16, range)) {
-                let factors = self.factors(field, page.triangles[place]);
-                let cover = factors.cover(simd, world, [page.low[place], page.high[place]]);
-                layers.add(factors, cover, highest);
+                let triangle = page.triangles[place] as usize;
+                let factors = self.factors(field, triangle);
+                let cover =
+                    factors.cover(simd, triangle, world, [page.low[place], page.high[place]]);
+                let rise = factors.is_walkable(triangle).then_some(factors.rise[triangle % LANES]);
+                layers.add(cover, rise, highest);
             }
             open = layers.top.simd_le(highest) & layers.ceiling.simd_ge(lowest + limits.headroom);
         }
@@ -184,15 +204,17 @@ struct Layers<S: Simd> {
 }
 
 impl<S: Simd> Layers<S> {
+    /// Only a walkable triangle has a `rise`.
     #[inline(always)]
-    fn add(&mut self, triangle: &Factors, cover: Cover<S>, underfoot: f32) {
+    fn add(&mut self, cover: Cover<S>, rise: Option<f32>, underfoot: f32) {
         let Cover { touched, holds_centre, bottom, top } = cover;
-        let simd = top.simd;
         let is_underfoot = bottom.simd_le(underfoot);
-        let is_floor = touched & is_underfoot & mask32x16::splat(simd, triangle.is_walkable);
-        self.walkable = is_floor.select(self.walkable.max(top), self.walkable);
-        self.rise = is_floor.select(self.rise.max(triangle.rise), self.rise);
-        self.ground = (is_floor & holds_centre).select(self.ground.max(top), self.ground);
+        if let Some(rise) = rise {
+            let is_floor = touched & is_underfoot;
+            self.walkable = is_floor.select(self.walkable.max(top), self.walkable);
+            self.rise = is_floor.select(self.rise.max(rise), self.rise);
+            self.ground = (is_floor & holds_centre).select(self.ground.max(top), self.ground);
+        }
         self.top = (touched & is_underfoot).select(self.top.max(top), self.top);
         self.ceiling = (touched & !is_underfoot).select(self.ceiling.min(bottom), self.ceiling);
     }

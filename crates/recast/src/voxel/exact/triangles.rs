@@ -1,11 +1,10 @@
 //! The triangles of a tile, listed by the cells that they touch, so that a cell can be drawn again.
 
 use fearless_simd::{Simd, f32x16, i32x16, prelude::*};
-use glam::Vec3;
 
 use super::factors::Factors;
 use crate::settings::Rules;
-use crate::voxel::blocks::{BLOCK_SIDE, LANES};
+use crate::voxel::blocks::{BLOCK_SIDE, LANES, USUAL_DEPTH};
 use crate::voxel::footprint::{Coordinates, Lanes};
 
 /// Sixteen triangles, as the rasteriser gathered them.
@@ -18,6 +17,7 @@ struct Sixteen {
 
 /// Up to sixteen of the triangles in one block, so that one vector pass picks those of a cell.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 pub(super) struct Page {
     pub triangles: Lanes<u32>,
     /// A bit for each cell of the block that the triangle touches. Unused places have none.
@@ -42,14 +42,16 @@ impl Page {
         subcells: u16,
         [low, high]: [f32; 2],
     ) -> u64 {
-        let boxes = i32x16::from_slice(simd, &self.boxes);
-        let along_x = (boxes >> (4 * (cell % BLOCK_SIDE) as u32)) & 15;
-        let along_z = (boxes >> (16 + 4 * (cell / BLOCK_SIDE) as u32)) & 15;
-        let rows = (along_z | along_z << 3 | along_z << 6 | along_z << 9) & 0x1111;
-        let selected = (i32x16::from_slice(simd, &self.cells) & (1 << cell)).simd_gt(0)
-            & ((along_x * rows) & i32::from(subcells)).simd_gt(0)
+        let mut selected = (i32x16::from_slice(simd, &self.cells) & (1 << cell)).simd_gt(0)
             & f32x16::from_slice(simd, &self.high).simd_ge(low)
             & f32x16::from_slice(simd, &self.low).simd_le(high);
+        if subcells != u16::MAX {
+            let boxes = i32x16::from_slice(simd, &self.boxes);
+            let along_x = (boxes >> (4 * (cell % BLOCK_SIDE) as u32)) & 15;
+            let along_z = (boxes >> (16 + 4 * (cell / BLOCK_SIDE) as u32)) & 15;
+            let rows = (along_z | along_z << 3 | along_z << 6 | along_z << 9) & 0x1111;
+            selected &= ((along_x * rows) & i32::from(subcells)).simd_gt(0);
+        }
         selected.to_bitmask()
     }
 }
@@ -57,8 +59,9 @@ impl Page {
 #[derive(Clone, Debug, Default)]
 pub(in crate::voxel) struct TileTriangles {
     batches: Vec<Sixteen>,
-    /// Page 0 belongs to no block.
+    /// Page 0 belongs to no block. Those after `last_page` are left from earlier tiles.
     pages: Vec<Page>,
+    last_page: u32,
     /// Each block's latest page, and the places that are left on it.
     latest: Vec<[u32; 2]>,
 }
@@ -66,8 +69,7 @@ pub(in crate::voxel) struct TileTriangles {
 impl TileTriangles {
     pub(in crate::voxel) fn reset(&mut self, blocks: usize) {
         self.batches.clear();
-        self.pages.clear();
-        self.pages.push(Page::default());
+        self.last_page = 0;
         self.latest.clear();
         self.latest.resize(blocks, [0; 2]);
     }
@@ -97,14 +99,25 @@ impl TileTriangles {
         (page.low[place], page.high[place]) = (low, high);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn add_page(&mut self, earlier: u32) -> u32 {
-        self.pages.push(Page { earlier, ..Page::default() });
-        self.pages.len() as u32 - 1
+        self.last_page += 1;
+        if self.last_page as usize >= self.pages.len() {
+            self.grow();
+        }
+        let page = &mut self.pages[self.last_page as usize];
+        (page.cells, page.earlier) = ([0; LANES], earlier);
+        self.last_page
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.batches.len() * LANES
+    #[cold]
+    fn grow(&mut self) {
+        self.pages.reserve((USUAL_DEPTH * self.latest.len()).saturating_sub(self.pages.len()));
+        self.pages.resize(self.last_page as usize + 1, Page::default());
+    }
+
+    pub(super) fn batch_count(&self) -> usize {
+        self.batches.len()
     }
 
     #[inline(always)]
@@ -117,11 +130,15 @@ impl TileTriangles {
         })
     }
 
-    #[inline(never)]
-    pub(super) fn factors(&self, triangle: usize, rules: &Rules) -> Factors {
-        let (Sixteen { coordinates: [x, y, z], walkable }, lane) =
-            (&self.batches[triangle / LANES], triangle % LANES);
-        let corner = |corner: usize| Vec3::new(x[corner][lane], y[corner][lane], z[corner][lane]);
-        Factors::new([corner(0), corner(1), corner(2)], walkable >> lane & 1 != 0, rules)
+    #[inline(always)]
+    pub(super) fn set_factors<S: Simd>(
+        &self,
+        simd: S,
+        batch: usize,
+        rules: &Rules,
+        factors: &mut Factors,
+    ) {
+        let Sixteen { coordinates, walkable } = &self.batches[batch];
+        factors.set(simd, rules, coordinates, *walkable);
     }
 }

@@ -41,8 +41,9 @@ impl SubcellCache {
         let (mut tall, mut low) = (0, 0);
         for page in field.triangles.pages(block) {
             for place in set_bits(page.select(simd, lane, !tall, body)) {
-                let factors = self.factors(field, page.triangles[place]);
-                let cover = factors.cover(simd, world, [page.low[place], page.high[place]]);
+                let (triangle, heights) =
+                    (page.triangles[place] as usize, [page.low[place], page.high[place]]);
+                let cover = self.factors(field, triangle).cover(simd, triangle, world, heights);
                 let blocks =
                     cover.touched & cover.top.simd_gt(body[0]) & cover.bottom.simd_lt(body[1]);
                 low |= blocks.to_bitmask() as u16;

@@ -2,6 +2,7 @@
 //! `assets`, and seeded ones of any size.
 
 mod citadel;
+mod crossings;
 mod large;
 mod model;
 mod small;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use recast::Level;
 
+pub use crossings::{Crossing, crossings};
 pub use large::Generator;
 
 /// The reference levels, each with the text of `assets/NAME.obj`.

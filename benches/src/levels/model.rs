@@ -116,11 +116,16 @@ impl Model {
         }
     }
 
-    fn vertex(&mut self, point: Vec3) {
+    /// Where a point of the current solids lies in the level.
+    pub(super) fn place(&self, point: Vec3) -> Vec3 {
         let (sine, cosine) = libm::sincosf(self.turn);
         let (x, z) = (cosine * point.x - sine * point.z, sine * point.x + cosine * point.z);
+        self.origin + Vec3::new(x, point.y, z)
+    }
+
+    fn vertex(&mut self, point: Vec3) {
         // Adding zero turns a negative zero into a plain one.
-        let rounded = ((self.origin + Vec3::new(x, point.y, z)) * 1000.0).round() / 1000.0 + 0.0;
+        let rounded = (self.place(point) * 1000.0).round() / 1000.0 + 0.0;
         self.text += &format!("v {} {} {}\n", rounded.x, rounded.y, rounded.z);
     }
 

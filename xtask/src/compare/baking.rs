@@ -14,9 +14,14 @@ use super::page::{Page, figure, megabytes, times};
 pub(super) fn bake(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Result<()> {
     let mut rows = Vec::new();
     for case in cases {
-        let entries =
-            [(Cpp, "bake"), (Peer("rerecast"), "bake"), (Ours, "bake"), (Ours, "parallel-bake")];
-        let [cpp, tiled, ours, parallel] = drivers.race(case, entries)?;
+        let entries = [
+            (Cpp, "bake"),
+            (Peer("rerecast"), "bake"),
+            (Ours, "bake"),
+            (Ours, "parallel-bake"),
+            (Ours, "cells-bake"),
+        ];
+        let [cpp, tiled, ours, parallel, cells] = drivers.race(case, entries)?;
         case.set_recipe(Recipe { tile_size: 0, ..case.recipe })?;
         let whole = drivers.run(Peer("rerecast"), "bake", case).unwrap_or_default();
         case.set_recipe(case.recipe)?;
@@ -41,6 +46,7 @@ pub(super) fn bake(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Result
             (&label, rerecast),
             ("**ours**", &ours),
             ("ours, all cores", &parallel),
+            ("ours, `fit = \"cells\"`", &cells),
         ] {
             let ground = judge::ground(case, &tree, answers);
             rows.push([

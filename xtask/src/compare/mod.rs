@@ -7,6 +7,7 @@ mod changing;
 mod chart;
 mod crowds;
 mod drivers;
+mod fit;
 mod growth;
 mod judge;
 pub(crate) mod ours;
@@ -58,6 +59,7 @@ pub(crate) struct Arguments {
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 enum Section {
     Bake,
+    Fit,
     Memory,
     Paths,
     Changing,
@@ -109,6 +111,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     for &section in <Section as clap::ValueEnum>::value_variants().iter().filter(|&&s| wanted(s)) {
         match section {
             Section::Bake => baking::bake(&drivers, &tiled, &mut page)?,
+            Section::Fit if standard => fit::table(&drivers, &tiled[0], &mut page)?,
             Section::Memory => baking::memory(&drivers, &tiled, &mut page)?,
             Section::Obstacles => baking::obstacles(&drivers, &tiled, &mut page)?,
             Section::Paths => searching::paths(&drivers, &tiled, &mut page)?,
@@ -124,7 +127,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             Section::Rays => searching::rays(&drivers, &tiled, &mut page)?,
             Section::Peers => searching::peers(&drivers, &untiled, &mut page)?,
             Section::Growth if standard => growth::table(&drivers, recipe, &mut page)?,
-            Section::Growth => {}
+            Section::Fit | Section::Growth => {}
             Section::Crowds if standard => {
                 crowds::standard(&drivers, &tiled[1], &untiled[1], &mut page)?
             }

@@ -6,15 +6,16 @@ use anyhow::{Result, bail};
 use benches::driver::{self, Job, Recipe, memory, repeated, report, report_points, timed};
 use crowd::{AgentSettings, Crowd};
 use detour::{Link, NavMesh, Path, Position, Query, Vec3};
-use recast::{Baker, Level, Settings, VolumeShape, World};
+use recast::{Baker, Fit, Level, Settings, VolumeShape, World};
 
 pub(super) const REACH: Vec3 = Vec3::new(2.0, 4.0, 2.0);
 
 pub(crate) fn run(job: &Job) -> Result<()> {
     report("idle_bytes", memory("VmRSS"));
     match job.task.as_str() {
-        "bake" => bake(job, 1),
-        "parallel-bake" => bake(job, std::thread::available_parallelism()?.get()),
+        "bake" => bake(job, Fit::Exact, 1),
+        "cells-bake" => bake(job, Fit::Cells, 1),
+        "parallel-bake" => bake(job, Fit::Exact, std::thread::available_parallelism()?.get()),
         "load" => load(job),
         "rays" => rays(job),
         "crowd" => crowd(job),
@@ -45,8 +46,9 @@ fn their_mesh(job: &Job) -> Result<NavMesh> {
     Ok(NavMesh::load(job.folder.join("mesh.bin"))?)
 }
 
-fn bake(job: &Job, threads: usize) -> Result<()> {
-    let (level, settings) = level_and_settings(job)?;
+fn bake(job: &Job, fit: Fit, threads: usize) -> Result<()> {
+    let (level, mut settings) = level_and_settings(job)?;
+    settings.fit = fit;
     let mesh = repeated("bake_ms", || Baker::new(&settings)?.threads(threads).bake(&level))?.mesh;
     report("peak_bytes", memory("VmHWM"));
     report("polygons", mesh.polygon_count() as f64);

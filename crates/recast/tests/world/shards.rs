@@ -133,3 +133,11 @@ fn a_shard_saved_in_version_1_still_loads() {
     let merged = Shard::merge([kept, shard(&floor(12.0), &every_setting(), 2, 2)]).unwrap().mesh;
     assert!(merged.to_bytes() == recast::bake(&floor(12.0), &every_setting()).unwrap().to_bytes());
 }
+
+/// Both shares, as release 0.1.0 wrote them.
+#[test]
+fn a_whole_set_from_the_first_release_merges() {
+    let files = [&include_bytes!("version-1.shard")[..], include_bytes!("version-1-second.shard")];
+    let merged = Shard::merge(files.map(|bytes| Shard::from_bytes(bytes).unwrap())).unwrap().mesh;
+    assert!(merged.to_bytes() == recast::bake(&floor(12.0), &every_setting()).unwrap().to_bytes());
+}

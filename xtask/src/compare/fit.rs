@@ -11,9 +11,14 @@ use super::drivers::Library::{Cpp, Ours};
 use super::page::{Page, figure, times};
 
 /// Cells to a radius and the cell height that the C++ library is given, and its tile size. It has
-/// 13 bits for heights, so much lower cells would not reach the top of a level.
-const GRIDS: [(f32, f32, usize); 5] =
-    [(2.0, 0.2, 64), (2.0, 0.01, 64), (4.0, 0.01, 128), (8.0, 0.01, 256), (16.0, 0.01, 256)];
+/// 8 bits for the room over a floor, which in much lower cells would not hold the agent on a step.
+const GRIDS: [(f32, f32, usize); 5] = [
+    (2.0, 0.2, 64),
+    (2.0, 0.0125, 64),
+    (4.0, 0.0125, 128),
+    (8.0, 0.0125, 256),
+    (16.0, 0.0125, 256),
+];
 
 /// Scores each grid on the crossings, and times it on `timed`.
 pub(super) fn table(drivers: &Drivers, timed: &Case, page: &mut Page) -> Result<()> {

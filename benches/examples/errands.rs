@@ -1,4 +1,5 @@
-//! Sends 100 agents on random errands over each of some meshes, and says how many arrive and when.
+//! Sends 100 agents on random errands over the largest island of each of some meshes, and says how many arrive and
+//! when. A small island gets as many as fit.
 //!
 //! `cargo run --release -p navmesh-benches --example errands -- SEED MESH.nav...` writes a trace beside each mesh, for
 //! `navmesh render --trace`.
@@ -24,7 +25,9 @@ fn run(path: &Path, seed: u64) -> Result<bool, Box<dyn Error>> {
     settings.acceleration = 4.0 * height;
     (settings.arrival_distance, settings.leeway) = (0.05 * height, 0.05 * height);
     let mut crowd = Crowd::default();
-    for [from, to] in Sampler::new(&mesh, seed).errands(AGENTS, SPACING * radius, f32::MAX) {
+    for [from, to] in
+        Sampler::on_largest_island(&mesh, seed).errands(AGENTS, SPACING * radius, f32::MAX)
+    {
         let id = crowd.add(&mesh, from, settings)?;
         crowd.go_to(id, to)?;
     }

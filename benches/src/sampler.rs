@@ -1,8 +1,8 @@
 //! Seeded places on a mesh, drawn evenly by area, as the ends of queries and the errands of agents.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use detour::{NavMesh, PolygonId, Vec3};
+use detour::{IslandId, NavMesh, Polygon, PolygonId, Vec3};
 
 use crate::Random;
 
@@ -18,11 +18,27 @@ pub struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// The sequence of points that belongs to a seed.
     pub fn new(mesh: &'a NavMesh, seed: u64) -> Self {
-        let (mut triangles, mut area) = (Vec::new(), 0.0);
+        Self::among(mesh, mesh.polygons(), seed)
+    }
+
+    /// The same on the island with the most ground, which leaves out ledges and the tops of walls.
+    pub fn on_largest_island(mesh: &'a NavMesh, seed: u64) -> Self {
+        let island = |polygon| mesh.islands().of(polygon).map(IslandId::index);
+        let mut areas = BTreeMap::<_, f64>::new();
         for polygon in mesh.polygons() {
-            for [a, b, c] in polygon.triangles() {
-                area += f64::from((b - a).cross(c - a).y.abs());
-                triangles.push((area, polygon.id(), [a, b, c]));
+            *areas.entry(island(polygon)).or_default() +=
+                polygon.triangles().map(twice_area).sum::<f64>();
+        }
+        let largest = areas.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).and_then(|it| it.0);
+        Self::among(mesh, mesh.polygons().filter(|&polygon| island(polygon) == largest), seed)
+    }
+
+    fn among(mesh: &'a NavMesh, polygons: impl Iterator<Item = Polygon<'a>>, seed: u64) -> Self {
+        let (mut triangles, mut area) = (Vec::new(), 0.0);
+        for polygon in polygons {
+            for triangle in polygon.triangles() {
+                area += twice_area(triangle);
+                triangles.push((area, polygon.id(), triangle));
             }
         }
         Self { mesh, random: Random::new(seed), triangles }
@@ -75,4 +91,9 @@ impl<'a> Sampler<'a> {
         let tries = (0..count * 1000).filter_map(|_| self.joined_pair(range));
         tries.filter(&mut has_room).take(count).collect()
     }
+}
+
+/// Seen from above.
+fn twice_area([a, b, c]: [Vec3; 3]) -> f64 {
+    f64::from((b - a).cross(c - a).y.abs())
 }

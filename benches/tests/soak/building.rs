@@ -2,7 +2,7 @@
 
 use crowd::{AgentId, AgentSettings, Crowd, EventKind, State};
 use detour::{AreaKind, Override, Vec3};
-use recast::{Level, Settings, VolumeShape, World};
+use recast::{Level, Settings, Volume, VolumeShape, World};
 
 use crate::game::STEP;
 
@@ -121,6 +121,35 @@ fn a_breach_in_a_long_wall_is_taken_by_one_who_has_set_out_round_it() {
     site.world.remove_volume(gate).unwrap();
     site.world.update().unwrap();
     site.strides(84.0 / 3.5);
+}
+
+#[test]
+fn agents_ride_a_cheap_road_at_about_the_cost_of_their_paths() {
+    // The short trips leave a polygon and come back to it.
+    for (count, length, has_tables) in
+        [(1, 80.0, false), (1, 14.0, false), (12, 70.0, false), (12, 70.0, true)]
+    {
+        let mut site = Site::new(100.0, &[0.0]);
+        site.world.add_volume(Volume::area(block([0.0, 100.0], [48.0, 51.0]), ROAD)).unwrap();
+        site.world.update().unwrap();
+        if has_tables {
+            site.world.mesh_mut().build_tables();
+        }
+        let (z, mut least) = (if length < 20.0 { 45.0 } else { 42.0 }, 0.0);
+        for index in 0..count {
+            let (from, to) = (at(2.0 + 1.5 * index as f32, z), at(2.0 + length, z));
+            let (id, mesh) = (site.add(from), site.world.mesh());
+            least += mesh.find_path(from, to).cost(mesh, mesh.filter()).unwrap();
+            site.crowd.go_to(id, to).unwrap();
+        }
+        let (strides, mesh) = (site.strides(60.0), site.world.mesh());
+        let cost = |&[from, to]: &[Vec3; 2]| {
+            let polygon = mesh.polygon(mesh.nearest(to).unwrap().polygon).unwrap();
+            from.distance(to) * if polygon.area() == ROAD { 0.2 } else { 1.0 }
+        };
+        let walked: f32 = strides.iter().flatten().map(cost).sum();
+        assert!(walked < 1.15 * least, "{count} over {length}: {walked} for {least}");
+    }
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! A world for each of two sizes, a crowd on both, and a player who meddles at random.
 
 use benches::{Random, Sampler};
-use crowd::{Agent, AgentId, AgentSettings, Crowd, CrowdSettings, FilterId, LinkSettings};
+use crowd::{
+    Agent, AgentId, AgentSettings, Crowd, CrowdSettings, FilterId, LinkSettings, State, Target,
+};
 use detour::{AreaFilter, AreaKind, Filter, Link, NavMesh, Override, Polygon, TileKey, Vec3};
 use recast::{Settings, Volume, VolumeShape, World};
 
@@ -109,6 +111,15 @@ impl Game {
             let keys: Vec<TileKey> = world.tile_keys().collect();
             keys.into_iter().for_each(|key| world.load_tile(key));
             world.update().unwrap();
+        }
+    }
+
+    /// An order that is carried out stays so, although a building on its point may have gone since.
+    pub(crate) fn repeat_finished_orders(&mut self) {
+        let arrived = self.crowd.agents().filter(|agent| agent.state() == State::Arrived);
+        for (id, target) in arrived.map(|agent| (agent.id(), agent.target())).collect::<Vec<_>>() {
+            let Some(Target::Point(point)) = target else { continue };
+            self.crowd.go_to(id, point).unwrap();
         }
     }
 

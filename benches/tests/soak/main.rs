@@ -13,6 +13,7 @@ use detour::{Filter, Link, NavMesh, Path, Polygon, Query};
 use crate::game::{Game, STEP};
 
 const BUSY_FRAMES: u32 = 900;
+const LAST_ORDERS: u32 = BUSY_FRAMES + 150;
 const QUIET_FRAMES: u32 = 6000;
 
 fn seeds() -> std::ops::Range<u64> {
@@ -82,6 +83,7 @@ fn no_agent_crosses_a_wall_and_each_arrives_or_has_no_way() {
             match frame {
                 ..BUSY_FRAMES => game.meddle(),
                 BUSY_FRAMES => game.load_everything(),
+                LAST_ORDERS => game.repeat_finished_orders(),
                 _ => {}
             }
             if frame % 400 == 399 {
@@ -96,7 +98,7 @@ fn no_agent_crosses_a_wall_and_each_arrives_or_has_no_way() {
                     failures.push(format!("seed {seed}, frame {frame}: {problem}"));
                 }
             }
-            let is_due = frame > BUSY_FRAMES && frame % 30 == 0;
+            let is_due = frame > LAST_ORDERS && frame % 30 == 0;
             if is_due && game.crowd.agents().all(|agent| is_done(&game, agent)) {
                 break;
             }

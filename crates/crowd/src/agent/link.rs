@@ -3,7 +3,7 @@
 //! The corridor skips to the far end as soon as a crossing starts, so landing needs no mesh.
 
 use detour::{LinkId, PolygonId, Position};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Agent, Transition};
 use crate::{Control, EventKind};
@@ -53,8 +53,18 @@ impl Agent {
         self.put_at(crossing.way.exit);
         self.machine.apply(Transition::LinkLeft(event));
         if self.route.polygon().is_none() {
-            self.forget_ground();
+            // An edit has taken the far end. The nearest ground may be beyond a wall.
+            self.velocity = Vec2::ZERO;
+            self.machine.apply(Transition::GroundGone);
         }
+    }
+
+    /// Has it land on other ground, or on none, if it is on a link.
+    pub(crate) fn change_landing(&mut self, ground: Option<Position>) {
+        let Some(crossing) = &mut self.crossing else { return };
+        crossing.way.exit = ground.map_or(crossing.way.exit, |ground| ground.point);
+        self.route.reset(ground);
+        self.machine.apply(Transition::PathLost);
     }
 
     /// Takes it off a link that it has not begun to cross.

@@ -299,9 +299,10 @@ impl Route {
         })
     }
 
-    /// Cuts off what can no longer be walked, and says whether there was any.
-    pub(crate) fn trim(&mut self, ground: &Ground<'_>) -> bool {
-        let was_cut = self.corridor.trim(ground.mesh, &ground.filter).unwrap_or(true);
+    /// Cuts off what can no longer be walked, and says whether there was any. The first polygons are `unchanged`.
+    pub(crate) fn trim(&mut self, ground: &Ground<'_>, unchanged: usize) -> bool {
+        let was_cut =
+            self.corridor.trim_beyond(ground.mesh, &ground.filter, unchanged).unwrap_or(true);
         if was_cut {
             self.invalidate_corners();
         }

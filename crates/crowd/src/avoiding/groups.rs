@@ -12,6 +12,8 @@ use crate::agent::{Agent, CornerKinds, Group, Status, Target, Transition, Turn};
 const DENSITY: f32 = 0.62;
 /// A member of a group has no place of its own, and walks back only from this many radii further out.
 const GROUP_LEEWAY: f32 = 3.0;
+/// An agent at rest has been driven, and has not just made way, when it is this many radii along a walker's heading.
+const DRIVEN: f32 = 0.5;
 /// One that has made way at a narrow stretch waits this long for more traffic before it goes back.
 const RETURN_SECONDS: f32 = 1.5;
 /// An agent that is held up for this long, within [`NEARLY_THERE`] radii of its place, has arrived.
@@ -27,6 +29,8 @@ pub(super) struct Company {
     has_rival: bool,
     /// One who is still heading for the same goal.
     has_contender: bool,
+    /// One who drives it off its place from behind, as along a wall. Only pushing back gets that one to go round.
+    has_driver: bool,
 }
 
 impl Company {
@@ -35,6 +39,10 @@ impl Company {
         let touching = (own.radius + other.radius) * (own.radius + other.radius);
         if !other.settled {
             self.has_contender |= own.goal.distance_squared(other.goal) < 0.25 * touching;
+            self.has_driver |= own.settled
+                && distance_squared < 1.1 * touching
+                && (own.position - own.goal.xz()).dot(other.heading) > DRIVEN * own.radius
+                && (own.position - other.position).dot(other.heading) > own.radius;
         } else if distance_squared < 1.7 * touching {
             self.has_member |= own.joins(other);
             self.has_rival |= own.goal.distance_squared(other.goal) < touching
@@ -47,6 +55,7 @@ impl Company {
 impl Agent {
     #[inline]
     pub(super) fn rest_or_return(&mut self, company: Company, is_near_walker: bool, seconds: f32) {
+        let may_return = !is_near_walker || company.has_driver && self.goal.group.is_none();
         if self.machine.is_following() {
             if company.has_member
                 || company.has_rival
@@ -57,7 +66,7 @@ impl Agent {
             }
         } else if self.avoidance.turn != Turn::Free && self.machine.is_resting() {
             self.goal.retry_in = RETURN_SECONDS;
-        } else if self.machine.is_resting() && !is_near_walker && self.goal.retry_in <= 0.0 {
+        } else if self.machine.is_resting() && may_return && self.goal.retry_in <= 0.0 {
             let least = if self.goal.group.is_some() { GROUP_LEEWAY } else { 0.05 };
             let leeway = self.settings.leeway.max(least * self.settings.radius);
             if self.distance_from_place() > self.goal.rest_distance + leeway {

@@ -102,10 +102,13 @@ impl Crowd {
         let place = self.place(id)?;
         settings.validate(self.filters.len())?;
         settings.check_fit(mesh)?;
+        let exit = self.agents[place].link().map(|way| way.exit);
+        let landing = exit.and_then(|exit| self.place_for(mesh, exit, &settings).ok()?.1);
         let agent = &mut self.agents[place];
         let old = std::mem::replace(&mut agent.settings, settings);
         if (old.mesh, old.control) != (settings.mesh, settings.control) {
             agent.forget_ground();
+            agent.change_landing(landing);
             self.planner.forget_progress();
         } else if old.filter != settings.filter {
             self.refilter(place);

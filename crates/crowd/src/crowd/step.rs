@@ -5,7 +5,7 @@ use detour::NavMesh;
 use super::passes::Slice;
 use crate::agent::StepInputs;
 use crate::error::{Error, Result, require};
-use crate::planning::SeenMesh;
+use crate::planning::{Allowance, SeenMesh};
 use crate::threads::{self, CHUNK};
 use crate::{Crowd, Event, FilterId, Target};
 
@@ -65,7 +65,7 @@ impl Crowd {
         self.events.reserve(self.agents.len());
         self.planner.prepare(&self.settings, self.agents.len());
         self.steps = self.steps.wrapping_add(1);
-        self.notice_edits(inputs);
+        let has_edit = self.notice_edits(inputs);
         let slices = (seconds / LONGEST_SLICE).ceil();
         for number in 0..slices as u32 {
             if self.ticks.is_multiple_of(SORTING_PERIOD) {
@@ -77,7 +77,9 @@ impl Crowd {
             self.track_leaders();
             let Self { passes, planner, agents, id_table, .. } = self;
             if number == 0 {
-                planner.run(inputs, agents, id_table, (self.settings.planning_budget, seconds));
+                let budget = self.settings.budget_for(agents.len());
+                let allowance = Allowance { budget, seconds, step: self.steps, has_edit };
+                planner.run(inputs, agents, id_table, allowance);
             }
             passes.follow(inputs, agents, planner, slice);
             passes.take_turns(
@@ -92,8 +94,10 @@ impl Crowd {
         }
     }
 
-    /// Has the agents whom a change of mesh or filter concerns check their ground and their paths.
-    fn notice_edits(&mut self, inputs: StepInputs<'_>) {
+    /// Has the agents whom a change of mesh or filter concerns check their ground and their paths. Returns whether a mesh
+    /// has changed.
+    fn notice_edits(&mut self, inputs: StepInputs<'_>) -> bool {
+        let mut has_edit = false;
         let meshes = &inputs.meshes[..=usize::from(self.highest_mesh)];
         self.seen.resize(self.seen.len().max(meshes.len()), None);
         for (index, (mesh, seen)) in meshes.iter().zip(&mut self.seen).enumerate() {
@@ -101,6 +105,7 @@ impl Crowd {
             {
                 self.passes.notice_edits(inputs, &mut self.agents, index, seen.as_ref());
                 self.planner.forget_progress();
+                has_edit = true;
             } else if seen.as_ref().is_some_and(|seen| seen.aliases.is_none()) {
                 continue;
             }
@@ -111,6 +116,7 @@ impl Crowd {
             self.passes.notice_filter(inputs, &mut self.agents[place]);
             self.planner.queue.push(&mut self.agents[place]);
         }
+        has_edit
     }
 
     fn track_leaders(&mut self) {

@@ -17,6 +17,8 @@ const QUEUE_RANGE: f32 = 40.0;
 const SPACING: f32 = 2.0;
 /// A longer stretch is surveyed further as the agent walks.
 const MOST_SECTIONS: usize = 1024;
+/// Lists of sections pass from claim to claim, so each has room for most stretches from the start.
+const USUAL_SECTIONS: usize = 64;
 /// How many portals one look ahead takes in.
 const PORTALS: usize = 12;
 
@@ -112,6 +114,7 @@ impl Survey {
         sections: &mut Vec<Section>,
     ) {
         sections.clear();
+        sections.reserve(USUAL_SECTIONS);
         let (mut here, mut left) = (start, QUEUE_RANGE * self.radius);
         for corner in corners {
             let (from, leg) = (here.point, (corner.position.point - here.point).xz());

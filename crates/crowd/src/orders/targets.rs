@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::agent::{Agent, PathEnd, PathState, Target, Transition};
+use crate::agent::{Agent, PathEnd, PathState, Status, Target, Transition};
 
 /// An order that comes again within this many steps is the same order, and has one outcome.
 const REPEAT_STEPS: u32 = 3;
@@ -20,7 +20,13 @@ impl Agent {
                 let shift = point.distance(self.goal.point);
                 let is_there = self.machine.path() == PathState::Resting(PathEnd::Goal)
                     && shift <= self.settings.arrival_distance;
-                if before == point || is_there {
+                // It may have stopped short at a building that has gone since.
+                let has_stopped_short = self.machine.status() == Status::Arrived
+                    && self.goal.path_end.distance(point)
+                        > self.settings.radius.max(self.settings.arrival_distance);
+                if has_stopped_short && !is_running {
+                    self.begin_trip(point);
+                } else if before == point || is_there {
                     if !is_running {
                         self.machine.apply(Transition::OrderRepeated);
                     }

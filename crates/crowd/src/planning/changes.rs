@@ -80,7 +80,9 @@ impl Changes {
     }
 
     pub(crate) fn touch(&self, mesh: &NavMesh, polygon: PolygonId) -> bool {
-        let is_changed = |key| self.is_total || self.keys.binary_search(&key).is_ok();
+        let is_changed = |key| {
+            self.is_total || self.columns.may_hold(key) && self.keys.binary_search(&key).is_ok()
+        };
         mesh.polygon(polygon).is_none_or(|polygon| is_changed(polygon.tile_key()))
     }
 

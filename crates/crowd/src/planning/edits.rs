@@ -31,11 +31,14 @@ impl Agent {
         if self.awaits_carrying() && !self.link_is_open(ground) {
             self.cancel_crossing();
         }
-        let is_touched = self.route.tiles(ground.mesh).meets(&changes.columns)
-            && self.route.polygons().any(|polygon| changes.touch(ground.mesh, polygon));
-        if is_touched && !self.route.is_on_open_ground(ground) {
+        if let Some(way) = self.link().filter(|_| self.route.polygon().is_none()) {
+            return self.change_landing(self.ground_at(ground, way.exit));
+        }
+        let first_touched = self.first_touched(ground, changes);
+        let is_touched = first_touched.is_some();
+        if first_touched == Some(0) && !self.route.is_on_open_ground(ground) {
             self.replace_ground(ground, seen);
-        } else if is_touched && self.route.trim(ground) {
+        } else if first_touched.is_some_and(|first| self.route.trim(ground, first)) {
             self.cut_path();
         }
         if changes.is_total && self.machine.is_following() {
@@ -48,6 +51,12 @@ impl Agent {
         }
     }
 
+    /// The index in its corridor of the first polygon in a changed tile.
+    fn first_touched(&mut self, ground: &Ground<'_>, changes: &Changes) -> Option<usize> {
+        self.route.tiles(ground.mesh).meets(&changes.columns).then_some(())?;
+        self.route.polygons().position(|polygon| changes.touch(ground.mesh, polygon))
+    }
+
     /// Has it leave ground that its new filter refuses, and plan again.
     pub(crate) fn notice_filter(&mut self, ground: &Ground<'_>) {
         let Some(start) = self.foothold() else { return };
@@ -57,7 +66,7 @@ impl Agent {
             let exit = Escape { old: ground.mesh, old_filter, start, range, radius }.find(ground);
             self.move_to_ground(exit.or(Some(start)));
         } else {
-            if self.route.trim(ground) {
+            if self.route.trim(ground, 0) {
                 self.cut_path();
             }
             self.machine.apply(Transition::SearchWanted(Urgency::Urgent));
@@ -123,11 +132,10 @@ impl Agent {
     }
 
     fn move_to_ground(&mut self, found: Option<Position>) {
-        self.route.reset(found);
-        if let Some(crossing) = &mut self.crossing {
-            crossing.way.exit = found.map_or(crossing.way.exit, |found| found.point);
-            return self.machine.apply(Transition::PathLost);
+        if self.crossing.is_some() {
+            return self.change_landing(found);
         }
+        self.route.reset(found);
         let Some(position) = found else {
             (self.velocity, self.goal.retry_in) = (Vec2::ZERO, RETRY_SECONDS);
             return self.machine.apply(Transition::GroundGone);

@@ -12,6 +12,6 @@ mod worker;
 
 pub(crate) use changes::{Changes, SeenMesh};
 pub(crate) use escape::escape_range;
-pub(crate) use planner::Planner;
+pub(crate) use planner::{Allowance, Planner};
 pub(crate) use queue::{Queue, Request};
 pub(crate) use worker::Job;

@@ -21,6 +21,30 @@ pub(crate) struct Planner {
     sorting: Sorting,
 }
 
+/// A filter's tables are repaired by its first search after an edit. So agents with a filter have their background
+/// searches together, in the first steps of each period, and one repair covers several edits.
+const FILTER_PERIOD: u32 = 25;
+const FILTER_STEPS: u32 = 3;
+
+/// What planning may do in one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub budget: u32,
+    pub seconds: f32,
+    /// The crowd's count of steps.
+    pub step: u32,
+    /// Whether the step has already had an edit to take in.
+    pub has_edit: bool,
+}
+
+impl Allowance {
+    fn serves_own_filters(self) -> bool {
+        // The last chance is always taken, since a game may edit in every step.
+        let phase = self.step % FILTER_PERIOD + 1;
+        phase == FILTER_STEPS || phase < FILTER_STEPS && !self.has_edit
+    }
+}
+
 /// A goal that was out of reach, and the nearest place to it. One search tells all who share both whether that is
 /// still so.
 type DeadEnd = (GoalKey, [u32; 3]);
@@ -34,7 +58,7 @@ fn dead_end(agent: &Agent) -> Option<DeadEnd> {
 
 impl Planner {
     pub(crate) fn restore(queue: Queue, jobs: Vec<Option<Job>>, paths_found: u64) -> Self {
-        let workers = jobs.into_iter().map(Worker::with_job).collect();
+        let workers = (0..).zip(jobs).map(|(number, job)| Worker::new(number, job)).collect();
         Self { queue, workers, paths_found, ..Self::default() }
     }
 
@@ -43,7 +67,9 @@ impl Planner {
     }
 
     pub(crate) fn prepare(&mut self, settings: &CrowdSettings, agents: usize) {
-        self.workers.resize_with(settings.searches.into(), Worker::default);
+        let missing = self.workers.len()..settings.searches.into();
+        self.workers.extend(missing.map(|number| Worker::new(number, None)));
+        self.workers.truncate(settings.searches.into());
         self.queue.reserve(agents);
     }
 
@@ -62,11 +88,11 @@ impl Planner {
         inputs: StepInputs<'_>,
         agents: &mut [Agent],
         ids: &IdTable,
-        (budget, seconds): (u32, f32),
+        allowance: Allowance,
     ) {
         self.queue.schedule(agents, ids, &mut self.sorting);
         let urgent = self.queue.urgent.len();
-        self.deal(agents, ids, seconds);
+        self.deal(agents, ids, allowance);
         let Self { workers, dealt, .. } = self;
         // Workers that are free are dealt to first.
         let mut free = 0;
@@ -76,6 +102,7 @@ impl Planner {
                 free += 1;
             }
         }
+        workers[..free].sort_unstable_by_key(|worker| worker.number);
         let (count, resumed) = (workers.len(), workers.len() - free);
         let busy = count.min(dealt.len() + resumed);
         if busy == 0 {
@@ -87,7 +114,7 @@ impl Planner {
             busy > 1 && dealt.len() + 8 * resumed >= 8,
             |(number, worker)| {
                 let requests = dealt.iter().copied().skip(number).step_by(count);
-                worker.run(inputs, requests, (budget as usize).div_ceil(busy));
+                worker.run(inputs, requests, (allowance.budget as usize).div_ceil(busy));
             },
         );
 
@@ -103,10 +130,10 @@ impl Planner {
     }
 
     /// Lists every urgent request, and as many from the background as are allowed.
-    fn deal(&mut self, agents: &[Agent], ids: &IdTable, seconds: f32) {
+    fn deal(&mut self, agents: &[Agent], ids: &IdTable, allowance: Allowance) {
         self.dealt.clear();
         self.dealt.extend(self.queue.urgent.iter().map(|request| request.agent));
-        let limit = self.dealt.len() + self.queue.allowance(agents.len(), seconds);
+        let limit = self.dealt.len() + self.queue.allowance(agents.len(), allowance.seconds);
         self.rechecked.clear();
         self.queue.background.retain(|&id| {
             if self.dealt.len() >= limit {
@@ -117,6 +144,9 @@ impl Planner {
                 .map(|place| &agents[place])
                 .filter(|agent| agent.machine.search() == SearchState::Queued(Urgency::Background));
             let Some(agent) = waiting else { return false };
+            if agent.settings.filter.is_some() && !allowance.serves_own_filters() {
+                return true;
+            }
             match dead_end(agent) {
                 Some(shared) if self.rechecked.contains(&shared) => {}
                 shared => {

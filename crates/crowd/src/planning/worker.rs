@@ -72,6 +72,8 @@ pub(super) struct PlanInputs<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Worker {
+    /// Keeps free workers in one order, so that repeated work finds the memory that it grew.
+    pub number: usize,
     pub job: Option<Job>,
     /// How many of the requests dealt to it in this step it has taken.
     pub taken: usize,
@@ -85,8 +87,8 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub(super) fn with_job(job: Option<Job>) -> Self {
-        Self { job, ..Self::default() }
+    pub(super) fn new(number: usize, job: Option<Job>) -> Self {
+        Self { number, job, ..Self::default() }
     }
 
     pub(super) fn forget_progress(&mut self) {

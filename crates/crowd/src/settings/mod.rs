@@ -180,6 +180,8 @@ impl AgentSettings {
     }
 }
 
+const DEFAULT_BUDGET: u32 = 100_000;
+
 /// How much path planning a step may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -187,7 +189,10 @@ impl AgentSettings {
 #[doc(alias = "dtPathQueue")]
 pub struct CrowdSettings {
     /// The work for each step, in the units of [`detour::Search::work`]. Orders are served in turn, and before
-    /// the searches that edits cause. Default 100,000.
+    /// the searches that edits cause.
+    ///
+    /// The default, 100,000, is meant for 10,000 agents. A smaller crowd spends 10 of it for each agent, and at least
+    /// 10,000. Any other value is spent in full.
     pub planning_budget: u32,
     /// How many searches share the budget, from 1 to 64. Each can use a thread, and keeps working memory in proportion
     /// to the mesh. Default 4.
@@ -196,11 +201,21 @@ pub struct CrowdSettings {
 
 impl Default for CrowdSettings {
     fn default() -> Self {
-        Self { planning_budget: 100_000, searches: 4 }
+        Self { planning_budget: DEFAULT_BUDGET, searches: 4 }
     }
 }
 
 impl CrowdSettings {
+    /// The work for one step of a crowd of this size.
+    pub(crate) fn budget_for(&self, agents: usize) -> u32 {
+        match self.planning_budget {
+            DEFAULT_BUDGET => {
+                agents.saturating_mul(10).clamp(10_000, DEFAULT_BUDGET as usize) as u32
+            }
+            chosen => chosen,
+        }
+    }
+
     pub(crate) fn validate(&self) -> Result {
         require(self.planning_budget > 0, "planning_budget", "above 0")?;
         require((1..=64).contains(&self.searches), "searches", "from 1 to 64")

@@ -35,7 +35,7 @@ fn the_hash_of_a_run_is_pinned_on_any_number_of_threads() {
             let coordinates = crowd.agents().flat_map(|agent| agent.point().to_array());
             coordinates.for_each(|coordinate| hasher.update(&coordinate.to_le_bytes()));
         }
-        assert_eq!(hasher.finalize(), 1_244_498_858, "on {threads} threads");
+        assert_eq!(hasher.finalize(), 1_072_318_877, "on {threads} threads");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crowd::EventKind::{Arrived, LinkCancelled, LinkFinished, LinkStarted, Unreachable};
 use crowd::{AgentSettings, LinkSettings, State, Vec3};
-use detour::{Link, LinkId};
+use detour::{Link, LinkId, TileKey};
 
 use crate::scene::{STEP, Scene, at, rooms};
 
@@ -169,4 +169,19 @@ fn an_agent_that_waits_to_be_carried_leaves_if_its_order_or_the_link_goes() {
         assert_eq!(scene.events_of(id)[..2], [LinkStarted, LinkCancelled]);
         assert!(scene.position(id).x <= 28.0);
     }
+}
+
+#[test]
+fn an_agent_whose_landing_place_is_unloaded_waits_there_for_it() {
+    // The ground of the next tile is within snapping reach of the far end.
+    let (mut scene, exit) = (Scene::on(rooms(&[])), at(33.0, 19.5));
+    scene.mesh.add_link(Link::new(at(27.0, 19.5), exit)).unwrap();
+    let id = scene.send(at(26.0, 19.5), at(50.0, 15.0));
+    scene.run_until(2.0, |scene| scene.agent(id).state() == State::OnLink);
+    let tile = scene.mesh.tile(TileKey::new(3, 1, 0)).unwrap().clone();
+    scene.mesh.remove_tile(tile.key()).unwrap();
+    scene.run(4.0);
+    assert_eq!((scene.agent(id).state(), scene.position(id)), (State::OffMesh, exit));
+    scene.mesh.insert_tile(tile).unwrap();
+    scene.arrive_within(8.0);
 }

@@ -101,6 +101,25 @@ fn agents_with_places_of_their_own_end_there() {
 }
 
 #[test]
+fn two_whose_places_are_along_a_wall_do_not_drive_each_other_off_for_ever() {
+    for gap in [0.0, 0.03, 0.1, 0.2] {
+        for z in [gap, 10.0 - gap] {
+            let mut scene = Scene::on(floor(30, 10));
+            let places = [at(14.0, z), at(17.0, z)];
+            scene.send(at(13.0, z), places[0]);
+            scene.send(at(3.0, z), places[1]);
+            scene.run(20.0);
+            for (agent, place) in scene.crowd.agents().zip(places) {
+                assert!(
+                    agent.point().distance(place) < 0.21 && agent.velocity() == Vec3::ZERO,
+                    "{z}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn leeway_says_how_far_an_agent_may_stay_pushed_off() {
     let offsets = [0.1, 5.0].map(|leeway| {
         let (mut scene, mut settings) = (Scene::on(floor(30, 10)), AgentSettings::default());
@@ -176,4 +195,20 @@ fn a_filter_of_the_games_own_type_is_obeyed_and_handed_in_again_after_a_restore(
     let trail = scene.trail(id, 16.0);
     assert!(trail.iter().any(|point| point.z >= 24.0));
     assert_eq!((restored.trail(id, 16.0), restored.crowd.paths_found()), (trail, 1));
+}
+
+#[test]
+fn the_same_order_again_goes_the_rest_of_the_way_once_a_building_has_gone() {
+    let (mut scene, goal) = (Scene::on(floor(30, 10)), at(15.0, 5.0));
+    let building = detour::Override::new([14.5, -1.0, 4.5], [15.5, 1.0, 5.5]).with_flags(0);
+    let building = scene.mesh.add_override(building).unwrap();
+    let id = scene.send(at(5.0, 5.0), goal);
+    scene.arrive_within(10.0);
+    scene.mesh.remove_override(building).unwrap();
+    scene.run(1.0);
+    assert!(scene.position(id).distance(goal) > 0.9);
+    scene.crowd.go_to(id, goal).unwrap();
+    scene.run(4.0);
+    assert!(scene.position(id).distance(goal) <= 0.1);
+    assert_eq!(scene.events_of(id), [Arrived, Arrived]);
 }

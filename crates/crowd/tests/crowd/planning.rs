@@ -28,6 +28,21 @@ fn ten_thousand_sent_sixty_metres_all_have_paths_within_thirty_steps() {
 }
 
 #[test]
+fn the_default_budget_shrinks_with_the_crowd_and_a_chosen_one_does_not() {
+    let answered = [Crowd::default(), with_budget(200_000, 4)].map(|crowd| {
+        let mut scene = Scene { crowd, ..Scene::on(rooms(&[26])) };
+        for index in 0..200 {
+            let (x, z) = (1.0 + 1.3 * (index / 20) as f32, 1.0 + 1.3 * (index % 20) as f32);
+            scene.send(at(x, z), at(60.0 - x, z));
+        }
+        scene.step_by(STEP);
+        scene.crowd.paths_found()
+    });
+    // Each of these searches takes between 100 and 1,000 steps.
+    assert!((10..100).contains(&answered[0]) && answered[1] == 200, "{answered:?}");
+}
+
+#[test]
 fn a_small_budget_serves_agents_in_the_order_in_which_they_asked() {
     let mut scene = Scene { crowd: with_budget(20, 1), ..Scene::on(rooms(&[26])) };
     let ids = [9.0, 3.0, 6.0].map(|z| scene.send(at(3.0, z), at(57.0, z)));

@@ -282,11 +282,25 @@ impl Corridor {
     /// # Errors
     /// If its polygon is stale and no ground is within [`NavMesh::snap_reach`].
     pub fn trim(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Result<bool, Error> {
+        self.trim_beyond(mesh, filter, 0)
+    }
+
+    /// As [`trim`](Self::trim), when the first `count` polygons are known to be unchanged.
+    ///
+    /// # Errors
+    /// As for `trim`.
+    pub fn trim_beyond(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        count: usize,
+    ) -> Result<bool, Error> {
         if let Err(stale) = mesh.require(self.position.polygon) {
             self.reset(mesh.nearest_within(self.position, mesh.snap_reach(), filter).ok_or(stale)?);
             return Ok(true);
         }
-        let Some(last) = (0..self.steps.len()).find(|&index| !self.can_leave(mesh, index, filter))
+        let Some(last) = (count.saturating_sub(1)..self.steps.len())
+            .find(|&index| !self.can_leave(mesh, index, filter))
         else {
             return Ok(false);
         };

@@ -172,6 +172,53 @@ fn a_jostled_walker_keeps_a_sound_corridor_and_catches_a_wandering_goal() {
     }
 }
 
+#[test]
+fn a_walker_bends_onto_a_cheap_road_and_goes_back_to_it_after_a_push() {
+    let (mesh, mut filter) =
+        (grid(&["........", "~~~~~~~~", "~~~~~~~~"], 4), AreaFilter::default());
+    filter.set_cost(MUD, 5.0).unwrap();
+    let (from, to, mut path) = (at(&mesh, 0.3, 2.5), at(&mesh, 7.7, 2.5), Path::new());
+    Query::new().find_path(&mesh, from, to, &filter, &mut path).unwrap();
+    let mut corridor = Corridor::from_path(&mesh, &path).unwrap();
+    let corners: Vec<_> = corridor.corners().map(|corner| corner.position.point).collect();
+    assert_eq!(corners, path.points()[1..]);
+    // By Snell's law, it goes 1 along the road for each root of 24 across the mud.
+    assert!(corners[1].distance([7.7 - 1.5 / 24f32.sqrt(), 0.0, 1.0].into()) < 0.02, "{corners:?}");
+
+    for point in [[0.6, 0.0, 0.9], [3.2, 0.0, 0.9], [3.2, 0.0, 1.4]] {
+        corridor.move_to(&mesh, point, &filter).unwrap();
+    }
+    let back = corridor.next_corner().position.point;
+    assert!(back.distance([3.2 + 0.4 / 24f32.sqrt(), 0.0, 1.0].into()) < 0.02, "{back}");
+    assert!(corridor.is_valid(&mesh, &filter));
+    for _ in 0..80 {
+        let (here, corner) = (corridor.position().point, corridor.next_corner().position.point);
+        corridor.shortcut_towards(&mesh, corridor.goal(), &filter, &mut Query::new()).unwrap();
+        corridor.move_to(&mesh, here.move_towards(corner, 0.1), &filter).unwrap();
+        assert!(here.z < 1.001 || !(3.4..7.3).contains(&here.x), "{here}");
+    }
+    assert!(corridor.position().point.distance(corridor.goal().point) < 1e-3);
+}
+
+#[test]
+fn a_walker_can_join_a_corridor_part_of_the_way_along() {
+    let mesh = grid(&["...", "##.", "..."], 2);
+    let mut corridor = between(&mesh, [2.5, 0.5], [0.5, 2.5]);
+    assert!(!corridor.skip_to(&mesh, at(&mesh, 0.5, 0.5), mesh.filter()));
+    assert!(corridor.skip_to(&mesh, at(&mesh, 1.5, 2.5), mesh.filter()));
+    assert_eq!((corridor.polygon_count(), length(&corridor)), (2, 1.0));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn bends_are_saved_in_version_2() {
+    let kept = include_str!("corridor-2.json").trim_end();
+    let restored: Corridor = serde_json::from_str(kept).unwrap();
+    let corners = restored.corners().map(|corner| corner.position.point.to_array());
+    assert_eq!(corners.collect::<Vec<_>>(), [[0.75, 0.0, 1.0], [0.5, 0.0, 0.5]]);
+    assert_eq!(serde_json::to_string(&restored).unwrap(), kept);
+}
+
 #[cfg(feature = "serde")]
 #[test]
 fn a_corridor_is_saved_and_restored() {

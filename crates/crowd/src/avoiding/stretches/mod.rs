@@ -91,6 +91,8 @@ impl Stretches {
             self.clear_way(index, agents, around);
         }
         self.empty_dead_ends(inputs, agents);
+        // All claims may end at once.
+        self.scratch.spare.reserve(self.claims.len());
     }
 
     /// Brings each claim up to where its agent is, and drops those that are over.

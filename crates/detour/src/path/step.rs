@@ -188,7 +188,7 @@ pub(crate) fn cost(
         let (apex, corner) = (point, corner_after(steps, index, point, goal));
         for index in index..=corner.step {
             let next = match steps.get(index).filter(|_| index < corner.step) {
-                Some(&Step { way: Way::Portal(ends, _), .. }) => {
+                Some(&Step { way: Way::Portal(ends, None), .. }) => {
                     through_portal(apex, corner.position.point, ends)
                 }
                 _ => corner.position.point,

@@ -195,7 +195,8 @@ fn a_walker_bends_onto_a_cheap_road_and_goes_back_to_it_after_a_push() {
         let (here, corner) = (corridor.position().point, corridor.next_corner().position.point);
         corridor.shortcut_towards(&mesh, corridor.goal(), &filter, &mut Query::new()).unwrap();
         corridor.move_to(&mesh, here.move_towards(corner, 0.1), &filter).unwrap();
-        assert!(here.z < 1.001 || !(3.4..7.3).contains(&here.x), "{here}");
+        // From x = 7.07 on, the road saves less than the 2% that a walker returns for.
+        assert!(here.z < 1.001 || !(3.4..7.07).contains(&here.x), "{here}");
     }
     assert!(corridor.position().point.distance(corridor.goal().point) < 1e-3);
 }

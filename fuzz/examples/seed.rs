@@ -17,6 +17,28 @@ const GSET: &str = "f Meshes/level.obj\n\
                     s 0.3 0.2 2 0.6 0.9 45 8 20 12 1.3 6 6 1 0 -9 -9 -9 9 9 9 32\n\
                     c 0 0 0 1 0 1 0.6 1 5 8\nv 3 1 -1 4\n0 0 0\n0 0 2\n2 0 0\n";
 
+fn words(numbers: &[u32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+fn mmtile(tile: &[u8]) -> Vec<u8> {
+    [b"PAMM", &*words(&[7, 15, tile.len() as u32, 0]), tile].concat()
+}
+
+/// Two level layers of 8 by 8 cells, side by side.
+fn tile_cache() -> Vec<u8> {
+    let one = 1.0_f32.to_bits();
+    let parameters = words(&[0, 0, 0, one, one, 8, 8, one, one, one, one, 4, 4]);
+    let mut bytes = [b"TEST", &*words(&[1, 2]), &[0; 28], &parameters].concat();
+    for x in 0..2 {
+        let planes = [0, 63, 0xff].map(|value| [0, value, 0xe0, 54, 0]).concat();
+        let header =
+            [b"RLTD", &*words(&[1, x, 0, 0]), &[0; 28], &[8, 8, 0, 7, 0, 7, 0, 0]].concat();
+        bytes.extend([words(&[1, (header.len() + planes.len()) as u32]), header, planes].concat());
+    }
+    bytes
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let mut mesh = navmesh_fuzz::mesh();
     let mut crowd = crowd::Crowd::default();
@@ -37,6 +59,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("tile", mesh.tile(key).ok_or("no such tile")?.to_bytes()),
         ("detour_file", mesh.to_detour_set(ReferenceSize::Bits32)?.bytes),
         ("detour_file", mesh.to_detour_tile(key, ReferenceSize::Bits64)?.bytes),
+        ("detour_file", mmtile(&mesh.to_detour_tile(key, ReferenceSize::Bits64)?.bytes)),
+        ("tile_cache", tile_cache()),
         ("hand_made", vec![0o11, 0o15, 0o35, 0o33, 0o53, 0o51, 0, 0o25, 0o27, 0o147, 0o45]),
         ("obj", navmesh_fuzz::OBJ.into()),
         ("gltf", [GLTF.as_bytes(), &[0], b"a vertex, and two others", &[0, 1, 2]].concat()),

@@ -1,4 +1,4 @@
-//! A RecastDemo tile set, or a single Detour tile.
+//! A tile set or a single Detour tile, from any program whose files we read.
 
 #![no_main]
 

@@ -136,8 +136,8 @@ fn read_settings(settings: &mut Settings, line: usize, text: &str) -> Result<()>
         (square(min_region), square(merge_region));
     (settings.max_edge_length, settings.max_edge_error) =
         (edge_length, Some(edge_error * cell_size));
-    // RecastDemo's slider goes further than Detour, and than we do.
-    settings.max_corners = (corners as u32).min(6);
+    // RecastDemo saves 0 whatever its slider says, and the slider goes further than Detour does.
+    settings.max_corners = if corners == 0.0 { 6 } else { (corners as u32).min(6) };
     settings.detail_spacing = Some(if spacing < 0.9 { 0.0 } else { spacing * cell_size });
     settings.detail_error = Some(detail_error * cell_height);
     let partitions = [Partition::Watershed, Partition::Monotone, Partition::Layers];

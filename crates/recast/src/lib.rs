@@ -14,6 +14,7 @@
 //! | Read a settings file | `SettingsFile`, with the feature `toml` |
 //! | Bake with progress, a report, or in shards | [`Baker`] |
 //! | Learn why ground is missing, or not joined | [`why()`], [`why_between`], [`debug`], [`stages`] |
+//! | Read a DetourTileCache set | [`bake_tile_cache`] |
 //! | Edit the world as the game runs | [`World`] |
 //!
 //! The mesh and its queries are in [`detour`].
@@ -38,6 +39,7 @@ mod settings;
 mod settings_file;
 #[doc(alias = "pipeline")]
 pub mod stages;
+mod tile_cache;
 mod voxel;
 mod why;
 mod world;
@@ -57,6 +59,7 @@ pub use link::GeneratedLinkSettings;
 pub use settings::{Fit, Partition, Settings, Volume, VolumeEffect, VolumeShape};
 #[cfg(feature = "toml")]
 pub use settings_file::{Profile, SettingsFile};
+pub use tile_cache::bake_tile_cache;
 pub use voxel::Removal;
 pub use why::{Barrier, BarrierKind, Connection, Explanation, why, why_between};
 pub use world::{FinishedJob, GeometryId, TileJob, VolumeId, World, WorldUpdate};

@@ -9,7 +9,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use detour::NavMesh;
 
 use crate::arguments::usage;
@@ -50,6 +50,11 @@ pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
     }
     if ["fbx", "blend", "dae", "stl", "ply", "3ds", "usd", "usdz"].contains(&&*extension(path)) {
         return Err(usage(format!("{} cannot be read: export it as .glb or .obj", path.display())));
+    }
+    if starts_with(path, b"TEST") || starts_with(path, b"TSET") {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        return recast::bake_tile_cache(&bytes)
+            .map_err(|error| anyhow!("{}: {error}", path.display()));
     }
     NavMesh::load(path).map_err(|error| match starts_with(path, b"\x89SHARD") {
         true => usage(format!(

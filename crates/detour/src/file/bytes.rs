@@ -17,6 +17,8 @@ pub(crate) trait Field: Sized {
     /// Reads from exactly `SIZE` bytes.
     fn decode(bytes: &[u8]) -> Self;
     fn encode(&self, out: &mut Vec<u8>);
+    /// Turns `SIZE` bytes from one byte order to the other.
+    fn swap(bytes: &mut [u8]);
 }
 
 macro_rules! number_fields {
@@ -32,6 +34,10 @@ macro_rules! number_fields {
             #[inline]
             fn encode(&self, out: &mut Vec<u8>) {
                 out.extend_from_slice(&self.to_le_bytes());
+            }
+
+            fn swap(bytes: &mut [u8]) {
+                bytes.reverse();
             }
         }
     )*};
@@ -49,6 +55,10 @@ impl<T: Field, const N: usize> Field for [T; N] {
     fn encode(&self, out: &mut Vec<u8>) {
         self.iter().for_each(|item| item.encode(out));
     }
+
+    fn swap(bytes: &mut [u8]) {
+        bytes.chunks_exact_mut(T::SIZE).for_each(T::swap);
+    }
 }
 
 impl Field for Vec3 {
@@ -62,6 +72,10 @@ impl Field for Vec3 {
     fn encode(&self, out: &mut Vec<u8>) {
         self.to_array().encode(out);
     }
+
+    fn swap(bytes: &mut [u8]) {
+        <[f32; 3]>::swap(bytes);
+    }
 }
 
 impl Field for TileKey {
@@ -74,6 +88,10 @@ impl Field for TileKey {
     fn encode(&self, out: &mut Vec<u8>) {
         out.put([self.x, self.z]);
         out.put(self.layer);
+    }
+
+    fn swap(bytes: &mut [u8]) {
+        <[u32; 3]>::swap(bytes);
     }
 }
 
@@ -97,6 +115,10 @@ macro_rules! record {
             fn encode(&self, out: &mut Vec<u8>) {
                 $($crate::file::bytes::Field::encode(&self.$field, out);)*
             }
+
+            fn swap(mut bytes: &mut [u8]) {
+                $($crate::file::bytes::swap_next::<$kind>(&mut bytes);)*
+            }
         }
     };
 }
@@ -107,6 +129,12 @@ pub(crate) fn decode_next<T: Field>(bytes: &mut &[u8]) -> T {
     let (front, rest) = bytes.split_at(T::SIZE);
     *bytes = rest;
     T::decode(front)
+}
+
+pub(crate) fn swap_next<T: Field>(bytes: &mut &mut [u8]) {
+    let (front, rest) = std::mem::take(bytes).split_at_mut(T::SIZE);
+    *bytes = rest;
+    T::swap(front);
 }
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@ mod draft;
 mod nav;
 mod stream;
 
+use self::detour::trinity;
 pub use self::detour::{DetourExport, DetourTile, ExportLoss, ExportWarning, ReferenceSize};
 pub use self::draft::{DraftFile, replace_file};
 pub use self::stream::{StreamSettings, StreamUpdate, Streamer};
@@ -17,7 +18,8 @@ const MOST_TILES_WITHOUT_COARSE_GRAPH: usize = 64;
 
 impl NavMesh {
     /// Reads a `.nav` file, a [snapshot](Self::to_snapshot), a RecastDemo tile set or a single
-    /// Detour tile, told apart by their first bytes.
+    /// Detour tile, told apart by their first bytes. It also reads those of habitat-sim, recast4j,
+    /// DotRecast, TrinityCore and MaNGOS. An `.mmap` gives a mesh without tiles.
     ///
     /// ```
     /// # let mesh = detour::NavMesh::new(detour::MeshSettings::default())?;
@@ -30,18 +32,18 @@ impl NavMesh {
     /// If the bytes are none of these, are damaged or cut short, or need a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let refuse = |reason| Err(bytes::malformed(reason));
-        // Detour's marks are little-endian numbers, so they read backwards.
-        match bytes {
-            [0x89, b'N', b'A', b'V', ..] => nav::read(bytes),
-            [0x89, b'S', b'N', b'P', ..] => nav::snapshot::read(bytes),
-            [b'T', b'E', b'S', b'M', ..] => detour::read_set(bytes),
-            [b'V', b'A', b'N', b'D', ..] => detour::read_lone_tile(bytes),
-            [b'M', b'S', b'E', b'T', ..] | [b'D', b'N', b'A', b'V', ..] => {
-                refuse("the Detour data is big-endian, and only little-endian data is read")
-            }
-            [b'T', b'E', b'S', b'T', ..] => {
-                refuse("this is a DetourTileCache set, which holds voxels: bake its level instead")
-            }
+        // Detour's marks are numbers, so in a little-endian file they read backwards.
+        match bytes.get(..4).unwrap_or(bytes) {
+            b"\x89NAV" => nav::read(bytes),
+            b"\x89SNP" => nav::snapshot::read(bytes),
+            b"TESM" | b"MSET" => detour::read_set(bytes),
+            b"VAND" | b"DNAV" => detour::read_lone_tile(bytes),
+            b"TEST" | b"TSET" => refuse(
+                "this is a DetourTileCache set, which holds voxels: \
+                 `recast::bake_tile_cache` or `navmesh convert` makes a mesh of it",
+            ),
+            _ if trinity::is_tile(bytes) => detour::read_lone_tile(bytes),
+            _ if trinity::is_map(bytes) => trinity::read_map(bytes)?.finish(),
             [] => refuse("the file is empty"),
             _ => refuse("this is not a .nav mesh, a RecastDemo tile set or a Detour tile"),
         }

@@ -29,7 +29,7 @@ pub(super) struct Spacing {
 impl Spacing {
     pub(super) fn of(settings: &MeshSettings) -> Self {
         let by_tile = settings.tile_width.min(settings.tile_depth) / 6.0;
-        let by_agent = 1.6 * settings.agent_height.max(2.0 * settings.agent_radius);
+        let by_agent = 1.6 * settings.agent_size();
         let inner = if by_agent > 0.0 { by_tile.min(by_agent) } else { by_tile };
         Self { inner, border: 3.0 * inner }
     }

@@ -96,12 +96,13 @@ impl NavMesh {
         Some(keys)
     }
 
-    /// Some tiles and the tiles beside them, sorted, each once.
+    /// Some tiles and the tiles beside, over and under them, sorted, each once.
     pub(crate) fn with_neighbours(&self, mut keys: Vec<TileKey>) -> Vec<TileKey> {
         keys.sort_unstable();
         keys.dedup();
         for index in 0..keys.len() {
-            for [x, z] in crate::Side::ALL.map(|side| side.beyond(keys[index].column())) {
+            let own = keys[index].column();
+            for [x, z] in crate::Side::ALL.map(|side| side.beyond(own)).into_iter().chain([own]) {
                 keys.extend(self.tiles_at(x, z).map(crate::Tile::key));
             }
         }

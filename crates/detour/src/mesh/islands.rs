@@ -280,6 +280,7 @@ impl NavMesh {
         polygon.ring()[edge].border().is_some_and(|border| {
             let side = polygon.slot.tile.0.borders[border].side;
             !self.has_column(side.beyond(polygon.tile_key().column()))
+                && polygon.slot.seam_range(border).is_empty()
         })
     }
 

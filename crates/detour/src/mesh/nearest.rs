@@ -94,10 +94,10 @@ impl Nearness {
 
 impl NavMesh {
     /// How far [`nearest`](Self::nearest) looks along each axis: one agent height to the sides
-    /// (or two radii, if that is more), and twice that up and down.
+    /// (or two radii, if that is more), and twice that up and down. On another baker's mesh it is
+    /// at least six voxels to the sides.
     pub fn snap_reach(&self) -> Vec3 {
-        let settings = self.settings();
-        let reach = settings.agent_height.max(2.0 * settings.agent_radius);
+        let reach = self.settings().agent_size();
         Vec3::new(reach, 2.0 * reach, reach)
     }
 

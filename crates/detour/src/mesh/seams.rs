@@ -4,6 +4,9 @@
 //! An overlap is clipped to where the two sides are within a climb of each other, and where
 //! overlaps compete for a stretch of an edge, the one nearest in height wins. Both sides' portals
 //! come from the same list, so they always agree.
+//!
+//! DetourTileCache also cuts the ground within a column into layers. Their edges are joined in the
+//! same way, wherever they face each other along one line.
 
 use glam::Vec3;
 
@@ -15,12 +18,18 @@ use crate::{NavMesh, PolygonId, Side};
 const COMPARISONS_PER_EDGE: usize = 4096;
 /// Likewise the overlaps within a climb, of which sound tiles have about one for each edge.
 const OVERLAPS_PER_EDGE: usize = 64;
+/// Edges are in one line if they are no further apart than Detour allows, and than this share of a
+/// tile, which is half a cell of the finest tile cache.
+const LINE_GAP: f32 = 0.01;
+const LINE_GAP_OF_TILE: f32 = 1.0 / 512.0;
 
 /// A border edge, with its ends in rising order along the border.
 #[derive(Clone, Copy, Debug)]
 struct Stretch {
     span: [f32; 2],
     ends: [Vec3; 2],
+    /// Where its line lies, across the border.
+    line: f32,
     /// The lowest and highest that its ground can be.
     heights: [f32; 2],
     /// Whether the edge itself runs the other way.
@@ -72,7 +81,7 @@ pub(super) struct Found {
 /// Buffers that last from border to border.
 #[derive(Debug, Default)]
 pub(super) struct Joiner {
-    /// The lower column's, then the higher one's.
+    /// The edges that face up the axis, then those that face down it.
     sides: [Vec<Stretch>; 2],
     candidates: Vec<Overlap>,
     accepted: Vec<Overlap>,
@@ -82,7 +91,7 @@ pub(super) struct Joiner {
 }
 
 impl Joiner {
-    /// Finds the seams that lead out of a column across one side.
+    /// Finds the seams that lead out of a column's tiles towards one side.
     pub(super) fn join(
         &mut self,
         mesh: &NavMesh,
@@ -90,14 +99,27 @@ impl Joiner {
         side: Side,
         found: &mut Vec<Found>,
     ) {
+        self.join_columns(mesh, [column, side.beyond(column)], side, found);
+        if mesh.columns.at(column).nth(1).is_some() {
+            self.join_columns(mesh, [column; 2], side, found);
+        }
+    }
+
+    fn join_columns(
+        &mut self,
+        mesh: &NavMesh,
+        [from, to]: [[i32; 2]; 2],
+        side: Side,
+        found: &mut Vec<Found>,
+    ) {
         let own = usize::from(side >= Side::NegativeX);
-        gather(mesh, column, side, &mut self.sides[own]);
+        gather(mesh, from, side, &mut self.sides[own]);
         if self.sides[own].is_empty() {
             return;
         }
-        gather(mesh, side.beyond(column), side.opposite(), &mut self.sides[1 - own]);
+        gather(mesh, to, side.opposite(), &mut self.sides[1 - own]);
         self.tolerance = self.tolerance_for(mesh, side);
-        self.find_candidates(mesh, side);
+        self.find_candidates(mesh, side, from == to);
         self.accept_nearest();
         for overlap in &self.accepted {
             let [here, there] =
@@ -127,8 +149,19 @@ impl Joiner {
         }
     }
 
-    fn find_candidates(&mut self, mesh: &NavMesh, side: Side) {
+    fn find_candidates(&mut self, mesh: &NavMesh, side: Side, is_within_column: bool) {
         self.candidates.clear();
+        let tile_size = mesh.settings().tile_width.min(mesh.settings().tile_depth);
+        let line_gap = LINE_GAP.min(LINE_GAP_OF_TILE * tile_size) + self.tolerance;
+        let origin = side.across(mesh.settings().origin).abs();
+        let is_in_line = |a: &Stretch, b: &Stretch| {
+            let most = line_gap + 4.0 * f32::EPSILON * a.line.abs().max(origin);
+            match is_within_column {
+                true => (b.line - a.line).abs() <= most && a.polygon.slot != b.polygon.slot,
+                // A tile may overhang its column.
+                false => b.line - a.line <= most,
+            }
+        };
         let [lower, higher] = &self.sides;
         let (mut passed, edge_count) = (0, lower.len() + higher.len());
         self.comparisons_left = COMPARISONS_PER_EDGE.saturating_mul(edge_count);
@@ -145,6 +178,7 @@ impl Joiner {
                 self.comparisons_left -= 1;
                 let span = [a.span[0].max(b.span[0]), a.span[1].min(b.span[1])];
                 if span[1] - span[0] > self.tolerance
+                    && is_in_line(a, b)
                     && let Some((span, gap)) = clip_by_height(mesh, [a, b], span, side)
                 {
                     let stretches = [a_index as u32, b_index as u32];
@@ -216,6 +250,7 @@ fn gather(mesh: &NavMesh, column: [i32; 2], side: Side, stretches: &mut Vec<Stre
             stretches.push(Stretch {
                 span,
                 ends,
+                line: side.across(start.midpoint(end)),
                 heights,
                 reversed,
                 polygon,

@@ -121,9 +121,10 @@ pub struct MeshSettings {
     pub agent_height: f32,
     /// The highest step. Tiles join where their borders are no further apart in height.
     pub max_climb: f32,
-    /// The width of the voxels that the mesh was baked from, or 0 if it was not baked.
+    /// The width of the voxels that the mesh was baked from, or 0 if it was not baked. Of
+    /// another baker's meshes, only those whose agent is under six voxels in size have it.
     pub cell_size: f32,
-    /// The height of those voxels, or 0.
+    /// The height of those voxels, or 0 if the mesh is not from our baker.
     pub cell_height: f32,
     /// How the source level's coordinates were converted.
     pub conversion: Conversion,
@@ -149,6 +150,17 @@ impl Default for MeshSettings {
 }
 
 impl MeshSettings {
+    /// The least reach of snapping on another baker's mesh, in cells.
+    pub(crate) const LEAST_SNAP_CELLS: f32 = 6.0;
+
+    /// The length by which snapping and searches judge what is near. Other bakers may record a
+    /// token agent, such as one of two voxels' height, so there the voxels give a lower bound.
+    #[inline]
+    pub(crate) fn agent_size(&self) -> f32 {
+        let foreign_cell = if self.cell_height == 0.0 { self.cell_size } else { 0.0 };
+        self.agent_height.max(2.0 * self.agent_radius).max(Self::LEAST_SNAP_CELLS * foreign_cell)
+    }
+
     /// The x and z of the column of tiles over a point.
     #[inline]
     #[doc(alias = "calcTileLoc")]

@@ -45,6 +45,11 @@ impl Side {
             Self::PositiveZ | Self::NegativeZ => point.x,
         }
     }
+
+    /// The other coordinate, which is the same all along this side.
+    pub(crate) fn across(self, point: Vec3) -> f32 {
+        Self::ALL[(self as usize + 1) % 4].along(point)
+    }
 }
 
 /// What lies across an edge of a polygon.
@@ -55,7 +60,8 @@ pub enum Edge {
     Wall,
     /// The polygon with this number in the same tile, along the whole edge.
     Polygon(u32),
-    /// Whatever the next column of tiles has at about this height.
+    /// Whatever the next column of tiles has at about this height. Inside its column, an edge
+    /// that runs along this side leads to the other layers' edges in the same line.
     Border(Side),
 }
 

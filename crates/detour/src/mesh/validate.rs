@@ -19,7 +19,7 @@ pub enum FaultKind {
     Concave,
     /// It has this neighbour, which does not have it along the same edge.
     OneSidedPortal(u32),
-    /// It has a border edge that is not on that side of its tile.
+    /// It has a border edge that is not on that side of its tile, and cannot lead to another layer.
     MisplacedBorder(Side),
     /// Its detail triangles do not cover it exactly once.
     BadDetail,
@@ -140,10 +140,14 @@ impl NavMesh {
                     let line = (f64::from(settings.origin[axis])
                         + (f64::from(column) + far) * f64::from(size))
                         as f32;
-                    if [start, end]
-                        .iter()
-                        .any(|point| (point[axis] - line).abs() > slack + 1e-4 * size)
-                    {
+                    let is_along = |line: f32| {
+                        [start, end]
+                            .iter()
+                            .all(|end| (end[axis] - line).abs() <= slack + 1e-4 * size)
+                    };
+                    let may_face_layer = self.tiles_at(key.x, key.z).nth(1).is_some()
+                        && settings.column_at(start.midpoint(end)) == key.column();
+                    if !(is_along(line) || may_face_layer && is_along(start[axis])) {
                         report(FaultKind::MisplacedBorder(side), start.midpoint(end));
                     }
                 }

@@ -1,10 +1,9 @@
 use detour::{
-    DetourTile, Edge, Error, ExportLoss, MeshSettings, NavMesh, ReferenceSize, TileBuilder,
-    TileKey, Vec3,
+    DetourTile, Edge, ExportLoss, MeshSettings, NavMesh, ReferenceSize, TileBuilder, TileKey, Vec3,
 };
 
 use crate::sample::{self, assert_same};
-use crate::scenes::{Random, grid};
+use crate::scenes::{Random, faces, grid};
 
 const SIZES: [ReferenceSize; 2] = [ReferenceSize::Bits32, ReferenceSize::Bits64];
 
@@ -52,14 +51,67 @@ fn whatever_does_not_fit_is_named() {
     assert!(copy.validate().is_empty());
 }
 
+/// Exports a mesh, and requires the same ground without straight corners.
+#[track_caller]
+fn exported(mesh: &NavMesh) -> NavMesh {
+    let export = mesh.to_detour_set(ReferenceSize::Bits32).unwrap();
+    let copy = NavMesh::from_bytes(&export.bytes).unwrap();
+    assert_eq!((export.warnings, copy.validate()), (vec![], vec![]));
+    assert!((copy.plan_area() / mesh.plan_area() - 1.0).abs() < 1e-5);
+    for polygon in copy.polygons() {
+        let corners: Vec<_> = polygon.corners().chain(polygon.corners().take(2)).collect();
+        for three in corners.windows(3) {
+            let [u, v] = [1, 2].map(|at| (three[at] - three[at - 1]).with_y(0.0).normalize());
+            assert!(u.cross(v).y > 9e-4 || u.dot(v) < 0.0, "{three:?}");
+        }
+    }
+    let mut random = Random(3);
+    for _ in 0..200 {
+        let point = random.place(mesh).point;
+        assert!((copy.height_at(point).unwrap() - point.y).abs() < 1e-3, "{point}");
+    }
+    copy
+}
+
 #[test]
-fn a_polygon_of_seven_corners_is_refused() {
-    let mut builder = TileBuilder::new(TileKey::default());
-    let corners = [[0., 0.], [0., 1.], [0., 2.], [0., 3.], [0., 4.], [4., 4.], [4., 0.]];
-    let corners = corners.map(|[x, z]| builder.add_vertex([x, 0.0, z]));
-    builder.add_polygon(&corners, &[Edge::Wall; 7], 0, 1);
-    let mesh = NavMesh::from_tiles(MeshSettings::default(), [builder.build().unwrap()]).unwrap();
-    assert!(matches!(mesh.to_detour_set(ReferenceSize::Bits64), Err(Error::Export { .. })));
+fn a_junction_leaves_no_straight_corner() {
+    let tee = faces(&[
+        &[[0., 0., 0.], [0., 0., 9.], [18., 0., 9.], [18., 0., 0.]],
+        &[[3., 0., 9.], [3., 0., 18.], [9., 0., 18.], [9., 0., 9.]],
+    ]);
+    let copy = exported(&tee);
+    let from = copy.nearest([6.0, 0.0, 5.0]).unwrap();
+    let is_blocked = |x| copy.cast_ray(from, [x, 0.0, 12.0], copy.filter()).unwrap().is_blocked();
+    assert_eq!([0.0, 6.0, 14.0].map(is_blocked), [true, false, true]);
+}
+
+#[test]
+fn a_polygon_of_many_corners_is_cut_up_and_keeps_its_heights() {
+    let mut random = Random(5);
+    for round in 0..60 {
+        // A turned polygon with up to two more corners on each side, all at any height.
+        let (sides, start) = (3 + round % 7, random.unit());
+        let corner = |index: usize| {
+            let (sine, cosine) =
+                (start + std::f32::consts::TAU * index as f32 / sides as f32).sin_cos();
+            Vec3::new(9.0 + 8.0 * sine, 0.0, 9.0 + 8.0 * cosine)
+        };
+        let (mut builder, mut corners) = (TileBuilder::new(TileKey::default()), Vec::new());
+        for side in 0..sides {
+            let parts = 1 + random.below(3);
+            for part in 0..parts {
+                let point = corner(side).lerp(corner(side + 1), part as f32 / parts as f32);
+                corners.push(builder.add_vertex(point.with_y(random.unit())));
+            }
+        }
+        let count = corners.len() as u8;
+        builder.add_polygon(&corners, &vec![Edge::Wall; corners.len()], 0, 1);
+        let mound: Vec<_> = (0..count).map(|at| [at, (at + 1) % count, count]).collect();
+        builder.add_detail(&[[9.0, 2.0, 9.0]], &mound);
+        let mesh = NavMesh::from_tiles(MeshSettings::default(), [builder.build().unwrap()]);
+        let copy = exported(&mesh.unwrap());
+        assert!(copy.find_path(corner(0), corner(sides / 2)).is_complete());
+    }
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn what_is_not_a_mesh_is_named() {
         (b"", "empty"),
         (b"v 0 0 0\n", "not a .nav"),
         (b"TEST\x01\0\0\0", "DetourTileCache"),
-        (b"MSET\0\0\0\x01", "big-endian"),
+        (b"MSET\0\0\0\x01", "the tile set is cut short"),
         (&later, "version 2"),
     ];
     for (bytes, words) in cases {

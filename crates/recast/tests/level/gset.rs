@@ -38,6 +38,12 @@ fn cells_become_world_units() {
 }
 
 #[test]
+fn the_0_corners_that_the_demo_saves_mean_6() {
+    let corners = |count| read(&FILE.replace(" 12 ", count)).unwrap().settings.max_corners;
+    assert_eq!([" 0 ", " 4 "].map(corners), [6, 4]);
+}
+
+#[test]
 fn links_and_volumes_keep_the_demo_s_meaning() {
     let settings = read(FILE).unwrap().settings;
     let link = settings.links[0];

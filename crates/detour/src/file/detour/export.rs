@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::records::{self, AREA_MASK, BORDER, Detail, Header, LINK_KIND, OffMeshLink, Records};
+use super::split::{Ground, Piece, edges_of, split};
 use super::{DetourExport, ExportLoss, ExportWarning, ReferenceSize, tree};
 use crate::file::Result;
-use crate::{Conversion, Edge, Error, Link, LinkId, NavMesh, Polygon, TileKey};
+use crate::{Conversion, Edge, Error, Link, LinkId, NavMesh, Polygon, TileKey, plan};
 
 /// The sizes of two arrays on Detour's stack.
 const MAX_PORTALS_ON_EDGE: usize = 4;
@@ -21,8 +23,7 @@ impl NavMesh {
     /// [`to_detour_set`](Self::to_detour_set).
     ///
     /// # Errors
-    /// If there is no such tile, a polygon has over six corners, or the tile has more polygons or
-    /// vertices than Detour can number.
+    /// If there is no such tile, or it has more polygons or vertices than Detour can number.
     pub fn to_detour_tile(&self, key: TileKey, size: ReferenceSize) -> Result<DetourExport> {
         self.tile(key)
             .ok_or_else(|| Error::InvalidTile { key, problem: "is not loaded".into() })?;
@@ -85,16 +86,13 @@ impl<'a> Exporter<'a> {
     }
 
     pub(super) fn tile(&mut self, key: TileKey) -> Result<Records> {
-        let mesh = self.mesh;
-        let shown = mesh.polygons_of(key).filter(|polygon| !polygon.is_hidden());
-        let mut numbers = vec![0; mesh.polygons_of(key).count()];
-        for (number, polygon) in (1..).zip(shown.clone()) {
-            numbers[polygon.id().index() as usize] = number;
-        }
-        let mut draft = Draft { records: Records::default(), vertices: HashMap::new(), numbers };
-        for polygon in shown.clone() {
-            self.add_polygon(&mut draft, polygon)?;
-            self.add_detail(&mut draft.records, polygon);
+        let pieces = Pieces::of(self.mesh, key);
+        let (mut draft, mut boxes) = (Draft::default(), Vec::new());
+        for (polygon, own) in &pieces.by_polygon {
+            for piece in own {
+                self.add_polygon(&mut draft, &pieces, *polygon, piece)?;
+                boxes.push(self.add_detail(&mut draft.records, *polygon, piece));
+            }
         }
         let mut records = draft.records;
         for (id, link) in self.links.remove(&Some(key)).unwrap_or_default() {
@@ -108,7 +106,6 @@ impl<'a> Exporter<'a> {
         let link_ends = self.link_ends.get(&key.column()).unwrap_or(&0);
         let connections = (records.header.connections + link_ends).max(1);
         records.header = Header { connections, ..self.header(key) };
-        let boxes: Vec<_> = shown.map(|polygon| polygon.shape().bounds()).collect();
         records.nodes = tree::build(&records.header, &boxes);
         Ok(records)
     }
@@ -149,62 +146,67 @@ impl<'a> Exporter<'a> {
         records::Polygon { flags, area_and_kind, ..Default::default() }
     }
 
-    fn add_polygon(&mut self, draft: &mut Draft, polygon: Polygon<'_>) -> Result<()> {
-        let count = polygon.corners().len();
-        if count > records::MAX_CORNERS {
-            let problem = format!("{polygon:?} has {count} corners, and Detour holds six");
+    fn add_polygon(
+        &mut self,
+        draft: &mut Draft,
+        pieces: &Pieces<'_>,
+        polygon: Polygon<'_>,
+        piece: &Piece,
+    ) -> Result<()> {
+        if piece.len() > records::MAX_CORNERS {
+            let problem = format!("{polygon:?} has over six corners, and no area to cut up");
             return Err(Error::Export { problem });
         }
         let mut record = self.marked(polygon.area(), polygon.flags(), format_args!("{polygon:?}"));
-        record.corner_count = count as u8;
-        for (index, (corner, edge)) in polygon.corners().zip(polygon.shape().edges()).enumerate() {
-            record.corners[index] = draft.vertex(corner);
-            let (neighbour, connections) = match edge {
+        for ends @ [start, _] in edges_of(piece) {
+            record.corners.push(draft.vertex(polygon.ring()[start].point));
+            let (neighbour, connections) = match edge_between(polygon, ends) {
                 Edge::Wall => (0, 0),
-                Edge::Polygon(neighbour) => (draft.numbers[neighbour as usize] as u16, 1),
+                Edge::Polygon(other) => (pieces.neighbour(polygon, ends, other), 1),
                 Edge::Border(side) => {
+                    if polygon.portals_on(start).count() > MAX_PORTALS_ON_EDGE {
+                        self.warn(ExportLoss::Portals, format_args!("{polygon:?}"));
+                    }
                     (BORDER | records::SIDES[side as usize].0, MAX_PORTALS_ON_EDGE as u32)
                 }
             };
-            record.neighbours[index] = neighbour;
+            record.neighbours.push(neighbour);
             draft.records.header.connections += connections;
-            if polygon.portals_on(index).count() > MAX_PORTALS_ON_EDGE {
-                self.warn(ExportLoss::Portals, format_args!("{polygon:?}"));
-            }
         }
         draft.records.polygons.push(record);
         Ok(())
     }
 
-    fn add_detail(&mut self, records: &mut Records, polygon: Polygon<'_>) {
-        let count = polygon.corners().len();
-        let mut extra = polygon.shape().detail_vertices();
-        let mut triangles = polygon.shape().detail_triangles();
-        if (count + extra.len()).max(triangles.len()) > u8::MAX.into() {
+    /// Adds the ground of a piece, and returns its bounds.
+    fn add_detail(
+        &mut self,
+        records: &mut Records,
+        polygon: Polygon<'_>,
+        piece: &Piece,
+    ) -> [Vec3; 2] {
+        let mut ground = Ground::of(polygon.shape(), piece);
+        if ground.vertices.len().max(ground.triangles.len()) > u8::MAX.into() {
             self.warn(ExportLoss::Detail, format_args!("{polygon:?}"));
-            (extra, triangles) = (&[], &[]);
+            ground = Ground::fan(ground.vertices[..piece.len()].into(), piece.len());
         }
-        let fan = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]];
-        if triangles.is_empty() {
-            triangles = &fan[..count - 2];
-        }
+        let (extra, triangles) = (&ground.vertices[piece.len()..], &ground.triangles);
         records.details.push(Detail {
             first_vertex: records.detail_vertices.len() as u32,
             first_triangle: records.detail_triangles.len() as u32,
             vertex_count: extra.len() as u8,
             triangle_count: triangles.len() as u8,
-            padding: 0,
         });
         records.detail_vertices.extend(extra);
         for (index, &[a, b, c]) in triangles.iter().enumerate() {
             // Detour finds closest points on the edges that are marked as the outline.
             let is_outline = |from, to| {
-                let has_edge = |other: &[u8; 3]| other.contains(&from) && other.contains(&to);
+                let has_edge = |other: &[usize; 3]| other.contains(&from) && other.contains(&to);
                 u8::from(!triangles[..index].iter().chain(&triangles[index + 1..]).any(has_edge))
             };
             let outline = is_outline(a, b) | is_outline(b, c) << 2 | is_outline(c, a) << 4;
-            records.detail_triangles.push([a, b, c, outline]);
+            records.detail_triangles.push([a as u8, b as u8, c as u8, outline]);
         }
+        plan::bounds_of(ground.vertices.into_iter())
     }
 
     fn add_link(&mut self, records: &mut Records, id: LinkId, link: &Link) {
@@ -234,9 +236,8 @@ impl<'a> Exporter<'a> {
         });
         let mut record = self.marked(link.area, link.flags, describe(link));
         record.area_and_kind |= LINK_KIND;
-        record.corner_count = 2;
-        for (corner, end) in record.corners.iter_mut().zip(ends) {
-            *corner = records.vertices.len() as u16;
+        for end in ends {
+            record.corners.push(records.vertices.len() as u16);
             records.vertices.push(end);
         }
         records.polygons.push(record);
@@ -244,12 +245,50 @@ impl<'a> Exporter<'a> {
     }
 }
 
+/// What a tile's polygons are cut into. A hidden one has no pieces.
+struct Pieces<'a> {
+    by_polygon: Vec<(Polygon<'a>, SmallVec<[Piece; 1]>)>,
+    /// How many pieces come before each polygon's.
+    before: Vec<usize>,
+}
+
+impl<'a> Pieces<'a> {
+    fn of(mesh: &'a NavMesh, key: TileKey) -> Self {
+        let (mut by_polygon, mut before, mut count) = (Vec::new(), Vec::new(), 0);
+        for polygon in mesh.polygons_of(key) {
+            let own = if polygon.is_hidden() { SmallVec::new() } else { split(polygon.shape()) };
+            before.push(count);
+            count += own.len();
+            by_polygon.push((polygon, own));
+        }
+        Self { by_polygon, before }
+    }
+
+    /// What stands for the piece of polygon `other` that lies across an edge: a wall if it has none.
+    fn neighbour(&self, polygon: Polygon<'_>, ends: [usize; 2], other: u32) -> u16 {
+        let [start, end] = ends.map(|at| polygon.ring()[at].point);
+        let (beyond, pieces) = &self.by_polygon[other as usize];
+        let mismatch = |piece: &Piece| {
+            let edges = edges_of(piece).map(|ends| ends.map(|at| beyond.ring()[at].point));
+            let gaps = edges.map(|[a, b]| plan::distance(a, end) + plan::distance(b, start));
+            gaps.fold(f32::INFINITY, f32::min)
+        };
+        let numbered = (self.before[other as usize] + 1..).zip(pieces.iter().map(mismatch));
+        numbered.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(number, _)| number as u16)
+    }
+}
+
+/// What lies across the line between two corners: along a diagonal, the polygon itself.
+fn edge_between(polygon: Polygon<'_>, [start, end]: [usize; 2]) -> Edge {
+    let is_edge = (start + 1) % polygon.ring().len() == end;
+    polygon.shape().edges().nth(start).filter(|_| is_edge).unwrap_or(Edge::Polygon(polygon.index))
+}
+
 /// A tile's records while its polygons are added.
+#[derive(Default)]
 struct Draft {
     records: Records,
     vertices: HashMap<[u32; 3], u16>,
-    /// What stands for each of our polygons as a neighbour: a wall if it is hidden.
-    numbers: Vec<u32>,
 }
 
 impl Draft {

@@ -1,10 +1,14 @@
 //! The files of C++ Detour: single `DNAV` tiles, and the `MSET` tile sets that RecastDemo saves.
+//! Other programs wrap the same tiles in their own ways.
 
+mod byte_order;
 mod export;
 mod import;
 mod records;
 mod set;
+mod split;
 mod tree;
+pub(super) mod trinity;
 mod warning;
 
 pub use self::import::DetourTile;

@@ -13,6 +13,12 @@ const GLTF: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
 {"bufferView":1,"componentType":5121,"count":3,"type":"SCALAR"}],
 "bufferViews":[{"buffer":0,"byteLength":24,"byteStride":8},{"buffer":0,"byteOffset":24,"byteLength":3}],
 "buffers":[{"uri":"data.bin","byteLength":27}]}"#;
+const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\n\
+                   property uchar z\nelement face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
+const STL: &str = "solid a\nfacet normal 0 1 0\nouter loop\nvertex 0 0 0\nvertex 0 0 9\n\
+                   vertex 9 0 0\nendloop\nendfacet\nendsolid\n";
+const OUTLINES: &str = r#"{"boundaries":[[[-9,-9],[9,-8],[8,9],[-9,7]]],
+"holes":[[[0,0],[3,1.5],[0,3],[4,-2]],[[-5,-5],[1,1],[-4,2.25]]]}"#;
 const GSET: &str = "f Meshes/level.obj\n\
                     s 0.3 0.2 2 0.6 0.9 45 8 20 12 1.3 6 6 1 0 -9 -9 -9 9 9 9 32\n\
                     c 0 0 0 1 0 1 0.6 1 5 8\nv 3 1 -1 4\n0 0 0\n0 0 2\n2 0 0\n";
@@ -64,6 +70,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("hand_made", vec![0o11, 0o15, 0o35, 0o33, 0o53, 0o51, 0, 0o25, 0o27, 0o147, 0o45]),
         ("obj", navmesh_fuzz::OBJ.into()),
         ("gltf", [GLTF.as_bytes(), &[0], b"a vertex, and two others", &[0, 1, 2]].concat()),
+        ("ply", format!("{PLY}0 0 0\n0 0 9\n9 0 0\n3 0 1 2\n").into()),
+        ("ply", (PLY.replace("ascii", "binary_big_endian") + "000009900\x03\0\x01\x02").into()),
+        ("stl", STL.into()),
+        ("stl", [&[0; 80][..], &[1, 0, 0, 0], &[64; 50]].concat()),
+        ("height_map", (1..=19).collect()),
+        ("outlines", OUTLINES.into()),
+        ("outlines", r##"{"grid":["..#.","#...","..#."],"cell_size":[2,3]}"##.into()),
         ("gset", GSET.into()),
         ("world", world.to_bytes()),
         (

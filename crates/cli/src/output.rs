@@ -22,14 +22,28 @@ pub(crate) struct Output {
 impl Output {
     /// Prints a result on lines of its own, for a person or as JSON.
     pub(crate) fn print(self, result: &(impl Serialize + Display)) -> Result<()> {
-        write_standard_output(|out| {
-            if self.json {
-                serde_json::to_writer(&mut *out, result)?;
-                writeln!(out)
-            } else {
-                writeln!(out, "{result}")
-            }
-        })
+        let text = if self.json { serde_json::to_string(result)? } else { result.to_string() };
+        write_standard_output(|out| writeln!(out, "{}", Escaped(&text)))
+    }
+}
+
+/// Text with whatever would command a terminal, or reorder its line, spelt out as JSON spells it.
+/// Names come from files, and may hold anything.
+struct Escaped<'a>(&'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let is_unsafe = |letter: char| {
+            (letter.is_control() && !matches!(letter, '\n' | '\t'))
+                || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        };
+        let mut rest = self.0;
+        while let Some((place, letter)) = rest.char_indices().find(|&(_, letter)| is_unsafe(letter))
+        {
+            write!(out, "{}\\u{:04x}", &rest[..place], u32::from(letter))?;
+            rest = &rest[place + letter.len_utf8()..];
+        }
+        out.write_str(rest)
     }
 }
 
@@ -65,7 +79,7 @@ pub(crate) fn write_standard_output(
 /// Writes a line to standard error.
 pub(crate) fn note(message: impl Display) {
     // There is nowhere left to report a failure to.
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", Escaped(&message.to_string()));
 }
 
 /// Writes a warning to standard error.

@@ -7,7 +7,7 @@ use detour::Conversion;
 use recast::{GeometrySet, Level, Profile, Scene, Settings, SettingsFile};
 
 use crate::arguments::{BakeArguments, LevelArguments, usage};
-use crate::files::Kind;
+use crate::files::{self, Kind, LEVEL_ENDINGS};
 use crate::output;
 
 /// The settings file that is read when no file is named.
@@ -46,7 +46,8 @@ impl Project {
             [path] if Kind::of(path) == Kind::Settings => SettingsFile::load(path)?,
             [path] if Kind::of(path) == Kind::GeometrySet => load_geometry_set(path)?,
             [path, ..] | [_, path] if Kind::of(path) == Kind::Mesh => {
-                let endings = ".obj, .gltf, .glb, .toml or .gset";
+                files::refuse_unread_level(path)?;
+                let endings = format!("{LEVEL_ENDINGS}, or in .toml or .gset");
                 return Err(usage(format!("{} must end in {endings}", path.display())));
             }
             _ => return Err(usage("only one settings file or .gset can be read at a time")),
@@ -54,7 +55,7 @@ impl Project {
         if !levels.is_empty() {
             file.levels = levels.into_iter().map(Path::to_owned).collect();
         }
-        level.apply(&mut file.level_settings);
+        level.apply_to_file(&mut file)?;
         let mut project = Self { path: others.first().map(PathBuf::from), file };
         if let Some(name) = &bake.profile {
             project.keep_profile(name)?;

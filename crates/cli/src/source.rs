@@ -13,7 +13,7 @@ use crate::{baking, output};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct SourceArguments {
-    /// A mesh (.nav, .bin), or something to bake first (.obj, .gltf, .glb, .toml, .gset)
+    /// A mesh (.nav, .bin), or something to bake first (.obj, .gltf, .glb, .ply, .stl, .png, .raw, .r16, .r32, .json, .toml, .gset)
     #[arg(help_heading = None::<&str>)]
     pub(crate) file: PathBuf,
     #[command(flatten)]

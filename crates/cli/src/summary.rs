@@ -43,7 +43,13 @@ impl fmt::Display for LevelSummary {
 
 fn first_names(names: &BTreeSet<String>) -> String {
     const SHOWN: usize = 12;
-    let first = names.iter().take(SHOWN).map(String::as_str).collect::<Vec<_>>().join(", ");
+    let first = names
+        .iter()
+        .take(SHOWN)
+        .map(String::as_str)
+        .collect::<Vec<_>>()
+        .join(", ")
+        .replace('\n', "\\n");
     match names.len() {
         0 => "none".into(),
         1..=SHOWN => first,

@@ -84,6 +84,7 @@ impl fmt::Display for MeshSummary {
         writeln!(out, "area       {:.1}", self.area)?;
         if self.areas.len() > 1 {
             for AreaSummary { name, cost, area, .. } in &self.areas {
+                let name = name.replace('\n', "\\n");
                 writeln!(out, "  {name:<8} {area:.1} at cost {cost}")?;
             }
         }

@@ -10,6 +10,7 @@
 //! | To | Use |
 //! | --- | --- |
 //! | Read or build geometry | [`Level`], [`Scene`], [`Shape`] |
+//! | Bake a 2D map exactly | `Level::from_outlines` and `from_grid`, with the feature `outlines` |
 //! | Describe the agent, areas and links | [`Settings`], [`Volume`] |
 //! | Read a settings file | `SettingsFile`, with the feature `toml` |
 //! | Bake with progress, a report, or in shards | [`Baker`] |
@@ -31,6 +32,8 @@ mod error;
 mod gset;
 mod level;
 mod link;
+#[cfg(feature = "outlines")]
+mod outline;
 mod polygon;
 mod region;
 mod scan;
@@ -55,6 +58,8 @@ pub use level::{
     ChunkTree, Level, LevelHit, LevelSettings, LevelWarning, NodeId, Part, Scene, SceneMeshId,
     Selector, Shape,
 };
+#[cfg(feature = "height-map")]
+pub use level::{HeightMapSettings, RawSample};
 pub use link::GeneratedLinkSettings;
 pub use settings::{Fit, Partition, Settings, Volume, VolumeEffect, VolumeShape};
 #[cfg(feature = "toml")]

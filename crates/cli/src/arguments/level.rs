@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use detour::{Conversion, Up};
-use recast::LevelSettings;
+use recast::{LevelSettings, SettingsFile};
 
+use super::height_map::HeightMapArguments;
 use super::usage;
 
 /// Flags that apply wherever a level is read.
@@ -30,6 +31,8 @@ pub(crate) struct LevelArguments {
     /// The glTF scene to read, by name or index [default: the file's own choice]
     #[arg(long, value_name = "NAME")]
     scene: Option<String>,
+    #[command(flatten)]
+    height_map: HeightMapArguments,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -39,6 +42,12 @@ enum Axis {
 }
 
 impl LevelArguments {
+    /// Overrides all that a settings file says of its levels with the flags that were given.
+    pub(crate) fn apply_to_file(&self, file: &mut SettingsFile) -> Result<()> {
+        self.apply(&mut file.level_settings);
+        self.height_map.apply(&mut file.height_map)
+    }
+
     /// Overrides `settings` with the flags that were given.
     pub(crate) fn apply(&self, settings: &mut LevelSettings) {
         settings.up = match self.up {

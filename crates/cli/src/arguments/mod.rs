@@ -2,6 +2,7 @@
 
 mod bake;
 mod costs;
+mod height_map;
 mod level;
 
 use std::fmt;

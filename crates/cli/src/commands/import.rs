@@ -21,7 +21,7 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// The walkable faces, as .obj, .gltf or .glb
+    /// The walkable faces, as .obj, .gltf, .glb, .ply or .stl
     polygons: PathBuf,
     /// The mesh to write
     #[arg(short, long, value_name = "MESH")]

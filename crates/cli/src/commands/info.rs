@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use recast::{LevelWarning, Settings};
 
 use crate::arguments::LevelArguments;
 use crate::files::{self, Kind};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::project::Project;
 use crate::summary::LevelSummary;
 
@@ -19,7 +20,7 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A level (.obj, .gltf, .glb, or the .toml or .gset that names it) or a mesh (.nav, .bin)
+    /// A level as `bake` takes it, the .toml or .gset that names one, or a mesh (.nav, .bin)
     file: PathBuf,
     #[command(flatten)]
     level: LevelArguments,
@@ -31,5 +32,10 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         return output.print(&files::load_mesh(&arguments.file)?.summary());
     }
     let project = Project::open(&[&arguments.file], &arguments.level, &Default::default())?;
-    output.print(&LevelSummary::of(&project.load_level()?))
+    let level = project.load_level()?;
+    // The other warnings depend on the agent, which `info` is not told of.
+    if level.warnings(Settings::default().agent_height).contains(&LevelWarning::NamesNotUtf8) {
+        output::warn(LevelWarning::NamesNotUtf8);
+    }
+    output.print(&LevelSummary::of(&level))
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::arguments::usage;
 use crate::files;
-use crate::files::Kind;
+use crate::files::{Kind, LEVEL_ENDINGS};
 use crate::output::{Output, Written};
 use crate::project::DEFAULT_FILE;
 
@@ -36,9 +36,10 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let Arguments { levels, output: path, force } = arguments;
     if Kind::of(path) != Kind::Settings || levels.iter().any(|level| Kind::of(level) != Kind::Level)
     {
-        return Err(usage(
-            "levels end in .obj, .gltf or .glb, and the settings file (-o) in .toml",
-        ));
+        levels.iter().try_for_each(|level| files::refuse_unread_level(level))?;
+        return Err(usage(format!(
+            "levels end in {LEVEL_ENDINGS}, and the settings file (-o) in .toml"
+        )));
     }
     ensure!(*force || !path.exists(), "{} exists; --force replaces it", path.display());
 

@@ -18,6 +18,10 @@ pub(crate) use mesh::{MeshFormat, SaveArguments};
 pub(crate) use watcher::FileWatcher;
 pub(crate) use write::{write, write_all, write_bytes};
 
+/// The extensions of [`Kind::Level`], for messages.
+pub(crate) const LEVEL_ENDINGS: &str =
+    ".obj, .gltf, .glb, .ply, .stl, .png, .raw, .r16, .r32 or .json";
+
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -34,7 +38,9 @@ pub(crate) enum Kind {
 impl Kind {
     pub(crate) fn of(path: &Path) -> Self {
         match extension(path).as_str() {
-            "obj" | "gltf" | "glb" => Self::Level,
+            "obj" | "gltf" | "glb" | "ply" | "stl" | "png" | "raw" | "r16" | "r32" | "json" => {
+                Self::Level
+            }
             "toml" => Self::Settings,
             "gset" => Self::GeometrySet,
             _ => Self::Mesh,
@@ -48,9 +54,7 @@ pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
         let advice = "`navmesh bake` makes one from a level, and `navmesh import` from polygons";
         return Err(usage(format!("{} is not a mesh: {advice}", path.display())));
     }
-    if ["fbx", "blend", "dae", "stl", "ply", "3ds", "usd", "usdz"].contains(&&*extension(path)) {
-        return Err(usage(format!("{} cannot be read: export it as .glb or .obj", path.display())));
-    }
+    refuse_unread_level(path)?;
     if starts_with(path, b"TEST") || starts_with(path, b"TSET") {
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         return recast::bake_tile_cache(&bytes)
@@ -63,6 +67,15 @@ pub(crate) fn load_mesh(path: &Path) -> Result<NavMesh> {
         )),
         false => error.into(),
     })
+}
+
+/// Refuses a level in a format that the library does not read, with its advice on converting it.
+pub(crate) fn refuse_unread_level(path: &Path) -> Result<()> {
+    let unread = "fbx dae zae usd usda usdc usdz ifc ifczip ifcxml 3ds blend";
+    if unread.split(' ').any(|known| known == extension(path)) {
+        recast::Scene::load(path).map_err(|error| usage(error.to_string()))?;
+    }
+    Ok(())
 }
 
 /// Whether a file can be read and begins with these bytes.

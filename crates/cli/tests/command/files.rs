@@ -129,7 +129,7 @@ fn flags_that_could_have_no_effect_are_refused() {
         ("render yard.nav -o yard.png --only Lawn", "baked already"),
         ("path yard.nav --from 1,0,9 --to 9,0,9 --shortest --cost ground=2", "--cost"),
         ("render yard.nav -o yard.png --cost ground=2", "--from"),
-        ("info yard.fbx", "export it as"),
+        ("info yard.fbx", "but glTF is"),
     ] {
         folder.complains(line, 2, words);
     }

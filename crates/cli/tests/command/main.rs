@@ -4,6 +4,7 @@ mod baking;
 mod crowds;
 mod files;
 mod folder;
+mod level_formats;
 mod paths;
 mod pictures;
 mod settings_file;

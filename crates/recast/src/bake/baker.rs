@@ -220,14 +220,21 @@ impl<'a> Baker<'a> {
         bin: &Bin,
     ) -> Result<Option<Tile>> {
         self.check_cancelled()?;
-        baker.voxelise(
-            TileGrid::with_rules(self.rules, bin.column[0], bin.column[1])?,
-            [(level, &bin.triangles[..])],
-        )?;
-        baker.finish(
-            bin.volumes.iter().map(|&volume| &self.settings.volumes[volume as usize]),
-            &self.settings.areas,
-        )
+        let grid = TileGrid::with_rules(self.rules, bin.column[0], bin.column[1])?;
+        let sources = [(level, &bin.triangles[..])];
+        let volumes = bin.volumes.iter().map(|&volume| &self.settings.volumes[volume as usize]);
+        #[cfg(feature = "outlines")]
+        if level.is_from_outlines() {
+            return crate::outline::build_tile(
+                grid,
+                self.settings,
+                sources,
+                volumes,
+                &mut baker.tally,
+            );
+        }
+        baker.voxelise(grid, sources)?;
+        baker.finish(volumes, &self.settings.areas)
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<()> {

@@ -18,6 +18,8 @@ pub use baker::{Baked, Baker, Progress, bake};
 pub(crate) use binning::{Bin, bin_triangles};
 pub use links::generate_links;
 pub(crate) use prune::{LARGE_ISLAND, island_share, prune, seed_polygons, set_mask};
+#[cfg(feature = "outlines")]
+pub(crate) use report::Tally;
 pub use report::{Report, Stage};
 pub use shard::Shard;
 pub(crate) use tile::TileBaker;

@@ -78,6 +78,9 @@ impl Baker<'_> {
         match view {
             View::Slopes => Ok(triangles::slopes(level, &self.rules, scope)),
             View::Chunks => Ok(triangles::chunks(level, scope)),
+            _ if level.is_from_outlines() => Err(crate::Error::geometry(
+                "a level of outlines is baked without voxels, and has no such stage".into(),
+            )),
             _ => self.draw_tiles(level, view, scope),
         }
     }

@@ -34,6 +34,28 @@ impl Level {
         self.enclosed.0.get_or_init(|| self.find_enclosed_volumes())
     }
 
+    /// Each triangle's patch, and how many there are. A patch is triangles of one part that are
+    /// joined by their edges and wound alike.
+    pub(super) fn patches(&self) -> (Vec<u32>, u32) {
+        let edges = Edges::new(self);
+        let mut patches = DisjointSets::new(self.triangles.len() as u32);
+        for edge in 0..edges.starts.len() - 1 {
+            let mut users =
+                edges.triangles(edge).filter(|&triangle| !edges.is_degenerate[triangle]);
+            let (Some(a), Some(b), None) = (users.next(), users.next(), users.next()) else {
+                continue;
+            };
+            let is_forward =
+                |triangle: usize| edges.of_triangle[triangle].contains(&(edge as u32, true));
+            if is_forward(a) != is_forward(b)
+                && self.part_of(a).is_some_and(|part| part.triangles.contains(&b))
+            {
+                patches.join(a as u32, b as u32);
+            }
+        }
+        patches.into_labels()
+    }
+
     fn find_enclosed_volumes(&self) -> Vec<f32> {
         let edges = Edges::new(self);
         let (is_left, uses) = edges.peel();

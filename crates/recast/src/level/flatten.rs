@@ -8,7 +8,7 @@ use glam::{Affine3A, DAffine3, DMat3, Vec3};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
-use super::chunk_tree::bounds_of;
+use super::double_sided::Patches;
 use super::geometry::{NodeName, matches};
 use super::scene::Node;
 use super::{Level, NodeId, Part, Scene};
@@ -111,11 +111,18 @@ impl Scene {
         level.conversion = Conversion::new(settings.up, settings.scale);
         let [x, y, z] = Vec3::AXES.map(|axis| level.conversion.to_mesh(axis).as_dvec3());
         let conversion = DAffine3::from_mat3(DMat3::from_cols(x, y, z));
+        let mut patches = vec![Patches::default(); self.meshes.len()];
         for (index, entry) in placed.iter().enumerate() {
-            level.nodes.push(NodeName { name: entry.node.name.clone(), parent: entry.parent });
-            for mesh in self.meshes_of(entry.node) {
+            level.nodes.push(NodeName {
+                name: entry.node.name.clone(),
+                is_list: entry.node.is_list,
+                parent: entry.parent,
+            });
+            for (number, mesh) in self.meshes_of(entry.node) {
                 for &instance in entry.instances() {
+                    let first = level.triangles.len();
                     add_instance(&mut level, mesh, conversion * entry.transform * instance, index)?;
+                    patches[number].face_up(mesh, &mut level.triangles[first..], &level.vertices);
                 }
             }
         }
@@ -146,15 +153,18 @@ impl Scene {
         placed
     }
 
-    fn meshes_of(&self, node: &Node) -> impl Iterator<Item = &Level> {
-        node.meshes.iter().map(|&mesh| &self.meshes[mesh]).filter(|mesh| !mesh.triangles.is_empty())
+    fn meshes_of(&self, node: &Node) -> impl Iterator<Item = (usize, &Level)> {
+        node.meshes
+            .iter()
+            .map(|&mesh| (mesh, &self.meshes[mesh]))
+            .filter(|(_, mesh)| !mesh.triangles.is_empty())
     }
 
     /// An empty level with room for the placed nodes.
     fn reserve(&self, placed: &[Placed]) -> Result<Level> {
         let mut totals = [0usize; 3];
         for entry in placed {
-            for mesh in self.meshes_of(entry.node) {
+            for (_, mesh) in self.meshes_of(entry.node) {
                 let sizes = [mesh.vertices.len(), mesh.triangles.len(), mesh.parts.len()];
                 for (total, size) in totals.iter_mut().zip(sizes) {
                     *total = total.saturating_add(size.saturating_mul(entry.instances().len()));
@@ -206,7 +216,7 @@ fn compile(patterns: &[String]) -> Vec<WildMatch> {
 }
 
 fn matches_any(patterns: &[WildMatch], node: &Node) -> bool {
-    patterns.iter().any(|pattern| matches(pattern, &node.name))
+    patterns.iter().any(|pattern| matches(pattern, &node.name, node.is_list))
 }
 
 /// Adds a mesh's vertices and triangles, and says whether the vertices are still finite.
@@ -236,27 +246,5 @@ fn add_instance(level: &mut Level, mesh: &Level, transform: DAffine3, node: usiz
         name: name.clone(),
         ..part.clone()
     }));
-    for part in mesh.parts.iter().filter(|part| part.double_sided) {
-        let triangles = &mut level.triangles[first_triangle..][part.triangles()];
-        face_up_if_inside_out(triangles, &level.vertices);
-    }
     Ok(())
-}
-
-/// A double-sided floor looks the same with its normals flipped, so artists ship such floors. They
-/// show as a negative volume between the surface and a plane just below it.
-fn face_up_if_inside_out(triangles: &mut [[u32; 3]], vertices: &[Vec3]) {
-    let corners = |triangle: [u32; 3]| triangle.map(|index| vertices[index as usize]);
-    let plan_area = |[a, b, c]: [Vec3; 3]| f64::from((b - a).cross(c - a).y);
-    let [low, high] = bounds_of(triangles.iter().flat_map(|&triangle| corners(triangle)));
-    let base = f64::from(low.y) - 1e-3 * f64::from((high - low).max_element());
-    let column = |corners: [Vec3; 3]| {
-        plan_area(corners) * corners.iter().map(|corner| f64::from(corner.y) - base).sum::<f64>()
-    };
-    if triangles.iter().map(|&triangle| column(corners(triangle))).sum::<f64>() < 0.0 {
-        for triangle in triangles.iter_mut().filter(|triangle| plan_area(corners(**triangle)) < 0.0)
-        {
-            triangle.swap(1, 2);
-        }
-    }
 }

@@ -36,6 +36,7 @@ pub struct Level {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct NodeName {
     pub name: Option<Arc<str>>,
+    pub is_list: bool,
     pub parent: Option<usize>,
 }
 
@@ -128,6 +129,7 @@ impl Level {
         }));
         self.nodes.extend(other.nodes.iter().map(|node| NodeName {
             name: node.name.clone(),
+            is_list: node.is_list,
             parent: node.parent.map(|parent| parent + first_node),
         }));
         Ok(())
@@ -157,6 +159,11 @@ impl Level {
         [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
+    /// Whether it is all made of outlines, and so is baked without voxels.
+    pub(crate) fn is_from_outlines(&self) -> bool {
+        !self.parts.is_empty() && self.parts.iter().all(Part::is_from_outlines)
+    }
+
     pub(super) fn check_size(vertices: usize, triangles: usize, parts: usize) -> Result<()> {
         Error::check_limit("triangles in a level", triangles, Self::MAX_TRIANGLES)?;
         Error::check_limit("vertices in a level", vertices, Self::MAX_VERTICES)?;
@@ -177,14 +184,14 @@ impl Level {
             Selector::All => all.collect(),
             Selector::Material(pattern) => {
                 let pattern = WildMatch::new(pattern);
-                all.filter(|&part| matches(&pattern, &self.parts[part].material)).collect()
+                all.filter(|&part| matches(&pattern, &self.parts[part].material, false)).collect()
             }
             Selector::Node(pattern) => {
                 let pattern = WildMatch::new(pattern);
                 let mut picked = Vec::with_capacity(self.nodes.len());
                 for node in &self.nodes {
                     let inherited = node.parent.is_some_and(|parent| picked[parent]);
-                    picked.push(inherited || matches(&pattern, &node.name));
+                    picked.push(inherited || matches(&pattern, &node.name, node.is_list));
                 }
                 all.filter(|&part| self.parts[part].node.is_some_and(|node| picked[node])).collect()
             }
@@ -192,6 +199,9 @@ impl Level {
     }
 }
 
-pub(super) fn matches(pattern: &WildMatch, name: &Option<Arc<str>>) -> bool {
-    name.as_deref().is_some_and(|name| pattern.matches(name))
+pub(super) fn matches(pattern: &WildMatch, name: &Option<Arc<str>>, is_list: bool) -> bool {
+    name.as_deref().is_some_and(|name| {
+        pattern.matches(name)
+            || (is_list && name.split_whitespace().any(|word| pattern.matches(word)))
+    })
 }

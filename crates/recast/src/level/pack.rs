@@ -10,6 +10,7 @@ use crate::{Error, Result};
 
 const WALKABLE: u32 = 1 << 8;
 const SOLID: u32 = 1 << 9;
+const FROM_OUTLINES: u32 = 1 << 10;
 
 impl Level {
     pub(crate) fn pack(&self) -> Vec<u8> {
@@ -35,7 +36,9 @@ impl Level {
             [self.vertices.len(), self.triangles.len(), self.parts.len()].map(|count| count as u32);
         let vertices = self.vertices.iter().flat_map(|vertex| vertex.to_array().map(f32::to_bits));
         let parts = self.parts.iter().flat_map(|part| {
-            let role = (u32::from(part.walkable) * WALKABLE) | (u32::from(part.solid) * SOLID);
+            let role = (u32::from(part.walkable) * WALKABLE)
+                | (u32::from(part.solid) * SOLID)
+                | (u32::from(part.from_outlines) * FROM_OUTLINES);
             [part.triangles.end as u32, u32::from(part.area) | role]
         });
         counts
@@ -68,7 +71,19 @@ impl Level {
             take(counts[2], 2)?.as_chunks().0.iter().map(|part| part.map(u32::from_le_bytes))
         {
             let (area, walkable, solid) = (role as u8, role & WALKABLE != 0, role & SOLID != 0);
-            level.parts.push(Part { area, walkable, solid, ..Part::plain(start..end as usize) });
+            let from_outlines = role & FROM_OUTLINES != 0;
+            if from_outlines && cfg!(not(feature = "outlines")) {
+                return Err(Error::malformed(
+                    "the saved level needs the feature `outlines`".into(),
+                ));
+            }
+            level.parts.push(Part {
+                area,
+                walkable,
+                solid,
+                from_outlines,
+                ..Part::plain(start..end as usize)
+            });
             start = end as usize;
         }
         let parts_cover_all = start == level.triangles.len()

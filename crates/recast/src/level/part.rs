@@ -17,6 +17,7 @@ pub struct Part {
     pub(super) solid: bool,
     /// Whether its material shows both sides, which hides flipped normals from the artist.
     pub(super) double_sided: bool,
+    pub(super) from_outlines: bool,
 }
 
 impl Part {
@@ -31,7 +32,12 @@ impl Part {
             walkable: true,
             solid: false,
             double_sided: false,
+            from_outlines: false,
         }
+    }
+
+    pub(crate) fn is_from_outlines(&self) -> bool {
+        self.from_outlines
     }
 
     /// The part's range in [`Level::triangles`](crate::Level::triangles), never empty.

@@ -79,6 +79,8 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub name: Option<Arc<str>>,
+    /// Whether each word of the name is a name too, as in an OBJ file's list of groups.
+    pub is_list: bool,
     pub parent: Option<usize>,
     pub transform: DAffine3,
     pub meshes: Vec<usize>,
@@ -177,8 +179,30 @@ impl Scene {
         transform: DAffine3,
     ) -> usize {
         let name = (!name.is_empty()).then(|| name.into());
-        self.nodes.push(Node { name, parent, transform, meshes: Vec::new(), instances: None });
+        self.nodes.push(Node {
+            name,
+            is_list: false,
+            parent,
+            transform,
+            meshes: Vec::new(),
+            instances: None,
+        });
         self.nodes.len() - 1
+    }
+
+    /// A scene that shows one mesh.
+    #[cfg(any(feature = "ply", feature = "stl", feature = "height-map", feature = "outlines"))]
+    pub(super) fn of_mesh(mesh: Level) -> Self {
+        let mut scene = Self::new();
+        scene.push_mesh("", mesh);
+        scene
+    }
+
+    /// Shows a mesh at a new node at the top.
+    #[cfg(any(feature = "ply", feature = "stl", feature = "height-map", feature = "outlines"))]
+    pub(super) fn push_mesh(&mut self, name: &str, mesh: Level) {
+        let (node, mesh) = (self.push_node(None, name, DAffine3::IDENTITY), self.add_mesh(mesh));
+        self.nodes[node].meshes.push(mesh.0);
     }
 
     pub(super) fn index_of(&self, node: NodeId) -> Result<usize> {

@@ -29,6 +29,8 @@ pub enum LevelWarning {
     TooSmall,
     /// The level was read as Z-up, and now lies on its side.
     YUp,
+    /// A name has bytes that are not UTF-8, so names that differ only there have become one.
+    NamesNotUtf8,
 }
 
 impl LevelWarning {
@@ -66,6 +68,10 @@ impl fmt::Display for LevelWarning {
             Self::UpsideDown => {
                 "the level looks upside down: most of its floors face downwards; flip their \
                  normals, so that corners run anticlockwise seen from above"
+            }
+            Self::NamesNotUtf8 => {
+                "some names in the level are not UTF-8: their unknown letters read as \u{fffd}, and \
+                 names that differ only in those are one; save the file as UTF-8"
             }
             _ => {
                 "the level looks small beside the agent: most of its walls are lower than the \
@@ -106,7 +112,13 @@ impl Level {
             };
             ((is_built_up || is_miniature) && is_low()).then_some(LevelWarning::TooSmall)
         });
-        axis.into_iter().chain(units).collect()
+        let nodes = self.nodes.iter().map(|node| &node.name);
+        let mut names = nodes.chain(self.parts.iter().map(|part| &part.material)).flatten();
+        let is_garbled = names.any(|name| name.contains(char::REPLACEMENT_CHARACTER));
+        axis.into_iter()
+            .chain(units)
+            .chain(is_garbled.then_some(LevelWarning::NamesNotUtf8))
+            .collect()
     }
 
     fn large_unit(

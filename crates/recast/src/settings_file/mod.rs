@@ -29,6 +29,9 @@ pub struct SettingsFile {
     pub levels: Vec<PathBuf>,
     /// What is taken from them.
     pub level_settings: LevelSettings,
+    /// The scales of the height maps among them.
+    #[cfg(feature = "height-map")]
+    pub height_map: Option<crate::HeightMapSettings>,
     /// One for each mesh, in the order of their names. A file without profiles has one, unnamed.
     pub profiles: Vec<Profile>,
     /// Where the command writes its meshes.
@@ -53,6 +56,8 @@ impl Default for SettingsFile {
         Self {
             levels: Vec::new(),
             level_settings: LevelSettings::default(),
+            #[cfg(feature = "height-map")]
+            height_map: None,
             profiles: vec![Profile::default()],
             output: None,
             markings: Vec::new(),
@@ -117,9 +122,21 @@ impl SettingsFile {
         if self.levels.is_empty() {
             return Err(Error::malformed("no level is named: set `files` under [level]".into()));
         }
-        let mut level = Level::load_all(&self.levels, &self.level_settings)?;
-        let warnings = self.mark(&mut level);
+        let (mut level, unused) = self.read_levels()?;
+        let warnings = unused.into_iter().chain(self.mark(&mut level)).collect();
         Ok((level, warnings))
+    }
+
+    /// The levels as one, and a warning if there are scales for a height map but none to scale.
+    fn read_levels(&self) -> Result<(Level, Option<String>)> {
+        #[cfg(feature = "height-map")]
+        if let Some(scales) = &self.height_map {
+            let level = Level::load_scaled(&self.levels, &self.level_settings, scales)?;
+            let is_unused = !self.levels.iter().any(|path| Level::is_height_map(path));
+            let warning = "`spacing` and `heights` are set, but no level is a height map";
+            return Ok((level, is_unused.then(|| warning.into())));
+        }
+        Ok((Level::load_all(&self.levels, &self.level_settings)?, None))
     }
 
     /// Gives a level's parts the areas that the file names for them, and makes them unwalkable or

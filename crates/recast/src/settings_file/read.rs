@@ -40,6 +40,8 @@ struct LevelTable {
     exclude: Vec<String>,
     root: Option<String>,
     scene: Option<String>,
+    #[cfg(feature = "height-map")]
+    height_map: Option<crate::HeightMapSettings>,
 }
 
 #[derive(Default, Deserialize)]
@@ -127,6 +129,8 @@ pub(super) fn parse(text: &str) -> Result<SettingsFile> {
     let is_used = |marking: &Marking| !(marking.materials.is_empty() && marking.nodes.is_empty());
     Ok(SettingsFile {
         levels: file.level.files.clone(),
+        #[cfg(feature = "height-map")]
+        height_map: file.level.height_map.clone(),
         level_settings: file.level.settings().map_err(within("[level]"))?,
         markings: roles.map(marking).filter(is_used).collect(),
         profiles,
@@ -182,6 +186,8 @@ impl LevelTable {
         (settings.only, settings.exclude) = (self.only, self.exclude);
         (settings.root, settings.scene) = (self.root, self.scene);
         settings.validate()?;
+        #[cfg(feature = "height-map")]
+        self.height_map.iter().try_for_each(crate::HeightMapSettings::validate)?;
         Ok(settings)
     }
 }

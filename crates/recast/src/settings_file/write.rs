@@ -21,9 +21,14 @@ impl SettingsFile {
         let (files, output) = (&self.levels, &self.output);
         let paths = serde_json::to_value((files, output)).map_err(within("a path"))?;
         let level = &self.level_settings;
+        #[cfg(feature = "height-map")]
+        let height_map = json!(self.height_map);
+        #[cfg(not(feature = "height-map"))]
+        let height_map = Value::Null;
         let level = json!({
             "files": paths[0], "up": level.up, "scale": level.scale, "only": level.only,
             "exclude": level.exclude, "root": level.root, "scene": level.scene,
+            "height_map": height_map,
         });
         let Some(first) = self.profiles.first() else { return refuse("there is no profile") };
         let Settings { areas, volumes, links, .. } = &first.settings;

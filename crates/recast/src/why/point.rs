@@ -45,9 +45,16 @@ pub fn why(level: &Level, settings: &Settings, point: impl Into<Vec3>) -> Result
     let mesh = NavMesh::from_tiles(settings.for_mesh(level.conversion()), tile)?;
 
     let Some(site) = Site::find(level, settings, point) else { return Ok(Explanation::NoGround) };
-    let by_stages =
-        cell_outcome(&stages, grid.cell_at(point).map(|along| along as usize), site.ground.y);
-    let Some(area) = site.area_in(&mesh) else { return Ok(site.explain_absence(by_stages)) };
+    let cell = grid.cell_at(point).map(|along| along as usize);
+    let has_stages = !level.is_from_outlines();
+    let by_stages = has_stages.then(|| cell_outcome(&stages, cell, site.ground.y)).flatten();
+    let Some(area) = site.area_in(&mesh) else {
+        return Ok(if has_stages {
+            site.explain_absence(by_stages)
+        } else {
+            site.explain_in_outlines()
+        });
+    };
     Ok(match pruning_at(level, &site)? {
         Some(reason) => removed(site.ground, reason),
         None => Explanation::Walkable {
@@ -115,6 +122,23 @@ impl<'a> Site<'a> {
             .map(|each| each.area())
     }
 
+    fn is_under_obstacle(&self) -> bool {
+        self.column.spans.iter().any(|span| {
+            span.source == Source::Obstacle
+                && span.high >= self.ground.y
+                && span.low < self.ground.y + self.settings.agent_height
+        })
+    }
+
+    fn explain_in_outlines(&self) -> Explanation {
+        let reason = match self.surface.source {
+            Source::Unwalkable => Removal::Unwalkable,
+            _ if self.is_under_obstacle() => Removal::Obstacle,
+            _ => Removal::NearWall,
+        };
+        removed(self.ground, reason)
+    }
+
     fn explain_absence(&self, by_stages: Option<Result<(), Removal>>) -> Explanation {
         let Self { settings, ground, surface, .. } = *self;
         let measured =
@@ -125,16 +149,11 @@ impl<'a> Site<'a> {
             if top.high > step { settings.max_climb.min(self.lowest_above()) } else { room };
         let is_low =
             |spare: f32| settings.filter_low_ceilings && headroom < settings.agent_height + spare;
-        let is_under_obstacle = self.column.spans.iter().any(|span| {
-            span.source == Source::Obstacle
-                && span.high >= ground.y
-                && span.low < ground.y + settings.agent_height
-        });
         match by_stages {
             _ if surface.source == Source::Unwalkable => removed(ground, Removal::Unwalkable),
             Some(Ok(())) => removed(ground, Removal::OutlineError),
             _ if surface.slope >= settings.max_slope => measured(Removal::TooSteep, surface.slope),
-            _ if is_under_obstacle => removed(ground, Removal::Obstacle),
+            _ if self.is_under_obstacle() => removed(ground, Removal::Obstacle),
             _ if is_low(0.0) => measured(Removal::LowCeiling, headroom),
             Some(Err(reason @ (Removal::Ledge | Removal::NearWall))) => self
                 .nearest_crack()

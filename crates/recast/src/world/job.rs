@@ -46,20 +46,25 @@ impl BakeContext {
             return Ok(None);
         }
         let grid = TileGrid::with_rules(self.rules, column[0], column[1])?;
+        let sources = input.pieces.iter().map(|piece| (&piece.level, piece.triangles_in(column)));
+        let volumes = input.volumes.iter().map(Arc::as_ref);
+        // The level comes first, so it decides for all that is added to its tiles.
+        #[cfg(feature = "outlines")]
+        if input.pieces[0].level.is_from_outlines() {
+            let tally = &mut Default::default();
+            return crate::outline::build_tile(grid, &self.settings, sources, volumes, tally);
+        }
         let idle = self.idle_bakers().pop();
         let mut baker = idle.unwrap_or_else(|| TileBaker::new(grid));
         if let CacheUse::Known(surface) = voxels {
             baker.surface.clone_from(surface);
         } else {
-            baker.voxelise(
-                grid,
-                input.pieces.iter().map(|piece| (&piece.level, piece.triangles_in(column))),
-            )?;
+            baker.voxelise(grid, sources)?;
             if matches!(voxels, CacheUse::Wanted) {
                 *voxels = CacheUse::Known(Arc::new(baker.surface.clone()));
             }
         }
-        let tile = baker.finish(input.volumes.iter().map(Arc::as_ref), &self.settings.areas);
+        let tile = baker.finish(volumes, &self.settings.areas);
         self.idle_bakers().push(baker);
         tile
     }

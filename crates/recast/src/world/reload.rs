@@ -102,7 +102,11 @@ fn copy_additions(from: &Contents, to: &mut Contents) -> Result<()> {
 }
 
 fn bakes_alike(a: &TileInput, b: &TileInput, column: Column) -> bool {
-    a.volumes == b.volumes && triangles(a, column).eq(triangles(b, column))
+    let builder =
+        |input: &TileInput| input.pieces.first().map(|piece| piece.level.is_from_outlines());
+    a.volumes == b.volumes
+        && builder(a) == builder(b)
+        && triangles(a, column).eq(triangles(b, column))
 }
 
 /// A triangle's area, and whether it is walkable; and for a solid, the place in the tile's list

@@ -317,3 +317,67 @@ fn external_files_are_listed_without_being_opened() {
     assert!(files("missing.obj").unwrap().is_empty());
     assert_refused(files("missing.gltf"), "missing.gltf");
 }
+
+#[test]
+fn a_flipped_patch_faces_up_among_sound_ones_but_a_closed_shape_keeps_its_underside() {
+    let mut file = File::square();
+    file.json["materials"][0]["doubleSided"] = json!(true);
+    file.json["accessors"][1]["bufferView"] = file.view(&[0, 1, 2, 0, 3, 2]).into();
+    assert_square(file.read());
+
+    let pyramid = file.view(&floats(&[0., 0., 0., 0., 0., 2., 2., 0., 0., 0.5, 3., 0.5]));
+    file.json["accessors"][0]["bufferView"] = pyramid.into();
+    file.json["accessors"][1]["bufferView"] =
+        file.view(&[0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3]).into();
+    file.json["accessors"][1]["count"] = json!(12);
+    assert_eq!(areas(&file.read().unwrap())[0], Vec3::Y * -2.0);
+}
+
+impl File {
+    fn floats(&mut self, shape: &str, count: usize, element: &[f32]) -> usize {
+        let view = self.view(&floats(&element.repeat(count)));
+        self.accessor(
+            json!({"bufferView": view, "componentType": 5126, "count": count, "type": shape}),
+        )
+    }
+}
+
+#[test]
+fn morph_targets_take_the_weights_of_the_node_or_else_of_the_mesh() {
+    let mut file = File::square();
+    let [up, along] = [[0., 10., 0.], [4., 0., 0.]].map(|offset| file.floats("VEC3", 4, &offset));
+    file.primitive()["targets"] = json!([{"POSITION": up}, {"POSITION": along}]);
+    assert_square(file.read());
+    file.json["meshes"][0]["weights"] = json!([0.5, 0]);
+    file.json["nodes"] = json!([{"mesh": 0}, {"mesh": 0, "weights": [0.1, 1]}]);
+    file.json["scenes"][0]["nodes"] = json!([0, 1]);
+    assert_eq!(bounds(&file.read().unwrap()), [[0.0, 1.0, 0.0], [6.0, 5.0, 2.0]]);
+    file.json["accessors"][up]["count"] = json!(3);
+    assert_refused(file.read(), "must have 4 elements");
+}
+
+#[test]
+fn joints_place_a_skinned_mesh_and_its_node_does_not() {
+    let mut file = File::square();
+    let joints = file.floats("VEC4", 4, &[0., 1., 7., 0.]);
+    let weights = file.floats("VEC4", 4, &[0.75, 0.25, 0., 0.]);
+    let mirror = recast::glam::Mat4::from_scale(Vec3::new(-3.0, 1.0, 1.0));
+    let inverses = file.floats("MAT4", 2, &mirror.to_cols_array());
+    file.primitive()["attributes"] =
+        json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
+    file.json["skins"] = json!([{"joints": [1, 2], "inverseBindMatrices": inverses}]);
+    for scale in [0, 5, -1] {
+        file.json["nodes"] = json!([
+            {"mesh": 0, "skin": 0, "translation": [100, 0, 0], "scale": [scale, 1, 1]},
+            {"translation": [0, 1, 0], "children": [2]},
+            {"translation": [0, 8, 0]},
+        ]);
+        let level = file.read().unwrap();
+        assert_eq!(
+            (areas(&level), bounds(&level)),
+            (vec![Vec3::Y * 6.0; 2], [[-6., 3., 0.], [0., 3., 2.]])
+        );
+    }
+    file.json["skins"][0]["joints"] = json!([1]);
+    assert_refused(file.read(), "joint 1 is used");
+}

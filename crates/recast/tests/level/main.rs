@@ -5,8 +5,14 @@ mod chunk_tree;
 mod gltf;
 #[cfg(feature = "obj")]
 mod gset;
+#[cfg(feature = "height-map")]
+mod height_map;
 #[cfg(feature = "obj")]
 mod obj;
+#[cfg(feature = "outlines")]
+mod outlines;
+#[cfg(all(feature = "ply", feature = "stl"))]
+mod ply_and_stl;
 mod scene;
 #[cfg(feature = "toml")]
 mod settings_file;

@@ -68,7 +68,7 @@ fn errors_give_the_line() {
     assert_refused(read("<html>\n</html>"), "line 1");
     assert_refused(read(b"v\0 \x001\0"), "UTF-16");
     assert_refused(Level::load("no-such-level.obj"), "no-such-level.obj");
-    assert_refused(Level::load("level.fbx"), ".glb");
+    assert_refused(Level::load("level.map"), ".glb");
 }
 
 #[test]
@@ -167,4 +167,28 @@ proptest! {
         let plan: Vec<_> = plan.into_iter().map(|(x, z)| (f32::from(x), f32::from(z))).collect();
         prop_assert_eq!(face(&plan).triangles().len(), plan.len() - 2);
     }
+}
+
+#[test]
+fn each_word_after_g_is_a_group() {
+    let text = format!("{SQUARE}o Old house\ng pPlane1 Decor\nf 1 2 3\ng Floor\nf 1 3 4");
+    let scene = Scene::from_obj(text.as_bytes()).unwrap();
+    for (excluded, left) in [("Decor", 1), ("pPlane1 Decor", 1), ("house", 2)] {
+        let mut settings = LevelSettings::default();
+        settings.exclude.push(excluded.into());
+        assert_eq!(scene.flatten(&settings).unwrap().triangles().len(), left, "{excluded}");
+    }
+    assert_eq!(read(text).unwrap().set_area(Selector::Node("Dec*"), 1), 1);
+}
+
+#[test]
+fn a_name_that_is_not_utf_8_takes_no_line_with_it_and_is_warned_of() {
+    for keyword in ["o", "g", "usemtl"] {
+        let name = [keyword.as_bytes(), b" \x95\\\n"].concat();
+        let level = read([&name, SQUARE.as_bytes(), b"f 1 2 3 4"].concat()).unwrap();
+        assert_eq!(areas(&level), [Vec3::Y * 2.0; 2]);
+        assert_eq!(level.warnings(2.0), [recast::LevelWarning::NamesNotUtf8]);
+    }
+    let level = read([b"# \xfc\ng a \\\nb\n", SQUARE.as_bytes(), b"f 1 2 3 4"].concat()).unwrap();
+    assert_eq!((level.parts()[0].name(), level.warnings(2.0)), (Some("a  b"), vec![]));
 }

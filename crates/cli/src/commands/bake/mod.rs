@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   navmesh bake level.glb                         # writes level.nav
   navmesh bake terrain.obj props.glb -o level.nav --agent-radius 0.4 --up z
+  navmesh bake terrain.png --spacing 0.5 --heights 0,120
   navmesh bake level.gset -o for_detour.bin
   navmesh bake                                   # reads navmesh.toml; see `navmesh init`";
 
@@ -28,7 +29,8 @@ const NAME_THE_MESH: &str = "name the mesh to write with -o, such as -o level.na
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// Levels (.obj, .gltf, .glb), and at most one settings file (.toml, .gset) [default: navmesh.toml]
+    /// Levels (.obj, .gltf, .glb, .ply, .stl; height maps as .png, .raw, .r16, .r32; outlines as
+    /// .json), and at most one settings file (.toml, .gset) [default: navmesh.toml]
     #[arg(value_name = "LEVEL")]
     inputs: Vec<PathBuf>,
     /// The mesh to write: .nav, .bin for C++ Detour, or .obj, .gltf or .glb for its surface

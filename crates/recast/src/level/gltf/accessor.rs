@@ -94,7 +94,8 @@ impl Buffers<'_> {
     }
 
     fn read_elements<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>> {
-        let expected = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let expected =
+            if N == 16 { "MAT4" } else { ["SCALAR", "VEC2", "VEC3", "VEC4"][(N - 1) % 4] };
         if accessor.shape != expected {
             return Err(malformed(format!(
                 "its type is {}, where {expected} is needed",

@@ -93,6 +93,7 @@ pub(super) struct Document {
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
+    pub skins: Vec<Skin>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
@@ -111,6 +112,8 @@ pub(super) struct Node {
     pub name: Option<String>,
     pub children: Vec<Integer>,
     pub mesh: Option<Integer>,
+    pub skin: Option<Integer>,
+    pub weights: Option<Vec<f64>>,
     pub matrix: Option<[f64; 16]>,
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
@@ -147,6 +150,14 @@ impl InstanceAttributes {
 #[serde(default)]
 pub(super) struct Mesh {
     pub primitives: Vec<Primitive>,
+    pub weights: Vec<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<Integer>,
+    pub inverse_bind_matrices: Option<Integer>,
 }
 
 #[derive(Default, Deserialize)]
@@ -156,13 +167,18 @@ pub(super) struct Primitive {
     pub indices: Option<Integer>,
     pub material: Option<Integer>,
     pub mode: Option<Integer>,
+    pub targets: Vec<Attributes>,
     pub extensions: PrimitiveExtensions,
 }
 
 #[derive(Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
 pub(super) struct Attributes {
-    #[serde(rename = "POSITION")]
     pub position: Option<Integer>,
+    pub joints_0: Option<Integer>,
+    pub weights_0: Option<Integer>,
+    pub joints_1: Option<Integer>,
+    pub weights_1: Option<Integer>,
 }
 
 #[derive(Default, Deserialize)]

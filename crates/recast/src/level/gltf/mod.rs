@@ -6,22 +6,26 @@
 mod accessor;
 mod buffer;
 mod document;
+mod pose;
 mod primitive;
 mod size_limits;
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use self::buffer::Buffers;
 use self::document::{Document, InstanceAttributes, Integer, Node};
+use self::pose::Pose;
 use self::primitive::PrimitiveReader;
 use super::{Level, Scene};
 use crate::{Error, Result};
 
 impl Scene {
-    /// Reads the contents of a glTF or GLB file. Textures, skins and morph targets are ignored.
+    /// Reads the contents of a glTF or GLB file. Skins and morph targets stand as they do when
+    /// nothing is animated, and textures are ignored.
     ///
     /// `scene` is the name or the index of one of the file's scenes, or `None` for its default.
     /// `read_buffer` gets the relative path of each external buffer that holds geometry.
@@ -76,32 +80,48 @@ fn build(buffers: &Buffers, roots: &[Integer]) -> Result<Scene> {
     let document = buffers.document;
     let mut scene = Scene::new();
     let mut reader = PrimitiveReader::new(buffers);
-    let mut mesh_ids = vec![None; document.meshes.len()];
-    let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, None)).collect();
-    while let Some((source, parent)) = pending.pop() {
+    let mut mesh_ids = BTreeMap::new();
+    let mut pending: Vec<_> =
+        roots.iter().rev().map(|&root| (root, None, DAffine3::IDENTITY)).collect();
+    while let Some((source, parent, above)) = pending.pop() {
         let node = &document.nodes[source.0];
         let index = scene.push_node(
             parent,
             node.name.as_deref().unwrap_or_default(),
             local_transform(node),
         );
-        pending.extend(node.children.iter().rev().map(|&child| (child, Some(index))));
-        let Some(Integer(mesh)) = node.mesh else { continue };
-        if mesh_ids[mesh].is_none() {
-            mesh_ids[mesh] = Some(scene.add_mesh(read_mesh(&mut reader, document, mesh)?).0);
+        let world = above * scene.nodes[index].transform;
+        pending.extend(node.children.iter().rev().map(|&child| (child, Some(index), world)));
+        let Some(pose) = Pose::of(node, document) else { continue };
+        let is_skinned = pose.skin.is_some();
+        let mesh = match mesh_ids.entry(pose) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let level = read_mesh(&mut reader, document, new.key())?;
+                *new.insert(scene.add_mesh(level).0)
+            }
+        };
+        // Joints have placed a skinned mesh in the world, so its node's transform is undone.
+        if is_skinned && !world.inverse().is_finite() {
+            let top =
+                scene.push_node(None, node.name.as_deref().unwrap_or_default(), DAffine3::IDENTITY);
+            scene.nodes[top].meshes.push(mesh);
+            continue;
         }
-        scene.nodes[index].meshes.extend(mesh_ids[mesh]);
-        if let Some(instancing) = &node.extensions.instancing {
+        scene.nodes[index].meshes.push(mesh);
+        if is_skinned {
+            scene.nodes[index].instances = Some([world.inverse()].into());
+        } else if let Some(instancing) = &node.extensions.instancing {
             scene.nodes[index].instances = read_instances(buffers, &instancing.attributes)?;
         }
     }
     Ok(scene)
 }
 
-fn read_mesh(reader: &mut PrimitiveReader, document: &Document, mesh: usize) -> Result<Level> {
-    let mut level = Level::default();
+fn read_mesh(reader: &mut PrimitiveReader, document: &Document, pose: &Pose) -> Result<Level> {
+    let (mut level, mesh) = (Level::default(), pose.mesh);
     for primitive in &document.meshes[mesh].primitives {
-        level.append(&reader.read(primitive).map_err(|error| match error {
+        level.append(&reader.read(primitive, pose).map_err(|error| match error {
             Error::Malformed { problem } | Error::Geometry { problem } => {
                 malformed(format!("mesh {mesh}: {problem}"))
             }

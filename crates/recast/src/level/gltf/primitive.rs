@@ -11,6 +11,7 @@ use super::accessor::Component;
 use super::buffer::Buffers;
 use super::document::{Draco, Integer, Primitive};
 use super::malformed;
+use super::pose::{Influences, Pose, Poser};
 use crate::level::renumber::Renumbering;
 use crate::{Level, Result};
 
@@ -62,6 +63,7 @@ pub(super) struct PrimitiveReader<'a, 'b> {
     /// By accessor, since primitives often share one.
     positions: BTreeMap<usize, Vec<Vec3>>,
     renumbering: Renumbering,
+    poser: Poser<'a, 'b>,
     /// A Draco stream may hold far more triangles than the JSON declares.
     draco_triangles_left: usize,
 }
@@ -72,18 +74,32 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
             buffers,
             positions: BTreeMap::new(),
             renumbering: Renumbering::default(),
+            poser: Poser::new(buffers),
             draco_triangles_left: Level::MAX_TRIANGLES,
         }
     }
 
-    pub(super) fn read(&mut self, primitive: &Primitive) -> Result<Level> {
+    pub(super) fn read(&mut self, primitive: &Primitive, pose: &Pose) -> Result<Level> {
         let Some((topology, position)) = surface_of(primitive)? else {
             return Ok(Level::default());
         };
-        let (positions, mut triangles) = match &primitive.extensions.draco {
+        let mut influences: Vec<Influences> = Vec::new();
+        let (mut positions, mut triangles) = match &primitive.extensions.draco {
             Some(draco) => {
-                let (positions, triangles) =
-                    decode_draco(self.buffers, draco, position, self.draco_triangles_left)?;
+                let mesh = decode_draco(self.buffers, draco, self.draco_triangles_left)?;
+                let triangles: Vec<[u32; 3]> =
+                    mesh.faces().iter().map(|face| face.map(|point| point.0)).collect();
+                let positions =
+                    draco_values(self.buffers, &mesh, draco.attributes.position, position)?;
+                let positions =
+                    positions.into_iter().map(|point| DVec3::from(point).as_vec3()).collect();
+                let sets = draco.attributes.influences().zip(primitive.attributes.influences());
+                for (ids, accessors) in sets.filter(|_| pose.skin.is_some()) {
+                    let read = |which: usize| {
+                        draco_values(self.buffers, &mesh, Some(ids[which]), accessors[which])
+                    };
+                    influences.push([read(0)?, read(1)?]);
+                }
                 self.draco_triangles_left =
                     self.draco_triangles_left.saturating_sub(triangles.len());
                 (Cow::Owned(positions), triangles)
@@ -95,6 +111,13 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
                 };
                 let triangles =
                     read_triangles(self.buffers, topology, primitive.indices, positions.len())?;
+                for [joints, weights] in
+                    primitive.attributes.influences().filter(|_| pose.skin.is_some())
+                {
+                    let count = positions.len();
+                    influences
+                        .push([self.poser.read(joints, count)?, self.poser.read(weights, count)?]);
+                }
                 (Cow::Borrowed(&positions[..]), triangles)
             }
         };
@@ -104,6 +127,15 @@ impl<'a, 'b> PrimitiveReader<'a, 'b> {
             return Err(malformed(format!(
                 "a triangle uses vertex {index}, but there are only {count} vertices"
             )));
+        }
+        if pose.moves_vertices() {
+            self.poser.spend(count)?;
+            self.poser.morph(pose, primitive, positions.to_mut())?;
+        }
+        if let Some(skin) = pose.skin
+            && self.poser.skin(skin, &influences, positions.to_mut())?
+        {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         let mut level =
             Level::new(self.renumbering.extract(&positions, &mut triangles), triangles)?;
@@ -138,24 +170,36 @@ fn read_triangles(
 fn decode_draco(
     buffers: &Buffers,
     draco: &Draco,
-    position: Integer,
     most_triangles: usize,
-) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+) -> Result<draco_core::Mesh> {
     let (bytes, _) = buffers.view(draco.buffer_view)?;
     let limits = DecodeLimits::default().with_max_faces(most_triangles as u64);
     let mut mesh = draco_core::Mesh::new();
     MeshDecoder::new()
         .decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)
         .map_err(|error| malformed(format!("cannot decode Draco data: {error}")))?;
-    let id = draco.attributes.position.and_then(|id| u32::try_from(id.0).ok());
-    let attribute = id.and_then(|id| mesh.attribute_by_unique_id(id));
-    let attribute = attribute.ok_or_else(|| malformed("the Draco data has no positions"))?;
-    let mut values = attribute.read_f32s(mesh.num_points(), 3);
-    let accessor = buffers.accessor(position)?;
-    if accessor.normalized {
-        let component = Component::new(accessor.component_type)?;
-        values.iter_mut().for_each(|value| *value = component.normalise((*value).into()) as f32);
-    }
-    let positions = values.chunks_exact(3).map(Vec3::from_slice).collect();
-    Ok((positions, mesh.faces().iter().map(|face| face.map(|point| point.0)).collect()))
+    Ok(mesh)
+}
+
+/// One value for each point, from the attribute `id`, which `accessor` describes.
+fn draco_values<const N: usize>(
+    buffers: &Buffers,
+    mesh: &draco_core::Mesh,
+    id: Option<Integer>,
+    accessor: Integer,
+) -> Result<Vec<[f64; N]>> {
+    let attribute = id.and_then(|id| mesh.attribute_by_unique_id(u32::try_from(id.0).ok()?));
+    let values = attribute.map(|attribute| attribute.read_f32s(mesh.num_points(), N));
+    let values =
+        values.filter(|values| values.len() == N * mesh.num_points()).ok_or_else(|| {
+            malformed(format!(
+                "the Draco data has no {}",
+                if N == 3 { "positions" } else { "joints or weights" }
+            ))
+        })?;
+    let accessor = buffers.accessor(accessor)?;
+    let component =
+        accessor.normalized.then(|| Component::new(accessor.component_type)).transpose()?;
+    let convert = |value: f32| component.map_or(value.into(), |kind| kind.normalise(value.into()));
+    Ok(values.as_chunks().0.iter().map(|element| element.map(convert)).collect())
 }

@@ -5,7 +5,12 @@ use glam::Vec3;
 use super::split_quad;
 use crate::{Error, Level, Result};
 
-pub(super) fn terrain(heights: &[f32], columns: usize, spacing: [f32; 2]) -> Result<Level> {
+/// The vertices and triangles of the top alone.
+pub(in crate::level) fn terrain_surface(
+    heights: &[f32],
+    columns: usize,
+    spacing: [f32; 2],
+) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
     if columns < 2 || heights.len() / columns < 2 || !heights.len().is_multiple_of(columns) {
         let problem = format!(
             "{} samples in rows of {columns} are not a full grid of at least 2 by 2",
@@ -21,14 +26,19 @@ pub(super) fn terrain(heights: &[f32], columns: usize, spacing: [f32; 2]) -> Res
             (index / columns) as f32 * spacing[1],
         )
     };
-    let mut vertices: Vec<Vec3> = heights.iter().enumerate().map(place).collect();
+    let vertices: Vec<Vec3> = heights.iter().enumerate().map(place).collect();
     let (width, depth) = (columns as u32 - 1, (heights.len() / columns) as u32 - 1);
     let at = |x: u32, z: u32| z * (width + 1) + x;
     let cells = (0..depth).flat_map(|z| (0..width).map(move |x| (x, z)));
     let top = cells
         .flat_map(|(x, z)| split_quad([at(x, z), at(x, z + 1), at(x + 1, z + 1), at(x + 1, z)]));
-    let mut triangles: Vec<[u32; 3]> = top.collect();
+    Ok((vertices, top.collect()))
+}
 
+pub(super) fn terrain(heights: &[f32], columns: usize, spacing: [f32; 2]) -> Result<Level> {
+    let (mut vertices, mut triangles) = terrain_surface(heights, columns, spacing)?;
+    let (width, depth) = (columns as u32 - 1, (heights.len() / columns) as u32 - 1);
+    let at = |x: u32, z: u32| z * (width + 1) + x;
     let rim: Vec<u32> = (0..width)
         .map(|x| at(x, 0))
         .chain((0..depth).map(|z| at(width, z)))

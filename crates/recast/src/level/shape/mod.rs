@@ -6,6 +6,8 @@ mod round;
 
 use glam::{Affine3A, Vec3};
 
+#[cfg(feature = "height-map")]
+pub(super) use self::height_map::terrain_surface;
 use super::{Level, Selector};
 use crate::{Error, Result};
 

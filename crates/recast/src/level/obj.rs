@@ -3,8 +3,6 @@
 //! Each object is a node and each group a node below it. Faces are cut into triangles only once
 //! the file has been read, because one may use vertices that come after it.
 
-mod face;
-
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,7 +11,7 @@ use glam::{DAffine3, Vec3};
 
 use super::renumber::Renumbering;
 use super::text::{self, quoted};
-use super::{Level, Scene};
+use super::{Level, Scene, face};
 use crate::{Error, Result};
 
 /// The statements of the format that hold nothing for a navigation mesh.
@@ -36,8 +34,17 @@ impl Scene {
 }
 
 /// Comments and `mtllib` do not continue: exporters end them with the backslash of a folder.
-fn is_continued(line: &str) -> bool {
-    line.ends_with('\\') && !line.contains('#') && !line.starts_with("mtllib")
+/// Nor does a name that ends in one, which in Shift JIS, GBK and Big5 may be half of a letter.
+fn is_continued(keyword: &str, line: &str) -> bool {
+    let Some(before) = line.strip_suffix('\\') else { return false };
+    let takes_name = || {
+        ["o", "g", "usemtl", "usemap", "maplib"]
+            .iter()
+            .any(|known| keyword.eq_ignore_ascii_case(known))
+    };
+    !line.contains('#')
+        && !keyword.starts_with("mtllib")
+        && (before.ends_with([' ', '\t']) || !takes_name())
 }
 
 /// The faces of an OBJ file as they are written, not cut into triangles. This suits a navigation
@@ -105,9 +112,10 @@ impl Reader {
         let mut lines = text::lines(text.trim_end_matches(['\0', '\u{1a}']));
         let mut joined = String::new();
         while let Some((number, mut line)) = lines.next() {
-            if is_continued(line) {
+            let keyword = if line.ends_with('\\') { text::split_keyword(line).0 } else { "" };
+            if is_continued(keyword, line) {
                 joined.clear();
-                while is_continued(line) {
+                while is_continued(keyword, line) {
                     joined.extend([&line[..line.len() - 1], " "]);
                     line = lines.next().map_or("", |(_, next)| next);
                 }
@@ -144,7 +152,10 @@ impl Reader {
             "v" | "V" => self.vertex(rest)?,
             "f" | "F" | "fo" => self.face(rest, number)?,
             "o" | "O" => (self.object, self.group) = (Some(self.node(None, name(rest))), None),
-            "g" | "G" => self.group = Some(self.node(self.object, name(rest))),
+            "g" | "G" => {
+                let group = self.node(self.object, name(rest));
+                (self.group, self.scene.nodes[group].is_list) = (Some(group), true);
+            }
             "usemtl" | "USEMTL" => self.material = (!rest.is_empty()).then(|| name(rest).into()),
             "" | "vt" | "vn" => {}
             _ if keyword.starts_with('#') => {}

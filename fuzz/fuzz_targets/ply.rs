@@ -1,0 +1,7 @@
+//! A PLY level, text or binary.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = recast::Scene::from_ply(bytes).and_then(|scene| scene.flatten(&Default::default()));
+});

@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for step in 0..3000 {
         if step == 30 {
             world.add_obstacle(VolumeShape::cuboid(low, high))?;
-            println!("the wall changed {} tiles", world.update()?.tiles().len());
+            println!("tiles rebuilt for the wall: {}", world.update()?.tiles().len());
         }
         crowd.step(world.mesh(), STEP_SECONDS)?;
         let agents = || agents.iter().filter_map(|&agent| crowd.agent(agent));

@@ -10,9 +10,13 @@ fn a_mesh_survives_detours_format() {
         folder.json(&format!("convert yard.nav yard.bin {flag}"));
         assert_eq!(&folder.read("yard.bin")[..4], b"TESM");
         let back = folder.json("convert yard.bin back.nav");
-        for key in ["tiles", "polygons", "islands", "area"] {
+        for key in ["tiles", "islands"] {
             assert_eq!(back[key], original[key], "{key} {flag}");
         }
+        assert_near(&back["area"], original["area"].as_f64().unwrap(), 1e-3);
+        // The first export cuts polygons at their straight corners, and leaves none for a second.
+        folder.json(&format!("convert back.nav again.bin {flag}"));
+        assert_eq!(folder.json("info again.bin"), back);
     }
 }
 

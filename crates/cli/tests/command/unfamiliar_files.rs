@@ -81,3 +81,20 @@ fn small_islands_go_on_request() {
         "small_island"
     );
 }
+
+#[test]
+fn the_meshes_of_other_programs_are_known_by_their_first_bytes() {
+    let folder = Folder::baked();
+    let mesh = detour::NavMesh::load(folder.path("yard.nav")).unwrap();
+    let set = mesh.to_detour_set(detour::ReferenceSize::Bits64).unwrap().bytes;
+    folder.write("001.mmap", &set[12..40]);
+    for (number, tile) in mesh.tiles().enumerate() {
+        let tile = mesh.to_detour_tile(tile.key(), detour::ReferenceSize::Bits64).unwrap().bytes;
+        let header = [7, 15, tile.len() as u32, 0].map(u32::to_le_bytes).concat();
+        folder.write(&format!("001{number:04}.mmtile"), [b"PAMM", &header[..], &tile].concat());
+    }
+    assert_eq!(folder.json("info 001.mmap")["tiles"], mesh.tile_count());
+
+    folder.write("cache.bin", b"TEST\x02\0\0\0");
+    folder.complains("info cache.bin", 1, "cache.bin: this is a tile cache set of version 2");
+}

@@ -13,6 +13,7 @@ mod export;
 mod file;
 mod handmade;
 mod hierarchy;
+mod inset;
 #[doc(hidden)]
 pub mod internal;
 mod mesh;

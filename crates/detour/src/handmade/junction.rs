@@ -103,6 +103,12 @@ impl Search<'_> {
     /// How far along `edge` a vertex is, if it lies on it and between its ends.
     fn place_on(&self, edge: [u32; 2], vertex: u32) -> Option<f64> {
         let ([from, to], point) = (edge.map(|end| self.point(end)), self.point(vertex));
+        let margin = 2.0 * self.tolerance;
+        if (from.min(to) - point).max(point - from.max(to)).max_element() > margin
+            || edge.contains(&vertex)
+        {
+            return None;
+        }
         let fraction = (point - from).dot(to - from) / from.distance_squared(to);
         let is_near = from.lerp(to, fraction).distance(point) <= self.tolerance;
         (0.0 < fraction && fraction < 1.0 && is_near).then_some(fraction)

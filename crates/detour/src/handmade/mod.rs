@@ -204,7 +204,31 @@ impl Face {
     }
 }
 
-fn directed_edges(corners: &[u32]) -> impl Iterator<Item = [u32; 2]> {
+/// Welds convex outlines that are wound upwards, and joins their T-junctions. Each comes with a
+/// number of the caller's. Those that this shrinks to a line are left out, and those that it dents
+/// by more than `rounding` are split.
+pub(crate) fn join_outlines(
+    vertices: &[DVec3],
+    outlines: Vec<(u32, Vec<u32>)>,
+    [tolerance, rounding]: [f64; 2],
+) -> Vec<(u32, Vec<u32>)> {
+    let welded = weld::representatives(vertices, tolerance);
+    let face = |(index, corners)| Face { index, corners, area: 0, flags: 0 }.welded(&welded);
+    let mut faces: Vec<Face> =
+        outlines.into_iter().map(face).filter(|face| face.corners.len() >= 3).collect();
+    junction::join(&mut faces, vertices, tolerance);
+    let (plan, mut joined) =
+        (Plan { vertices, sliver: tolerance }, Vec::with_capacity(faces.len()));
+    for Face { index, corners, .. } in faces {
+        match plan.is_dented(&corners, rounding).then(|| plan.split(&corners)).flatten() {
+            Some(pieces) => joined.extend(pieces.into_iter().map(|corners| (index, corners))),
+            None => joined.push((index, corners)),
+        }
+    }
+    joined
+}
+
+pub(crate) fn directed_edges(corners: &[u32]) -> impl Iterator<Item = [u32; 2]> {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 

@@ -52,6 +52,14 @@ impl Plan<'_> {
         Some(self.merge(self.triangulate(corners.to_vec())?))
     }
 
+    /// Whether a corner lies more than `depth` inside the line between the two beside it.
+    pub(super) fn is_dented(self, corners: &[u32], depth: f64) -> bool {
+        (0..corners.len()).map(|index| around(corners, index)).any(|[a, b, c]| {
+            let turn = self.turn(a, b, c);
+            turn < 0.0 && turn < -depth * self.point(a).distance(self.point(c))
+        })
+    }
+
     fn is_polygon(self, corners: &[u32]) -> bool {
         corners.len() <= MAX_POLYGON_CORNERS
             && (0..corners.len()).all(|index| {

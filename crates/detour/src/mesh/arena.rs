@@ -85,17 +85,44 @@ impl<T: Clone> Arena<T> {
         key
     }
 
+    /// Makes a key whose index is not in use the next to be given.
+    pub(crate) fn reserve(&mut self, Key { index, generation }: Key) {
+        while self.entries.len() <= index as usize {
+            let next = self.first_free.replace(self.entries.len() as u32);
+            self.entries.push(Entry::Free { generation: 0, next });
+        }
+        let (mut before, mut free) = (None, self.first_free);
+        while let Some(other) = free.filter(|&other| other != index) {
+            (before, free) = (free, self.next_free(other));
+        }
+        let after = self.next_free(index);
+        match before.map(|before| &mut self.entries[before as usize]) {
+            Some(Entry::Free { next, .. } | Entry::Reserved { next, .. }) => *next = after,
+            _ => self.first_free = after,
+        }
+        let next = self.first_free.replace(index);
+        self.entries[index as usize] = Entry::Reserved { generation, next };
+    }
+
+    fn next_free(&self, index: u32) -> Option<u32> {
+        match self.entries[index as usize] {
+            Entry::Free { next, .. } | Entry::Reserved { next, .. } => next,
+            Entry::Full { .. } => None,
+        }
+    }
+
+    /// The indices at which it may differ from an arena that it was cloned from.
+    pub(crate) fn unshared_indices(&self, other: &Self) -> Vec<u32> {
+        self.entries.unshared_indices(&other.entries).map(|index| index as u32).collect()
+    }
+
     pub(crate) fn layout(&self) -> Layout {
         let generations = self.entries.iter().map(|entry| match *entry {
             Entry::Full { generation, .. }
             | Entry::Free { generation, .. }
             | Entry::Reserved { generation, .. } => generation,
         });
-        let next = |&index: &u32| match self.entries[index as usize] {
-            Entry::Free { next, .. } | Entry::Reserved { next, .. } => next,
-            Entry::Full { .. } => None,
-        };
-        let free = std::iter::successors(self.first_free, next).collect();
+        let free = std::iter::successors(self.first_free, |&index| self.next_free(index)).collect();
         Layout { generations: generations.collect(), free }
     }
 
@@ -136,6 +163,14 @@ impl<T: Clone> Arena<T> {
     pub(crate) fn get(&self, key: Key) -> Option<&T> {
         match self.entries.get(key.index as usize)? {
             Entry::Full { generation, value } if *generation == key.generation => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The value at an index, of whatever generation.
+    pub(crate) fn get_at(&self, index: u32) -> Option<&T> {
+        match self.entries.get(index as usize)? {
+            Entry::Full { value, .. } => Some(value),
             _ => None,
         }
     }

@@ -135,9 +135,18 @@ impl TileBuilder {
     /// Names the first vertex or polygon at fault.
     pub fn build(mut self) -> Result<Tile, Error> {
         self.starts.push(self.ends());
-        if let Some(problem) = self.problem.take().or_else(|| self.check()) {
-            return Err(Error::InvalidTile { key: self.key, problem });
+        match self.problem.take().or_else(|| self.check()) {
+            Some(problem) => Err(Error::InvalidTile { key: self.key, problem }),
+            None => Ok(self.finish()),
         }
+    }
+
+    /// A tile without polygons.
+    pub(crate) fn empty(key: TileKey) -> Tile {
+        Self { starts: vec![Starts::default()], ..Self::new(key) }.finish()
+    }
+
+    fn finish(mut self) -> Tile {
         let borders = self.number_borders();
         let boxes: Vec<[Vec3; 2]> =
             self.starts.windows(2).map(|pair| self.bounds(pair[0], pair[1])).collect();
@@ -147,7 +156,7 @@ impl TileBuilder {
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
             .unwrap_or_default();
         let component_count = label_components(&self.starts, &self.corners, &mut self.states);
-        Ok(Tile(Arc::new(TileData {
+        Tile(Arc::new(TileData {
             key: self.key,
             bounds,
             fingerprint: self.fingerprint(),
@@ -159,7 +168,7 @@ impl TileBuilder {
             states: self.states.into(),
             component_count,
             tree: BoxTree::new(bounds, &boxes),
-        })))
+        }))
     }
 
     fn fingerprint(&self) -> Fingerprint {

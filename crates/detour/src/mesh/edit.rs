@@ -1,6 +1,7 @@
 //! Adding, replacing and removing tiles. An edit rejoins only the columns that it touches and
 //! the four beside each.
 
+use super::arena::Key;
 use super::fingerprint::Fingerprint;
 use super::revision::Edit;
 use super::seams::{Found, Joiner};
@@ -92,6 +93,27 @@ impl NavMesh {
         remove: impl IntoIterator<Item = TileKey>,
         insert: impl IntoIterator<Item = Tile>,
     ) {
+        self.exchange(remove, insert.into_iter().map(|tile| (None, tile)));
+    }
+
+    /// The same, into given slots that are free by then. Handles then follow from a tile and its
+    /// slot alone.
+    pub(crate) fn exchange_tiles_in_slots(&mut self, remove: &[TileKey], insert: Vec<(u32, Tile)>) {
+        let keyed = insert.into_iter().map(|(index, tile)| {
+            let triangles =
+                tile.0.triangles.iter().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]));
+            let print =
+                triangles.map(u64::from).fold(tile.0.fingerprint.with(0), Fingerprint::with);
+            (Some(Key { index, generation: print.0 as u32 }), tile)
+        });
+        self.exchange(remove.iter().copied(), keyed);
+    }
+
+    fn exchange(
+        &mut self,
+        remove: impl IntoIterator<Item = TileKey>,
+        insert: impl IntoIterator<Item = (Option<Key>, Tile)>,
+    ) {
         let remove: Vec<_> = remove.into_iter().filter(|&key| self.tile(key).is_some()).collect();
         let mut insert = insert.into_iter().peekable();
         if remove.is_empty() && insert.peek().is_none() {
@@ -101,8 +123,9 @@ impl NavMesh {
         let mut touched: Vec<Tile> =
             remove.into_iter().filter_map(|key| self.take_out(key)).collect();
         self.exact_tables = None;
-        for tile in insert {
+        for (key, tile) in insert {
             touched.extend(self.take_out(tile.key()));
+            key.into_iter().for_each(|key| self.slots.reserve(key));
             touched.push(tile.clone());
             let slot = self.place(tile);
             self.apply_overrides_to_new(slot);

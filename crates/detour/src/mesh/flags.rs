@@ -140,7 +140,7 @@ impl NavMesh {
     }
 
     /// Sets the flags, areas and mask of a whole tile. If they are so already, it is no edit.
-    pub(super) fn set_states(&mut self, key: TileKey, states: &[PolygonState]) {
+    pub(crate) fn set_states(&mut self, key: TileKey, states: &[PolygonState]) {
         let Some(slot) = self.slot_of(key) else { return };
         let pairs = || slot.states.iter().zip(states);
         if pairs().all(|(old, new)| old.to_bits() == new.to_bits()) {

@@ -15,11 +15,6 @@ use crate::{Error, Filter, LinkId, NavMesh, Polygon, Position};
 
 /// A way between two places that is not a walk: a jump, a ladder, a lift or a teleporter.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
 #[non_exhaustive]
 #[doc(alias = "dtOffMeshConnection", alias = "off-mesh connection")]
 pub struct Link {
@@ -40,6 +35,8 @@ pub struct Link {
     pub flags: u32,
     /// Yours to use.
     pub user_id: u64,
+    /// The radius of the widest agent that may take it: see [`NavMesh::for_radius`].
+    pub max_radius: Option<f32>,
 }
 
 impl Default for Link {
@@ -52,7 +49,8 @@ impl Link {
     /// A two-way link with radius 1, area 0 and flags 1, that costs its length.
     pub fn new(start: impl Into<Vec3>, end: impl Into<Vec3>) -> Self {
         let (start, end) = (start.into(), end.into());
-        Self { start, end, radius: 1.0, two_way: true, cost: None, area: 0, flags: 1, user_id: 0 }
+        let (radius, two_way, cost, max_radius) = (1.0, true, None, None);
+        Self { start, end, radius, two_way, cost, area: 0, flags: 1, user_id: 0, max_radius }
     }
 
     /// The same link, from `start` to `end` only.
@@ -91,6 +89,12 @@ impl Link {
         Self { user_id, ..self }
     }
 
+    /// The same link, for agents of up to this radius.
+    #[must_use]
+    pub fn with_max_radius(self, radius: f32) -> Self {
+        Self { max_radius: Some(radius), ..self }
+    }
+
     /// Checks the link as [`NavMesh::add_link`] does.
     ///
     /// # Errors
@@ -104,21 +108,27 @@ impl Link {
         )?;
         Error::require(in_range(self.end), "a link's end", "finite and within 1e9 of the origin")?;
         Error::require(is_size(self.radius), "a link's radius", "finite and not negative")?;
+        Error::require(
+            self.max_radius.is_none_or(is_size),
+            "a link's max_radius",
+            "finite and not negative",
+        )?;
         Error::require(self.cost.is_none_or(is_size), "a link's cost", "finite and not negative")
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
-        let Self { start, end, radius, two_way, cost, area, flags, user_id } = *self;
-        Fingerprint(user_id)
+        let Self { start, end, radius, two_way, cost, area, flags, user_id, max_radius } = *self;
+        let print = Fingerprint(user_id)
             .with_point(start, radius.to_bits())
             .with_point(end, flags)
             .with_pair([two_way.into(), area.into()])
-            .with_option(cost.map(f32::to_bits))
+            .with_option(cost.map(f32::to_bits));
+        max_radius.map_or(print, |most| print.with(most.to_bits().into()))
     }
 }
 
 /// A link and the ground that its start and end are attached to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Attached {
     pub(crate) id: LinkId,
     pub(crate) link: Link,
@@ -157,13 +167,17 @@ impl NavMesh {
     /// # Errors
     /// Names a field that is out of range.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
-        link.validate()?;
+        link.validate().map(|()| self.insert_link(link))
+    }
+
+    /// Adds a link that is known to be valid.
+    pub(crate) fn insert_link(&mut self, link: Link) -> LinkId {
         self.begin_edit(Edit::AddLink);
         self.revision.record(link.fingerprint());
         let attached = |key| Attached { id: LinkId(key), link, ends: [None; 2] };
         let key = self.links.entries.insert(link.fingerprint(), attached);
         self.register_link(key.index);
-        Ok(LinkId(key))
+        LinkId(key)
     }
 
     /// Changes a link and keeps its id.
@@ -293,19 +307,36 @@ impl NavMesh {
 
     /// Attaches afresh every link with an end that could reach into one of some boxes.
     pub(super) fn reattach_links_near(&mut self, boxes: impl IntoIterator<Item = [Vec3; 2]>) {
-        if self.link_count() == 0 {
-            return;
-        }
+        self.links_near(boxes, 0.0).into_iter().for_each(|index| self.attach_link(index));
+    }
+
+    /// The indices of the links with an end that could reach to within a distance of some boxes.
+    pub(crate) fn links_near(
+        &self,
+        boxes: impl IntoIterator<Item = [Vec3; 2]>,
+        distance: f32,
+    ) -> Vec<u32> {
         let mut near = Vec::new();
-        for [low, high] in boxes {
-            let margin = self.links.radius + self.overhang;
+        for [low, high] in boxes.into_iter().take_while(|_| self.link_count() > 0) {
+            let margin = self.links.radius + self.overhang + distance;
             let [first, last] =
                 [low - margin, high + margin].map(|corner| self.settings().column_at(corner));
             self.links.columns.for_each_within(first, last, |index| near.push(index));
         }
         near.sort_unstable();
         near.dedup();
-        near.into_iter().for_each(|index| self.attach_link(index));
+        near
+    }
+
+    /// Attaches a link to given places, until the ground near it next changes.
+    pub(crate) fn attach_link_to(&mut self, id: LinkId, ends: [Option<Position>; 2]) {
+        if self.link_ends(id).is_some_and(|old| old != ends) {
+            self.begin_edit(Edit::SetLink);
+            let print = Fingerprint::default().with_pair(id.to_bits());
+            let points = ends.map(|end| end.map_or(Vec3::MAX, |end| end.point));
+            self.revision.record(print.with_point(points[0], 0).with_point(points[1], 0));
+            self.move_link_ends(id.0.index, ends);
+        }
     }
 
     fn attach_link(&mut self, index: u32) {

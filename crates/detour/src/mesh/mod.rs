@@ -16,6 +16,8 @@ mod flags;
 mod ids;
 mod islands;
 mod kinds;
+#[cfg(feature = "serde")]
+mod link_serde;
 mod links;
 mod navmesh;
 mod nearest;
@@ -33,7 +35,7 @@ mod tile;
 mod tile_joins;
 mod validate;
 
-pub(crate) use arena::Layout;
+pub(crate) use arena::{Arena, Key, Layout};
 pub(crate) use arguments::{check_point, check_radius, start_of};
 pub(crate) use attached_tables::AttachedTables;
 pub use builder::TileBuilder;
@@ -52,6 +54,7 @@ pub(crate) use links::Attached;
 pub use links::Link;
 pub use navmesh::NavMesh;
 pub use overrides::Override;
+pub(crate) use paged::Paged;
 pub use polygon::{Polygon, Portal};
 pub use revision::Revision;
 pub use saved::SavedChanges;

@@ -35,6 +35,8 @@ pub struct NavMesh {
     pub(super) islands: Arc<LazyIslands>,
     pub(crate) tables: Option<Arc<dyn AttachedTables>>,
     pub(crate) exact_tables: Option<Arc<dyn AttachedTables>>,
+    /// The meshes for wider agents.
+    pub(crate) insets: Option<Arc<dyn AttachedTables>>,
     pub(super) revision: Revision,
     pub(super) log: ChangeLog,
     pub(crate) kinds: Kinds,
@@ -73,6 +75,7 @@ impl NavMesh {
             islands: Arc::default(),
             tables: None,
             exact_tables: None,
+            insets: None,
             revision,
             log: ChangeLog::default(),
             kinds: Kinds::default(),
@@ -182,7 +185,14 @@ impl NavMesh {
     /// Says that the mesh is the loaded part of a larger one. A search that finds no way then
     /// tells whether there might be one over ground that is not loaded.
     pub fn set_streamed(&mut self, streamed: bool) {
-        self.streamed = streamed;
+        if std::mem::replace(&mut self.streamed, streamed) != streamed {
+            self.outdate_insets();
+        }
+    }
+
+    /// Has the meshes for wider agents look at this one again when they are next needed.
+    pub(crate) fn outdate_insets(&mut self) {
+        self.insets = self.insets.take().map(|insets| insets.after_edit());
     }
 
     /// Visits the slots whose bounds meet a box.

@@ -45,6 +45,15 @@ impl<T: Clone> Paged<T> {
         }
     }
 
+    /// The indices, of this or of another, in the pages that the two do not share.
+    pub(crate) fn unshared_indices(&self, other: &Self) -> impl Iterator<Item = usize> {
+        let len = if Arc::ptr_eq(&self.pages, &other.pages) { 0 } else { self.len.max(other.len) };
+        let address = |paged: &Self, page: usize| paged.pages.get(page).map(Arc::as_ptr);
+        let pages = (0..len.div_ceil(PAGE))
+            .filter(move |&page| address(self, page) != address(other, page));
+        pages.flat_map(|page| page * PAGE..(page + 1) * PAGE)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.pages.iter().flat_map(|page| page.iter())
     }

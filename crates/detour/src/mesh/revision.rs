@@ -75,6 +75,7 @@ impl NavMesh {
         self.islands = self.islands.after_edit().into();
         self.tables = self.tables.take().map(|tables| tables.after_edit());
         self.exact_tables = self.exact_tables.take().map(|tables| tables.after_edit());
+        self.outdate_insets();
     }
 
     /// A slot to change as a part of the present edit.

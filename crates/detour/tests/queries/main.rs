@@ -12,6 +12,7 @@ mod nearest;
 mod oracle;
 mod outdated;
 mod paths;
+mod radii;
 mod scenes;
 mod sliced;
 mod snapshots;

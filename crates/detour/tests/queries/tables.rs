@@ -177,7 +177,10 @@ fn tables_ride_a_road_beside_one_polygon_and_a_corridor_can_follow() {
     assert_near(path.cost(&mesh, mesh.filter()).unwrap(), 3.6 + 2.0 * 0.96_f32.sqrt());
     let corridor = detour::Corridor::from_path(&mesh, &path).unwrap();
     assert!(corridor.is_valid(&mesh, mesh.filter()));
-    assert_eq!(corridor.next_corner().position.point.x, 39.0);
+    // It joins the road at the critical angle too.
+    assert!(
+        (corridor.next_corner().position.point.x - (21.0 + 0.2 / 0.96_f32.sqrt())).abs() < 0.01
+    );
 }
 
 #[test]

@@ -17,6 +17,7 @@ const SETTINGS: [u8; 4] = *b"SETT";
 const INDEX: [u8; 4] = *b"INDX";
 const LINKS: [u8; 4] = *b"LINK";
 const OVERRIDES: [u8; 4] = *b"OVER";
+const LINK_RADII: [u8; 4] = *b"lrad";
 
 record! {
     struct Preamble {
@@ -69,7 +70,7 @@ pub(crate) struct Head {
     pub(crate) settings: MeshSettings,
     /// In rising order of key.
     pub(crate) index: Vec<Entry>,
-    links: Vec<LinkRecord>,
+    links: Vec<Link>,
     overrides: Vec<OverrideRecord>,
 }
 
@@ -92,8 +93,10 @@ impl Preamble {
 
 impl Head {
     pub(super) fn of(mesh: &NavMesh, index: Vec<Entry>) -> Self {
-        let mut links: Vec<LinkRecord> = mesh.links().map(|(_, link)| link.into()).collect();
-        links.sort_by_cached_key(|link| section(|out| link.encode(out)));
+        let mut links: Vec<Link> = mesh.links().map(|(_, &link)| link).collect();
+        links.sort_by_cached_key(|link| {
+            (section(|out| LinkRecord::from(link).encode(out)), link.max_radius.map(f32::to_bits))
+        });
         let overrides = mesh.overrides().map(|(_, change)| change.into()).collect();
         Self { settings: mesh.settings().clone(), index, links, overrides }
     }
@@ -103,13 +106,18 @@ impl Head {
         let mut head = Vec::new();
         let coarse =
             coarse_graph.map(|graph| (coarse::TAG, section(|out| coarse::write(graph, out))));
+        let links: Vec<LinkRecord> = self.links.iter().map(Into::into).collect();
+        let has_radii = self.links.iter().any(|link| link.max_radius.is_some());
+        let radii =
+            has_radii.then(|| (LINK_RADII, section(|out| write_link_radii(&self.links, out))));
         for (tag, content) in [
             (SETTINGS, section(|out| write_settings(&self.settings, out))),
             (INDEX, section(|out| out.put_list(&self.index))),
-            (LINKS, section(|out| out.put_list(&self.links))),
+            (LINKS, section(|out| out.put_list(&links))),
             (OVERRIDES, section(|out| out.put_list(&self.overrides))),
         ]
         .into_iter()
+        .chain(radii)
         .chain(coarse)
         {
             head.put(tag);
@@ -126,6 +134,7 @@ impl Head {
             return Err(malformed("the .nav file is damaged: its head's checksum is wrong"));
         }
         let (mut settings, mut index, mut links, mut overrides) = (None, None, None, None);
+        let mut radii = None;
         super::read_sections(Reader::new(bytes, "the head of the .nav file"), |tag, content| {
             match tag {
                 SETTINGS if settings.is_none() => settings = Some(read_settings(content)?),
@@ -134,6 +143,7 @@ impl Head {
                 OVERRIDES if overrides.is_none() => {
                     overrides = Some(content.list::<OverrideRecord>()?)
                 }
+                LINK_RADII if radii.is_none() => radii = Some(content.list::<f32>()?),
                 _ => return Ok(false),
             }
             Ok(true)
@@ -152,6 +162,8 @@ impl Head {
         if of_links.chain(of_overrides).any(|yes_or_no| yes_or_no > 1) {
             return Err(malformed("a link or an override has a yes-or-no byte that is not 0 or 1"));
         }
+        let mut links: Vec<Link> = links.into_iter().map(Into::into).collect();
+        radii.into_iter().try_for_each(|radii| set_link_radii(&mut links, radii))?;
         Ok(Self { settings, index, links, overrides })
     }
 
@@ -162,7 +174,7 @@ impl Head {
     }
 
     pub(crate) fn add_links(&self, mesh: &mut NavMesh) -> Result<()> {
-        self.links.iter().try_for_each(|&link| mesh.add_link(link.into()).map(drop))
+        self.links.iter().try_for_each(|&link| mesh.add_link(link).map(drop))
     }
 }
 
@@ -170,6 +182,22 @@ fn section(write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut out = Vec::new();
     write(&mut out);
     out
+}
+
+/// Each link's greatest radius, or infinity.
+pub(super) fn write_link_radii(links: &[Link], out: &mut Vec<u8>) {
+    let radii = links.iter().map(|link| link.max_radius.unwrap_or(f32::INFINITY));
+    out.put_list(&radii.collect::<Vec<_>>());
+}
+
+pub(super) fn set_link_radii(links: &mut [Link], radii: Vec<f32>) -> Result<()> {
+    if radii.len() != links.len() {
+        return Err(malformed("the links and their greatest radii differ in number"));
+    }
+    for (link, radius) in links.iter_mut().zip(radii) {
+        link.max_radius = (radius != f32::INFINITY).then_some(radius);
+    }
+    Ok(())
 }
 
 pub(super) fn write_settings(settings: &MeshSettings, out: &mut Vec<u8>) {
@@ -224,7 +252,7 @@ pub(super) fn read_settings(reader: &mut Reader) -> Result<MeshSettings> {
 }
 
 impl From<&Link> for LinkRecord {
-    fn from(&Link { start, end, radius, two_way, cost, area, flags, user_id }: &Link) -> Self {
+    fn from(&Link { start, end, radius, two_way, cost, area, flags, user_id, .. }: &Link) -> Self {
         let (two_way, has_cost, cost) =
             (two_way.into(), cost.is_some().into(), cost.unwrap_or(0.0));
         Self { ends: [start, end], radius, two_way, has_cost, cost, area, flags, user_id }
@@ -235,7 +263,7 @@ impl From<LinkRecord> for Link {
     fn from(record: LinkRecord) -> Self {
         let LinkRecord { ends: [start, end], radius, area, flags, user_id, .. } = record;
         let (two_way, cost) = (record.two_way != 0, (record.has_cost != 0).then_some(record.cost));
-        Self { start, end, radius, two_way, cost, area, flags, user_id }
+        Self { start, end, radius, two_way, cost, area, flags, user_id, max_radius: None }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use super::head::{LinkRecord, OverrideRecord, read_settings, write_settings};
+use super::head::{
+    LinkRecord, OverrideRecord, read_settings, set_link_radii, write_link_radii, write_settings,
+};
 use super::{changes, read_sections, tile};
 use crate::file::Result;
 use crate::file::bytes::{Put, Reader, cut_short, malformed, record};
@@ -20,7 +22,8 @@ const LANDMARKS: u8 = 4;
 const CORNER_GRAPH: u8 = 8;
 const MANUAL_REPAIR: u8 = 16;
 const AWAITS_REPAIR: u8 = 32;
-const KNOWN_BITS: u8 = 63;
+const RADII: u8 = 64;
+const KNOWN_BITS: u8 = 127;
 
 record! {
     struct Summary {
@@ -59,7 +62,7 @@ record! {
 impl NavMesh {
     /// The mesh as bytes for a saved game. [`from_bytes`](Self::from_bytes) makes a mesh of them
     /// that cannot be told from this one, now or after equal edits: it has the same ids,
-    /// [`revision`](Self::revision), record of change and search tables.
+    /// [`revision`](Self::revision), record of change, search tables and radii.
     ///
     /// To ship or stream a mesh, use [`to_bytes`](Self::to_bytes), which keeps only its contents.
     ///
@@ -74,6 +77,9 @@ impl NavMesh {
     pub fn to_snapshot(&self) -> Vec<u8> {
         let (snapshot, coverage) = (Snapshot::of(self), self.landmark_coverage());
         let bit = |bit: u8, is_set: bool| bit * u8::from(is_set);
+        let radii: Vec<f32> = self.radii().collect();
+        let has_radii =
+            !radii.is_empty() || snapshot.links.iter().any(|link| link.max_radius.is_some());
         let mut out = MAGIC.to_vec();
         out.put(VERSION);
         out.put(Summary {
@@ -85,9 +91,14 @@ impl NavMesh {
                 | bit(LANDMARKS, coverage.is_some())
                 | bit(CORNER_GRAPH, self.has_shortest_tables())
                 | bit(MANUAL_REPAIR, self.has_manual_repair())
-                | bit(AWAITS_REPAIR, self.awaits_repair()),
+                | bit(AWAITS_REPAIR, self.awaits_repair())
+                | bit(RADII, has_radii),
         });
         write_contents(&snapshot, &mut out);
+        if has_radii {
+            write_link_radii(&snapshot.links, &mut out);
+            out.put_list(&radii);
+        }
         coverage.into_iter().for_each(|coverage| write_coverage(coverage, &mut out));
         out.put(crc32fast::hash(&out));
         out
@@ -109,7 +120,12 @@ pub(in crate::file) fn read(bytes: &[u8]) -> Result<NavMesh> {
         return Err(malformed(format!("{SUBJECT} needs a later release")));
     }
     let has = |bit: u8| summary.bits & bit != 0;
-    let mut mesh = read_contents(summary, &mut reader)?.restore()?;
+    let (mut snapshot, mut radii) = (read_contents(summary, &mut reader)?, Vec::new());
+    if has(RADII) {
+        set_link_radii(&mut snapshot.links, reader.list()?)?;
+        radii = reader.list()?;
+    }
+    let mut mesh = snapshot.restore()?;
     let coverage = has(LANDMARKS).then(|| read_coverage(&mesh, &mut reader)).transpose()?;
     read_sections(reader, |_, _| Ok(false))?;
     if has(TABLES) {
@@ -120,6 +136,7 @@ pub(in crate::file) fn read(bytes: &[u8]) -> Result<NavMesh> {
         mesh.tables = mesh.tables.take().map(|tables| tables.after_edit());
     }
     mesh.restore_exact_tables(coverage, has(CORNER_GRAPH));
+    mesh.set_radii(&radii)?;
     Ok(mesh)
 }
 

@@ -1,6 +1,7 @@
 //! The tables that a mesh keeps, and how they follow its edits.
 
 mod prepared;
+mod radii;
 mod selection;
 
 use std::any::Any;
@@ -99,14 +100,26 @@ impl NavMesh {
     #[doc(alias = "contraction hierarchy", alias = "hierarchical path finding")]
     pub fn build_tables(&mut self) {
         self.prepare_exact_tables();
-        self.tables.get_or_insert_with(|| Arc::new(Tables::default()));
+        if self.tables.is_none() {
+            self.tables = Some(Arc::new(Tables::default()));
+            self.outdate_insets();
+        }
         self.repair_tables(usize::MAX);
     }
 
     /// Repairs the tables for about `budget` steps, and says whether nothing is left to repair. A
     /// step takes about as long as one of a [`Search`](crate::Search), and the count is the same on
-    /// every machine. The last piece of work may overrun the budget.
-    pub fn repair_tables(&mut self, mut budget: usize) -> bool {
+    /// every machine. The last piece of work may overrun the budget. Bringing the meshes of
+    /// [`set_radii`](Self::set_radii) up to date is one such piece, and the last of all.
+    pub fn repair_tables(&mut self, budget: usize) -> bool {
+        let is_done = self.repair_own_tables(budget);
+        if is_done {
+            self.update_insets();
+        }
+        is_done
+    }
+
+    fn repair_own_tables(&mut self, mut budget: usize) -> bool {
         let Some(tables) = self.tables().filter(|tables| tables.own.current.get().is_none()) else {
             return true;
         };
@@ -151,11 +164,12 @@ impl NavMesh {
         let hierarchies = self.tables().map_or(0, |Tables { own, by_length, .. }| {
             own.latest().bytes(None) + by_length.latest().bytes(Some(own.latest()))
         });
-        hierarchies + self.exact_table_bytes()
+        hierarchies + self.exact_table_bytes() + self.inset_table_bytes()
     }
 
     /// Frees the tables.
     pub fn drop_tables(&mut self) {
         (self.tables, self.exact_tables) = (None, None);
+        self.outdate_insets();
     }
 }

@@ -47,6 +47,7 @@ pub fn agents(crowd: &Crowd) -> Drawing {
 #[doc(alias = "dtCrowdAgentDebugInfo")]
 pub fn intentions(crowd: &Crowd, mesh: &detour::NavMesh, id: AgentId) -> Result<Drawing, Error> {
     let (agent, mut drawing) = (crowd.agent(id).ok_or(Error::StaleAgent(id))?, Drawing::default());
+    let (_, mesh) = agent.settings.size_in(mesh);
     for polygon in agent.corridor().filter_map(|id| mesh.polygon(id)) {
         polygon.triangles().for_each(|points| drawing.triangle(points, CORRIDOR));
     }

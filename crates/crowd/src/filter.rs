@@ -9,7 +9,7 @@ use detour::{AreaFilter, Filter, Link, Polygon, PreparedFilter};
 type Custom = dyn Filter + Send + Sync;
 
 pub(crate) enum StoredFilter {
-    /// With tables for each of the meshes, by index.
+    /// With tables for each size of each mesh.
     Area(AreaFilter, Vec<PreparedFilter>),
     Custom(AssertUnwindSafe<Arc<Custom>>),
     /// A custom filter that the game has not handed in since a restore.
@@ -29,16 +29,15 @@ impl StoredFilter {
     }
 
     /// Makes room for tables. The first search that needs them builds them.
-    pub(crate) fn prepare(&mut self, meshes: usize) {
+    pub(crate) fn prepare(&mut self, sizes: usize) {
         if let Self::Area(filter, prepared) = self {
-            prepared
-                .resize_with(meshes.max(prepared.len()), || PreparedFilter::new(filter.clone()));
+            prepared.resize_with(sizes.max(prepared.len()), || PreparedFilter::new(filter.clone()));
         }
     }
 
-    pub(crate) fn prepared(&self, mesh: u8) -> Option<&PreparedFilter> {
+    pub(crate) fn prepared(&self, size: usize) -> Option<&PreparedFilter> {
         match self {
-            Self::Area(_, prepared) => prepared.get(usize::from(mesh)),
+            Self::Area(_, prepared) => prepared.get(size),
             _ => None,
         }
     }

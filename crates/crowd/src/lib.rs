@@ -30,6 +30,7 @@ mod events;
 mod filter;
 mod ids;
 mod settings;
+mod sizes;
 mod threads;
 
 // The stages of a step. Each uses only the shared data and the stages before it.

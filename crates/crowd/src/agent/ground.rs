@@ -16,9 +16,15 @@ impl<'a> StepInputs<'a> {
     /// A step is refused while a filter is missing, so the mesh's own never stands in for one.
     #[inline]
     pub(crate) fn of(self, settings: &AgentSettings) -> (&'a NavMesh, AgentFilter<'a>) {
-        let mesh = self.meshes[usize::from(settings.mesh)];
+        let (_, mesh) = self.size_of(settings);
         let own = settings.filter.and_then(|id| self.filters[id.0 as usize].get());
         (mesh, own.unwrap_or(AgentFilter::Area(mesh.filter())))
+    }
+
+    /// The mesh that an agent walks on, and its number among the sizes of all.
+    #[inline]
+    pub(crate) fn size_of(self, settings: &AgentSettings) -> (usize, &'a NavMesh) {
+        settings.size_in(self.meshes[usize::from(settings.mesh)])
     }
 
     #[inline]

@@ -13,6 +13,7 @@ use crate::error::{Error, Result, checked};
 use crate::filter::{AgentFilter, StoredFilter};
 use crate::ids::IdTable;
 use crate::planning::{Planner, SeenMesh};
+use crate::sizes::{SIZES, sizes_of};
 use crate::{Agent, AgentId, AgentSettings, Control, CrowdSettings, Event, LinkSettings};
 
 /// Agents that walk on navigation meshes and keep clear of each other.
@@ -30,7 +31,7 @@ pub struct Crowd {
     pub(crate) planner: Planner,
     pub(crate) stretches: Stretches,
     pub(crate) link_rules: LinkRules,
-    /// By index, each mesh as it was at the last step, or when its first agent was added.
+    /// Each size of each mesh as it was at the last step, or when its first agent was added.
     pub(crate) seen: Vec<Option<SeenMesh>>,
     /// Agents whose filter has changed since the last step.
     pub(crate) refiltered: Vec<AgentId>,
@@ -106,7 +107,7 @@ impl Crowd {
         let landing = exit.and_then(|exit| self.place_for(mesh, exit, &settings).ok()?.1);
         let agent = &mut self.agents[place];
         let old = std::mem::replace(&mut agent.settings, settings);
-        if (old.mesh, old.control) != (settings.mesh, settings.control) {
+        if (old.size_in(mesh).0, old.control) != (settings.size_in(mesh).0, settings.control) {
             agent.forget_ground();
             agent.change_landing(landing);
             self.planner.forget_progress();
@@ -199,8 +200,13 @@ impl Crowd {
 
     fn note_mesh(&mut self, mesh: &NavMesh, index: u8) {
         self.highest_mesh = self.highest_mesh.max(index);
-        self.seen.resize(self.seen.len().max(usize::from(index) + 1), None);
-        self.seen[usize::from(index)].get_or_insert_with(|| SeenMesh::of(mesh));
+        let first = usize::from(index) * SIZES;
+        self.seen.resize(self.seen.len().max(first + SIZES), None);
+        if self.seen[first].is_none() {
+            for (seen, size) in self.seen[first..].iter_mut().zip(sizes_of(mesh)) {
+                *seen = Some(SeenMesh::of(mesh, size));
+            }
+        }
     }
 
     /// Where an agent that is put at `point` stands, and on what.
@@ -214,6 +220,7 @@ impl Crowd {
         if settings.control == Control::Game {
             return Ok((point, None));
         }
+        let (_, mesh) = settings.size_in(mesh);
         let filter = match settings.filter {
             Some(id) => self.filters[id.0 as usize].get().ok_or(Error::MissingFilter(id))?,
             None => AgentFilter::Area(mesh.filter()),

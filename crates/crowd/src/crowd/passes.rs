@@ -1,6 +1,7 @@
 //! The passes over all agents that make up one slice of time, and the memory that carries results
 //! from one to the next. None of it means anything between steps.
 
+use detour::NavMesh;
 use glam::Vec2;
 
 use crate::agent::{Agent, SearchState, StepInputs};
@@ -9,6 +10,7 @@ use crate::avoiding::{
 };
 use crate::ids::IdTable;
 use crate::planning::{Changes, Planner, SeenMesh};
+use crate::sizes::SIZES;
 use crate::threads::{self, CHUNK, Queries};
 
 /// Turns at narrow stretches, and the sizes of groups, are worked out once in this many slices.
@@ -93,15 +95,15 @@ impl Passes {
         self.chunks.iter_mut().flat_map(|chunk| chunk.raised.drain(..))
     }
 
-    /// Tells the agents on one of the meshes how it differs from `seen`.
+    /// Tells the agents on one size of one mesh how it differs from `seen`.
     pub(crate) fn notice_edits(
         &mut self,
         inputs: StepInputs<'_>,
         agents: &mut [Agent],
-        mesh: usize,
+        (size, mesh): (usize, &NavMesh),
         seen: Option<&SeenMesh>,
     ) {
-        self.changes.find(inputs.meshes[mesh], seen);
+        self.changes.find([inputs.meshes[size / SIZES], mesh], seen);
         if self.changes.is_empty() {
             return;
         }
@@ -111,7 +113,7 @@ impl Passes {
             |chunk, agents, _| {
                 let query = &mut *self.queries.own();
                 for (index, agent) in (chunk.start..).zip(agents) {
-                    if usize::from(agent.settings.mesh) == mesh {
+                    if inputs.size_of(&agent.settings).0 == size {
                         agent.notice_edits(
                             &mut inputs.ground(&agent.settings, query),
                             &self.changes,

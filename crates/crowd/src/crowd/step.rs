@@ -6,6 +6,7 @@ use super::passes::Slice;
 use crate::agent::StepInputs;
 use crate::error::{Error, Result, require};
 use crate::planning::{Allowance, SeenMesh};
+use crate::sizes::{SIZES, sizes_of};
 use crate::threads::{self, CHUNK};
 use crate::{Crowd, Event, FilterId, Target};
 
@@ -52,7 +53,7 @@ impl Crowd {
         self.events.clear();
         if seconds >= SHORTEST_STEP {
             let mut filters = std::mem::take(&mut self.filters);
-            filters.iter_mut().for_each(|filter| filter.prepare(meshes.len()));
+            filters.iter_mut().for_each(|filter| filter.prepare(meshes.len() * SIZES));
             let inputs = StepInputs { meshes, filters: &filters };
             threads::enter(self.len(), || self.advance(inputs, seconds.min(Self::LONGEST_STEP)));
             self.filters = filters;
@@ -99,17 +100,26 @@ impl Crowd {
     fn notice_edits(&mut self, inputs: StepInputs<'_>) -> bool {
         let mut has_edit = false;
         let meshes = &inputs.meshes[..=usize::from(self.highest_mesh)];
-        self.seen.resize(self.seen.len().max(meshes.len()), None);
-        for (index, (mesh, seen)) in meshes.iter().zip(&mut self.seen).enumerate() {
-            if seen.as_ref().is_none_or(|seen| seen.is_replaced || seen.revision != mesh.revision())
-            {
-                self.passes.notice_edits(inputs, &mut self.agents, index, seen.as_ref());
-                self.planner.forget_progress();
-                has_edit = true;
-            } else if seen.as_ref().is_some_and(|seen| seen.aliases.is_none()) {
-                continue;
+        self.seen.resize(self.seen.len().max(meshes.len() * SIZES), None);
+        for ((index, source), seen) in meshes.iter().enumerate().zip(self.seen.chunks_mut(SIZES)) {
+            // With other radii, any agent may have another size.
+            let radius = |seen: &SeenMesh| seen.mesh.settings().agent_radius;
+            if !seen[1..].iter().map_while(Option::as_ref).map(radius).eq(source.radii()) {
+                seen.fill(None);
             }
-            *seen = Some(SeenMesh::of(mesh));
+            for ((size, mesh), seen) in (index * SIZES..).zip(sizes_of(source)).zip(seen) {
+                if seen
+                    .as_ref()
+                    .is_none_or(|seen| seen.is_replaced || seen.revision != source.revision())
+                {
+                    self.passes.notice_edits(inputs, &mut self.agents, (size, mesh), seen.as_ref());
+                    self.planner.forget_progress();
+                    has_edit = true;
+                } else if seen.as_ref().is_some_and(|seen| seen.aliases.is_none()) {
+                    continue;
+                }
+                *seen = Some(SeenMesh::of(source, mesh));
+            }
         }
         self.gather();
         for place in self.refiltered.drain(..).filter_map(|id| self.id_table.place(id)) {

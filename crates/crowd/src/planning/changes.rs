@@ -1,16 +1,21 @@
 //! What a mesh was at the last step, and which of its tiles have changed since.
 
-use detour::{NavMesh, PolygonId, Position, Revision, TileKey};
+use detour::{NavMesh, PolygonId, Position, Revision, Tile, TileKey};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::agent::TileSet;
 
 /// More changed tiles than this are taken together as one box.
 const BOXES: usize = 16;
+/// How far from a changed wall the ground or a link's end can change for a wider agent, in the
+/// differences of their radii.
+const REACH_OF_CHANGE: f32 = 3.2;
 
 /// A mesh as the crowd last saw it. Only that can tell where an agent could have walked before an edit.
 #[derive(Clone, Debug)]
 pub(crate) struct SeenMesh {
+    /// For a mesh of a larger radius, that of the mesh which keeps it. Its own depends on how often
+    /// it was looked at, and so differs between players.
     pub revision: Revision,
     /// A snapshot, or after a restore only the tiles round agents.
     pub mesh: NavMesh,
@@ -21,11 +26,12 @@ pub(crate) struct SeenMesh {
 }
 
 impl SeenMesh {
-    pub(crate) fn of(mesh: &NavMesh) -> Self {
+    pub(crate) fn of(source: &NavMesh, mesh: &NavMesh) -> Self {
         let mut snapshot = mesh.clone();
+        _ = snapshot.set_radii(&[]);
         // Shared tables would have to be copied before each repair.
         snapshot.drop_tables();
-        Self { revision: mesh.revision(), mesh: snapshot, aliases: None, is_replaced: false }
+        Self { revision: source.revision(), mesh: snapshot, aliases: None, is_replaced: false }
     }
 
     /// The place in `mesh` of a position that an agent holds.
@@ -52,15 +58,17 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    pub(crate) fn find(&mut self, mesh: &NavMesh, seen: Option<&SeenMesh>) {
+    /// `mesh` is `source`, or one that it keeps for a larger radius.
+    pub(crate) fn find(&mut self, [source, mesh]: [&NavMesh; 2], seen: Option<&SeenMesh>) {
         self.keys.clear();
         self.boxes.clear();
         let edited = seen.filter(|seen| !seen.is_replaced);
-        let changed = edited.and_then(|seen| mesh.tiles_changed_since(seen.revision));
+        let changed = edited.and_then(|seen| source.tiles_changed_since(seen.revision));
         self.is_total = changed.is_none();
         self.keys.extend(changed.into_iter().flatten());
         self.keys.sort_unstable();
         self.keys.dedup();
+        self.widen(mesh, mesh.settings().agent_radius - source.settings().agent_radius);
         self.columns = if self.is_total { TileSet::ALL } else { TileSet::default() };
         let settings = mesh.settings();
         let size = Vec2::new(settings.tile_width, settings.tile_depth);
@@ -72,6 +80,25 @@ impl Changes {
                 Some(all) => *all = [all[0].min(low), all[1].max(high)],
                 None => self.boxes.push([low, high]),
             }
+        }
+    }
+
+    /// Adds the tiles that a change reaches in a mesh whose walls were moved by `depth`.
+    fn widen(&mut self, mesh: &NavMesh, depth: f32) {
+        let settings = mesh.settings();
+        let reach =
+            (REACH_OF_CHANGE * depth / settings.tile_width.min(settings.tile_depth)).ceil() as i32;
+        if reach > 0 {
+            for index in 0..self.keys.len() {
+                let TileKey { x, z, .. } = self.keys[index];
+                for x in x.saturating_sub(reach)..=x.saturating_add(reach) {
+                    for z in z.saturating_sub(reach)..=z.saturating_add(reach) {
+                        self.keys.extend(mesh.tiles_at(x, z).map(Tile::key));
+                    }
+                }
+            }
+            self.keys.sort_unstable();
+            self.keys.dedup();
         }
     }
 

@@ -32,11 +32,11 @@ pub(crate) struct Queue {
 }
 
 /// What makes two agents' searches interchangeable.
-pub(super) type GoalKey = ([u32; 3], u8, Option<u32>);
+pub(super) type GoalKey = ([u32; 3], (u8, Option<u32>), Option<u32>);
 
 pub(super) fn goal_key(agent: &Agent) -> GoalKey {
     let filter = agent.settings.filter.map(|id| id.0);
-    (agent.goal.point.to_array().map(f32::to_bits), agent.settings.mesh, filter)
+    (agent.goal.point.to_array().map(f32::to_bits), agent.settings.size_key(), filter)
 }
 
 /// Working memory.

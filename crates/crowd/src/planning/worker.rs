@@ -145,13 +145,15 @@ impl Worker {
             let stored = agent.settings.filter.map(|id| &inputs.step.filters[id.0 as usize]);
             let penalising = PenalisingFilter { filter, penalised };
             // Searches must see the library's own filters unwrapped, to find their tables.
-            let (filter, has_tables): (&dyn Filter, _) =
-                match (filter, stored.and_then(|it| it.prepared(agent.settings.mesh))) {
-                    _ if !penalised.is_empty() => (&penalising, false),
-                    (_, Some(prepared)) => (prepared, mesh.has_tables()),
-                    (AgentFilter::Area(filter), _) => (filter, mesh.has_tables()),
-                    (AgentFilter::Custom(filter), _) => (filter, false),
-                };
+            let (filter, has_tables): (&dyn Filter, _) = match (
+                filter,
+                stored.and_then(|it| it.prepared(inputs.step.size_of(&agent.settings).0)),
+            ) {
+                _ if !penalised.is_empty() => (&penalising, false),
+                (_, Some(prepared)) => (prepared, mesh.has_tables()),
+                (AgentFilter::Area(filter), _) => (filter, mesh.has_tables()),
+                (AgentFilter::Custom(filter), _) => (filter, false),
+            };
             let (earlier, rest) = self.answers.split_at_mut(self.answered);
             match self.sharing.answer((mesh, filter, has_tables), job.start, earlier, &mut rest[0])
             {

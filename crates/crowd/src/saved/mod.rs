@@ -25,6 +25,7 @@ use self::stretches::SavedStretches;
 use crate::error::{Error, Result};
 use crate::filter::StoredFilter;
 use crate::ids::IdTable;
+use crate::sizes::SIZES;
 use crate::{Agent, AgentId, Crowd, CrowdSettings};
 
 /// Everything that decides how a crowd goes on, for any serde format that keeps floats exactly.
@@ -67,7 +68,7 @@ enum Section {
     Avoidance(Vec<SavedAvoidance>),
     Planner(SavedPlanner),
     Stretches(SavedStretches),
-    /// One for each mesh.
+    /// One for each size of each mesh.
     Ground(Vec<Option<SavedGround>>),
     Refiltered(Vec<AgentId>),
 }
@@ -95,9 +96,12 @@ impl Crowd {
     /// It holds the tiles round each agent as they were at the last step, since the mesh may have been edited after it.
     pub fn to_saved(&self) -> SavedCrowd {
         let filters = self.filters.iter().map(|filter| filter.area_filter().cloned());
-        let ground = self.seen.iter().enumerate().map(|(index, seen)| {
-            let agents =
-                self.agents.iter().filter(|agent| usize::from(agent.settings.mesh) == index);
+        let seen = self.seen.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        let ground = self.seen[..seen].iter().enumerate().map(|(index, seen)| {
+            let agents = self
+                .agents
+                .iter()
+                .filter(|agent| usize::from(agent.settings.mesh) == index / SIZES);
             Some(SavedGround::of(seen.as_ref()?, agents))
         });
         let sections = vec![

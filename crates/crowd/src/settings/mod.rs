@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::link::LinkSettings;
 use crate::error::{Error, Result, require};
+use crate::sizes::RADIUS_TOLERANCE;
 
 /// Names a filter given to [`Crowd::add_filter`](crate::Crowd::add_filter).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -49,7 +50,8 @@ pub enum Control {
 #[non_exhaustive]
 #[doc(alias = "dtCrowdAgentParams")]
 pub struct AgentSettings {
-    /// The room that it takes among other agents. The distance from walls is the mesh's. Default 0.6.
+    /// The room that it takes among other agents. The distance from walls is the mesh's, unless it is to
+    /// [keep off them](Self::keep_off_walls). Default 0.6.
     pub radius: f32,
     /// Agents that are wholly above or below each other pass freely. Default 2.
     pub height: f32,
@@ -86,6 +88,11 @@ pub struct AgentSettings {
     pub user_id: u64,
     /// How far others may push it off its place, once it has arrived, before it walks back. Default 0.1.
     pub leeway: f32,
+    /// Lets it be wider than the agent that the mesh was baked for, and keeps it that much further
+    /// from walls. It walks on [`NavMesh::for_radius`] for the least of the mesh's
+    /// [radii](NavMesh::set_radii) that is no less than its own, and its polygons are of that mesh.
+    /// Default false.
+    pub keep_off_walls: bool,
 }
 
 impl Default for AgentSettings {
@@ -107,6 +114,7 @@ impl Default for AgentSettings {
             oversized: false,
             user_id: 0,
             leeway: 0.1,
+            keep_off_walls: false,
         }
     }
 }
@@ -166,13 +174,14 @@ impl AgentSettings {
 
     /// A mesh that gives a size as 0, as one made by hand may, has no opinion on it.
     pub(crate) fn check_fit(&self, mesh: &NavMesh) -> Result {
-        let baked = mesh.settings();
+        let baked = self.size_in(mesh).1.settings();
         let checked = !self.oversized && self.control != Control::Game;
         for (dimension, agent, mesh) in [
             ("radius", self.radius, baked.agent_radius),
             ("height", self.height, baked.agent_height),
         ] {
-            if checked && mesh > 0.0 && agent > mesh * 1.0001 {
+            let is_given = mesh > 0.0 || dimension == "radius" && self.keep_off_walls;
+            if checked && is_given && agent > mesh * RADIUS_TOLERANCE {
                 return Err(Error::TooLarge { dimension, agent, mesh });
             }
         }

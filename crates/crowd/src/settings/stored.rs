@@ -17,6 +17,8 @@ macro_rules! forms {
             control: Control,
             $($late: $late_type,)*
             leeway: f32,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            keep_off_walls: bool,
         }
 
         #[derive(Serialize, Deserialize)]
@@ -64,6 +66,7 @@ enum ControlAndMore {
 #[derive(Serialize, Deserialize)]
 enum LaterField {
     Leeway(f32),
+    KeepOffWalls,
 }
 
 impl ControlAndMore {
@@ -72,6 +75,7 @@ impl ControlAndMore {
         if settings.leeway != AgentSettings::default().leeway {
             later.push(LaterField::Leeway(settings.leeway));
         }
+        later.extend(settings.keep_off_walls.then_some(LaterField::KeepOffWalls));
         match settings.control {
             control if !later.is_empty() => Self::More(control, later),
             Control::Crowd => Self::Crowd,
@@ -90,6 +94,7 @@ impl ControlAndMore {
         for field in later {
             match field {
                 LaterField::Leeway(leeway) => settings.leeway = leeway,
+                LaterField::KeepOffWalls => settings.keep_off_walls = true,
             }
         }
         settings.with_control(control)

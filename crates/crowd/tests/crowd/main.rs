@@ -11,4 +11,5 @@ mod orders;
 mod planning;
 mod saving;
 mod scene;
+mod sizes;
 mod stretches;

@@ -61,7 +61,7 @@ pub use level::{
 #[cfg(feature = "height-map")]
 pub use level::{HeightMapSettings, RawSample};
 pub use link::GeneratedLinkSettings;
-pub use settings::{Fit, Partition, Settings, Volume, VolumeEffect, VolumeShape};
+pub use settings::{Fit, LowCeiling, Partition, Settings, Volume, VolumeEffect, VolumeShape};
 #[cfg(feature = "toml")]
 pub use settings_file::{Profile, SettingsFile};
 pub use tile_cache::bake_tile_cache;

@@ -95,6 +95,7 @@ impl TileBaker {
             surface.smooth_areas();
         }
         volumes.filter(|volume| !is_obstacle(volume)).for_each(|volume| surface.mark(volume));
+        surface.mark_low_ceilings();
         self.tally.lap(Stage::Areas);
 
         self.regions.rebuild(surface, &self.distances);

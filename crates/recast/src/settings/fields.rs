@@ -3,7 +3,7 @@
 use detour::{AreaKind, Conversion, Link, MeshSettings, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Rules, Volume};
+use super::{LowCeiling, Rules, Volume};
 use crate::{GeneratedLinkSettings, Result};
 
 /// Everything that decides which mesh a level gives. Lengths are in world units.
@@ -64,15 +64,16 @@ pub struct Settings {
     /// border. Default: 64 cells.
     #[doc(alias = "minRegionArea")]
     pub min_region_area: Option<f32>,
-    /// Regions with less area than this join a neighbour. Default: 400 cells.
+    /// Regions with less area than this join a neighbour. Default: 800 cells, and 400
+    /// with [`Fit::Cells`].
     #[doc(alias = "mergeRegionArea")]
     pub merge_region_area: Option<f32>,
     /// The longest edge along a wall, or 0 for no limit. Default 12.
     #[doc(alias = "maxEdgeLen")]
     pub max_edge_length: f32,
     /// How far an outline may stray from the cells that it follows. Toward a wall it never strays
-    /// by more than a tenth of the radius, or with [`Fit::Cells`] a whole one. Default: 0.37 radii,
-    /// between 0.74 and 1.3 cells; with [`Fit::Cells`], 1.3 cells.
+    /// by more than a tenth of the radius, or with [`Fit::Cells`] a whole one. Default: 0.4 radii,
+    /// between 0.8 and 1.3 cells; with [`Fit::Cells`], 1.3 cells.
     #[doc(alias = "maxSimplificationError")]
     pub max_edge_error: Option<f32>,
     /// The most corners of a polygon, from 3 to 6. Default 6.
@@ -109,6 +110,9 @@ pub struct Settings {
     /// Islands with less area than this are pruned, across tile borders too, unless links lead there
     /// from a larger one. Where there are [`seeds`](Self::seeds), they alone decide. Default 0.
     pub min_island_area: f32,
+    /// Up to four heights under which ground gets an area, for those who crouch or crawl. The lowest
+    /// that applies wins, over any other area too. Default: none.
+    pub low_ceilings: Vec<LowCeiling>,
 }
 
 /// How the agent's height, radius and climb are held against the level.
@@ -169,6 +173,7 @@ impl Default for Settings {
             max_crack: None,
             fill_closed_shapes: false,
             min_island_area: 0.0,
+            low_ceilings: Vec::new(),
         }
     }
 }

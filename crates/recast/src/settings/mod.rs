@@ -3,6 +3,7 @@
 mod fields;
 mod grid;
 mod limits;
+mod low_ceiling;
 mod rules;
 mod serialise;
 mod tiling;
@@ -10,6 +11,7 @@ mod volume;
 
 pub use fields::{Fit, Partition, Settings};
 pub use grid::TileGrid;
+pub use low_ceiling::LowCeiling;
 pub(crate) use rules::{MAX_CELL, Rules};
 pub(crate) use serialise::as_baked;
 pub(crate) use tiling::Tiling;

@@ -3,6 +3,7 @@
 use detour::Vec3;
 
 use super::limits::Limits;
+use super::low_ceiling::{LowCeiling, MOST_LOW_CEILINGS};
 use super::{Fit, Partition, Settings};
 use crate::{Error, Level, Result};
 
@@ -19,9 +20,9 @@ const ROUNDING_TOLERANCE: f32 = 1e-4;
 /// An exact fit counts heights in 2^6 parts of the cell height that was set.
 const EXACT_HEIGHT_BITS: u32 = 6;
 /// How far an exact fit's outlines may stray toward a wall and away from it, in radii.
-const EXACT_ERRORS: [f32; 2] = [0.1, 0.37];
+const EXACT_ERRORS: [f32; 2] = [0.1, 0.4];
 /// The same in cells, where that is more: walls are placed no better than this.
-const LEAST_EXACT_ERRORS: [f32; 2] = [0.2, 0.74];
+const LEAST_EXACT_ERRORS: [f32; 2] = [0.2, 0.8];
 
 /// The numeric part of [`Settings`]. Lengths are in cells unless they say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +52,8 @@ pub(crate) struct Rules {
     pub flatness: f32,
     pub filter_ledges: bool,
     pub smooth_areas: bool,
+    /// From the highest down, in world units.
+    pub low_ceilings: [Option<LowCeiling>; MOST_LOW_CEILINGS],
     pub partition: Partition,
     pub min_region: u32,
     pub merge_region: u32,
@@ -133,9 +136,12 @@ impl Rules {
             flatness: cosine * cosine,
             filter_ledges: settings.filter_ledges,
             smooth_areas: settings.smooth_areas,
+            low_ceilings: LowCeiling::sorted(&settings.low_ceilings)?,
             partition: settings.partition,
             min_region: settings.min_region_area.map_or(64, cells_in),
-            merge_region: settings.merge_region_area.map_or(400, cells_in),
+            merge_region: settings
+                .merge_region_area
+                .map_or(if is_exact { 800 } else { 400 }, cells_in),
             max_edge_length: if settings.max_edge_length > 0.0 {
                 settings.max_edge_length / cell_size
             } else {

@@ -122,7 +122,7 @@ fields!(
     filter_low_obstacles, filter_ledges, filter_low_ceilings, smooth_areas, partition,
     min_region_area, merge_region_area, max_edge_length, max_edge_error, max_corners,
     detail_spacing, detail_error, bounds, areas, volumes, links, generated_links, seeds;
-    fit, max_crack, fill_closed_shapes, min_island_area
+    fit, max_crack, fill_closed_shapes, min_island_area, low_ceilings
 );
 
 impl<'de> Visitor<'de> for SettingsVisitor {

@@ -11,7 +11,7 @@ use super::area_names::find_area;
 use super::diagnostics::{explain, refuse, within};
 use super::markings::{Marking, Role};
 use super::{Profile, SettingsFile, profiles};
-use crate::{LevelSettings, Result, Settings, Volume, VolumeShape};
+use crate::{LevelSettings, LowCeiling, Result, Settings, Volume, VolumeShape};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -58,6 +58,7 @@ struct AreaTable {
     id: Option<u8>,
     cost: Option<f32>,
     flags: Option<u32>,
+    headroom_under: Option<f32>,
     #[serde(default)]
     materials: Vec<String>,
     #[serde(default)]
@@ -106,6 +107,7 @@ struct LinkTable {
     flags: Option<u32>,
     #[serde(default)]
     user_id: u64,
+    max_radius: Option<f32>,
 }
 
 pub(super) fn parse(text: &str) -> Result<SettingsFile> {
@@ -167,6 +169,11 @@ impl File {
     /// Adds the areas, volumes and links, which every profile shares.
     fn complete(&self, settings: &mut Settings, areas: &[AreaKind]) -> Result<()> {
         settings.areas.extend_from_slice(areas);
+        for (table, kind) in self.area.iter().zip(areas) {
+            settings
+                .low_ceilings
+                .extend(table.headroom_under.map(|height| LowCeiling::new(height, kind.id)));
+        }
         for (number, table) in (1..).zip(&self.volume) {
             settings
                 .volumes
@@ -222,7 +229,7 @@ impl LinkTable {
         link.radius = self.radius.unwrap_or(link.radius);
         link.two_way = self.two_way.unwrap_or(link.two_way);
         (link.area, link.flags) = (area.id, self.flags.unwrap_or(area.flags));
-        (link.cost, link.user_id) = (self.cost, self.user_id);
+        (link.cost, link.user_id, link.max_radius) = (self.cost, self.user_id, self.max_radius);
         link.validate()?;
         Ok(link)
     }

@@ -7,7 +7,7 @@ use super::SettingsFile;
 use super::area_names::area_name;
 use super::diagnostics::{refuse, within};
 use super::markings::{Marking, Role};
-use crate::{Result, Settings, Volume, VolumeEffect};
+use crate::{LowCeiling, Result, Settings, Volume, VolumeEffect};
 
 impl SettingsFile {
     /// The text of a file that holds the same. Paths are written as they stand, and each profile
@@ -32,14 +32,19 @@ impl SettingsFile {
         });
         let Some(first) = self.profiles.first() else { return refuse("there is no profile") };
         let Settings { areas, volumes, links, .. } = &first.settings;
+        let shared = self
+            .profiles
+            .iter()
+            .all(|profile| has_one_height_for_each_area(&profile.settings, &first.settings));
+        let low_ceilings = if shared { &first.settings.low_ceilings[..] } else { &[] };
         let sections = [
             ("output", paths[1].clone()),
             ("level", level),
             match (&first.name, self.profiles.len()) {
-                (None, 1) => ("bake", bake_table(&first.settings)),
-                _ => ("profile", self.profile_tables(&first.settings)?),
+                (None, 1) => ("bake", bake_table(&first.settings, low_ceilings)),
+                _ => ("profile", self.profile_tables(&first.settings, low_ceilings)?),
             },
-            ("area", areas.iter().map(|kind| self.area_table(kind)).collect()),
+            ("area", areas.iter().map(|kind| self.area_table(kind, low_ceilings)).collect()),
             ("unwalkable", self.parts(Role::Unwalkable)),
             ("solid", self.parts(Role::Solid)),
             (
@@ -53,7 +58,7 @@ impl SettingsFile {
         Ok(texts.collect::<Result<Vec<_>>>()?.join("\n"))
     }
 
-    fn profile_tables(&self, common: &Settings) -> Result<Value> {
+    fn profile_tables(&self, common: &Settings, written: &[LowCeiling]) -> Result<Value> {
         let mut tables = serde_json::Map::new();
         for profile in &self.profiles {
             let Settings { areas, volumes, links, .. } = &profile.settings;
@@ -63,7 +68,7 @@ impl SettingsFile {
             let Some(name) = profile.name.clone().filter(|name| !tables.contains_key(name)) else {
                 return refuse("each of several profiles needs a name of its own");
             };
-            tables.insert(name, bake_table(&profile.settings));
+            tables.insert(name, bake_table(&profile.settings, written));
         }
         Ok(tables.into())
     }
@@ -77,17 +82,30 @@ impl SettingsFile {
         }
     }
 
-    fn area_table(&self, kind: &AreaKind) -> Value {
+    fn area_table(&self, kind: &AreaKind, low_ceilings: &[LowCeiling]) -> Value {
+        let low = low_ceilings.iter().find(|low| low.area == kind.id).map(|low| low.height);
         let parts = self.parts(Role::Area(kind.id));
         json!({
             "name": kind.name, "id": kind.id, "cost": kind.cost, "flags": kind.flags,
-            "materials": parts["materials"], "nodes": parts["nodes"],
+            "materials": parts["materials"], "nodes": parts["nodes"], "headroom_under": low,
         })
     }
 }
 
-fn bake_table(settings: &Settings) -> Value {
+/// Whether the low ceilings are those of `common`, and the tables of their areas can hold them.
+fn has_one_height_for_each_area(settings: &Settings, common: &Settings) -> bool {
+    let places = settings
+        .low_ceilings
+        .iter()
+        .map(|low| settings.areas.iter().position(|kind| kind.id == low.area));
+    settings.low_ceilings == common.low_ceilings
+        && [None].into_iter().chain(places).is_sorted_by(|a, b| a < b)
+}
+
+/// Leaves out the low ceilings that are `written` with their areas.
+fn bake_table(settings: &Settings, written: &[LowCeiling]) -> Value {
     let mut bake = settings.clone();
+    bake.low_ceilings.drain(..written.len());
     (bake.areas, bake.volumes, bake.links) = Default::default();
     json!(bake)
 }

@@ -6,6 +6,7 @@ mod distance;
 mod exact;
 mod floors;
 mod footprint;
+mod headroom;
 mod heightfield;
 mod interiors;
 mod linked;

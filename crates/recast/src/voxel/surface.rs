@@ -107,6 +107,8 @@ pub struct Surface {
     /// For an exact fit: where walls, edges and obstacles truly lie, and the volumes that gave areas.
     pub(crate) walls: WallDistances,
     pub(crate) area_volumes: Vec<Volume>,
+    /// The spans under the highest of the settings' low ceilings, each with its headroom.
+    pub(super) low_spans: Vec<(u32, f32)>,
 }
 
 /// One cell of a [`Surface`].
@@ -129,7 +131,7 @@ pub struct SurfaceSpan {
 pub(crate) struct RowNumbers {
     previous: Vec<u32>,
     current: Vec<u32>,
-    /// Every row's, for an exact fit.
+    /// Every row's, for an exact fit or low ceilings.
     all: Vec<u32>,
 }
 
@@ -150,6 +152,7 @@ impl Surface {
             state: Vec::new(),
             walls: WallDistances::default(),
             area_volumes: Vec::new(),
+            low_spans: Vec::new(),
         }
     }
 
@@ -205,6 +208,7 @@ impl Surface {
             + size_of_val(&*self.neighbours)
             + size_of_val(&*self.ground)
             + size_of_val(&*self.state)
+            + size_of_val(&*self.low_spans)
             + self.walls.size()
     }
 
@@ -220,7 +224,7 @@ impl Surface {
 
         numbers.current.clear();
         numbers.all.clear();
-        let mut next = 1;
+        let (mut next, low_ceiling) = (1, self.grid.rules.low_ceilings[0]);
         for z in 0..self.grid.width() {
             std::mem::swap(&mut numbers.previous, &mut numbers.current);
             let lines = floors.lines(z);
@@ -247,12 +251,16 @@ impl Surface {
                     x = start + if stayed { length as usize } else { 1 };
                 }
             }
-            if !floors.boundaries.is_empty() {
+            if !floors.boundaries.is_empty() || low_ceiling.is_some() {
                 numbers.all.extend(&numbers.current[floors.stride..]);
             }
         }
         self.walls.clear();
         self.area_volumes.clear();
+        self.low_spans.clear();
+        let low = low_ceiling.into_iter().flat_map(|ceiling| floors.lower_than(ceiling.height));
+        self.low_spans
+            .extend(low.map(|(floor, headroom)| (numbers.all[floor - floors.stride], headroom)));
         for &(place, boundary) in &floors.boundaries {
             self.walls.add(numbers.all[place.index - floors.stride], place.cell, boundary);
         }

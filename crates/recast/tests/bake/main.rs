@@ -4,6 +4,7 @@ mod advice;
 mod borders;
 mod closed_shapes;
 mod fit;
+mod headroom;
 mod heights;
 mod messages;
 mod outlines;

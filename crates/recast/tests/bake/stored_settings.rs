@@ -22,6 +22,7 @@ fn later_fields_survive_with_field_names_and_without() {
     let mut settings = changed();
     (settings.fit, settings.max_crack) = (Fit::Cells, Some(0.1));
     (settings.fill_closed_shapes, settings.min_island_area) = (true, 3.0);
+    settings.low_ceilings.push(recast::LowCeiling::new(1.5, 2));
     let bytes = bincode::serialize(&(&settings, 7u32)).unwrap();
     assert_eq!(bincode::deserialize::<(Settings, u32)>(&bytes).unwrap(), (settings.clone(), 7));
     let text = serde_json::to_string(&settings).unwrap();

@@ -78,7 +78,7 @@ export const GROUPS = {
     setting("min_island_area", "Least island", "Without seeds, smaller islands are pruned.", { unit: "units²" }),
     setting("merge_region_area", "Merge below", "Smaller regions join a neighbour.", {
       unit: "units²",
-      automatic: (settings) => 400 * cell(settings) ** 2,
+      automatic: (settings) => (settings.fit === "exact" ? 800 : 400) * cell(settings) ** 2,
     }),
   ],
   Polygons: [
@@ -87,7 +87,7 @@ export const GROUPS = {
       ...length,
       automatic: (settings) =>
         settings.fit === "exact"
-          ? Math.min(Math.max(0.37 * settings.agent_radius, 0.74 * cell(settings)), 1.3 * cell(settings))
+          ? Math.min(Math.max(0.4 * settings.agent_radius, 0.8 * cell(settings)), 1.3 * cell(settings))
           : 1.3 * cell(settings),
     }),
     setting("max_corners", "Corners", "The most for a polygon, from 3 to 6.", { unit: "at most" }),

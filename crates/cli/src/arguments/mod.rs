@@ -4,6 +4,7 @@ mod bake;
 mod costs;
 mod height_map;
 mod level;
+mod radius;
 
 use std::fmt;
 
@@ -13,6 +14,7 @@ use detour::Vec3;
 pub(crate) use bake::BakeArguments;
 pub(crate) use costs::CostArguments;
 pub(crate) use level::LevelArguments;
+pub(crate) use radius::RadiusArguments;
 
 /// Arguments that parse but make no sense together. The command exits with status 2.
 #[derive(Debug)]

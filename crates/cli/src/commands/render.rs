@@ -8,7 +8,7 @@ use detour::{AreaFilter, NavMesh, Path, Query, Vec3};
 use recast::debug::View;
 
 use super::crowd;
-use crate::arguments::{self, CostArguments, usage};
+use crate::arguments::{self, CostArguments, RadiusArguments, usage};
 use crate::files;
 use crate::output::{self, Output, Written};
 use crate::picture::{MAX_SIDE, Picture, Scene, ViewDirection, replaces_level};
@@ -46,10 +46,12 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "STEP", requires = "trace")]
     until: Option<u32>,
     /// Draw a stage of the bake instead of the mesh
-    #[arg(long, value_parser = stage_parser(), conflicts_with_all = ["level", "from", "trace"])]
+    #[arg(long, value_parser = stage_parser(), conflicts_with_all = ["level", "from", "trace", "radius"])]
     stage: Option<View>,
     #[command(flatten)]
     costs: CostArguments,
+    #[command(flatten)]
+    size: RadiusArguments,
     #[command(flatten)]
     view: ViewArguments,
     #[command(flatten)]
@@ -108,6 +110,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
 fn mesh_scene(arguments: &Arguments) -> Result<Scene> {
     let mut scene = Scene::default();
     let (level, mesh) = arguments.source.level_and_mesh(arguments.level.as_deref())?;
+    let mesh = mesh.map(|mesh| arguments.size.applied_to(mesh)).transpose()?;
     ensure!(mesh.is_some() || arguments.from.is_none(), "there is no mesh to find the path on");
     if let Some(level) = &level {
         scene.add_level(level);

@@ -69,9 +69,9 @@ fn a_bad_agent_is_named_by_its_line_and_no_trace_is_written() {
 }
 
 #[test]
-fn an_agent_too_large_for_the_mesh_walks_with_a_warning() {
-    let folder = with_agents(&format!("{HEADER}10,0,10,30,0,10,1.5,3.5"));
-    folder.complains("crowd yard.nav agents.csv", 0, "line 2: the agent's radius is 1.5");
+fn an_agent_that_has_no_room_where_it_starts_walks_with_a_warning() {
+    let folder = with_agents(&format!("{HEADER}10,0,10,30,0,10,11,3.5"));
+    folder.complains("crowd yard.nav agents.csv", 0, "line 2: the agent's radius is 11");
 }
 
 #[test]
@@ -117,4 +117,14 @@ fn a_level_in_centimetres_takes_the_same_seconds_and_acceleration_can_be_given()
         x_after_a_second("yard.nav", format!("acceleration,{HEADER}1,{row}"), "--acceleration 5");
     assert!(by_flag == by_column && (by_flag - 10.5).abs() < 0.05, "{by_flag} {by_column}");
     folder.complains("crowd yard.nav agents.csv --acceleration 0", 1, "--acceleration must be");
+}
+
+#[test]
+fn a_wide_agent_stops_its_radius_from_the_edge() {
+    let folder = with_agents(&format!("{HEADER}10,0,10,10,0,19,2,3.5\n30,0,10,30,0,19,0.6,3.5\n"));
+    folder.json("crowd yard.nav agents.csv --steps 150 --trace trace.csv");
+    let trace = String::from_utf8(folder.read("trace.csv")).unwrap();
+    let last_z =
+        trace.lines().rev().map(|line| line.rsplit(',').next().unwrap().parse::<f32>().unwrap());
+    assert!(last_z.zip([19.0, 18.0]).all(|(z, expected)| (z - expected).abs() < 0.2));
 }

@@ -94,3 +94,11 @@ fn a_flag_gives_the_line_over_a_ridge_and_not_through_it() {
         assert_near(&result["plan_length"], 20.0, 0.01);
     }
 }
+
+#[test]
+fn a_wider_agent_keeps_further_from_the_edge() {
+    let folder = Folder::baked();
+    let path = folder.json("path yard.nav --from 10,0,1 --to 30,0,1 --radius 2");
+    assert_near(&path["points"][0][2], 2.0, 0.1);
+    folder.complains("path yard.nav --from 10,0,1 --to 30,0,1 --radius 0.3", 1, "baked for 0.6");
+}

@@ -23,10 +23,14 @@ use crate::{STEP_SECONDS, arguments, files};
 const COLUMNS: [&str; 9] =
     ["x", "y", "z", "target_x", "target_y", "target_z", "radius", "speed", "acceleration"];
 
+/// With more distinct radii than this, agents share those of somewhat wider ones.
+const MOST_SIZES: usize = 8;
+
 const EXAMPLES: &str = "\
 The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed, and may have a column
 acceleration. Agents are 2 metres tall, or as tall as the mesh was baked for if that is less. A metre
 is the power of ten that makes the mesh's agent nearest to 2 metres tall, and at least 1 unit.
+Agents that are wider than the mesh was baked for go only where they fit.
 
 Examples:
   navmesh crowd level.nav agents.csv --steps 900 --trace trace.csv
@@ -56,9 +60,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
-    let mesh = files::load_mesh(&arguments.mesh)?;
-    let mut crowd =
-        read_agents(&arguments.agents, &mesh, usual_agent(&mesh, arguments.acceleration)?)?;
+    let mut mesh = files::load_mesh(&arguments.mesh)?;
+    let usual = usual_agent(&mesh, arguments.acceleration)?;
+    keep_radii(&arguments.agents, &mut mesh)?;
+    let mut crowd = read_agents(&arguments.agents, &mesh, usual)?;
     let pool = arguments::thread_pool(arguments.threads)?;
     let Some(path) = &arguments.trace else {
         return output.print(&walk(&mut crowd, &mesh, &pool, arguments.steps, None)?);
@@ -90,13 +95,34 @@ fn usual_agent(mesh: &NavMesh, acceleration: Option<f32>) -> Result<AgentSetting
     Ok(agent)
 }
 
+/// Has the mesh keep the radii of the agents that are wider than it was baked for. One that gives no
+/// radius has no opinion on theirs.
+fn keep_radii(path: &Path, mesh: &mut NavMesh) -> Result<()> {
+    let (mut radii, baked) = (Vec::new(), mesh.settings().agent_radius);
+    table::read(path, COLUMNS, &[1.0], |_, [.., radius, _, _]| {
+        radii.extend(Some(radius).filter(|&radius| baked > 0.0 && radius > 1.0001 * baked));
+        Ok(())
+    })?;
+    radii.sort_by(|a, b| b.total_cmp(a));
+    radii.dedup();
+    let step = radii.len().div_ceil(MOST_SIZES).max(1);
+    // Where a radius is out of range, its agent is refused or warned of by its line.
+    _ = mesh.set_radii(&radii.into_iter().step_by(step).collect::<Vec<_>>());
+    Ok(())
+}
+
 fn read_agents(path: &Path, mesh: &NavMesh, usual: AgentSettings) -> Result<Crowd> {
     let (mut crowd, mut first_oversized) = (Crowd::default(), None);
     table::read(path, COLUMNS, &[usual.acceleration], |line, row| {
         let [x, y, z, target_x, target_y, target_z, radius, speed, acceleration] = row;
         let mut settings = usual.with_size(radius, usual.height).with_speed(speed);
-        settings.acceleration = acceleration;
-        let id = match crowd.add(mesh, [x, y, z], settings) {
+        (settings.acceleration, settings.keep_off_walls) = (acceleration, mesh.radii().len() > 0);
+        let mut added = crowd.add(mesh, [x, y, z], settings);
+        if settings.keep_off_walls && added.is_err() {
+            settings.keep_off_walls = false;
+            added = crowd.add(mesh, [x, y, z], settings);
+        }
+        let id = match added {
             Err(error @ crowd::Error::TooLarge { .. }) => {
                 first_oversized.get_or_insert((line, error));
                 settings.oversized = true;
@@ -108,7 +134,7 @@ fn read_agents(path: &Path, mesh: &NavMesh, usual: AgentSettings) -> Result<Crow
     })?;
     if let Some((line, error)) = first_oversized {
         output::warn(format_args!(
-            "{}: line {line}: {error}; such agents poke through walls",
+            "{}: line {line}: {error}; it has no room where it starts, and such agents poke through walls",
             path.display()
         ));
     }

@@ -4,13 +4,14 @@ mod batch;
 mod result;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::Result;
 use detour::Vec3;
 
-use crate::arguments::{self, CostArguments};
+use crate::arguments::{self, CostArguments, RadiusArguments};
 use crate::files::queries::{self, TestCase};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::source::SourceArguments;
 
 use batch::Batch;
@@ -20,6 +21,7 @@ Examples:
   navmesh path level.nav --from 1,0,2 --to -30,4,12
   navmesh path level.glb --from 1,0,2 --to -30,4,12 --shortest
   navmesh path level.nav --from 1,0,2 --to -30,4,12 --cost water=10
+  navmesh path level.nav --from 1,0,2 --to -30,4,12 --radius 1.5
   navmesh path level.nav --queries tests.txt --repeat 5 --json";
 
 /// Find a path, or answer and time a file of queries
@@ -40,6 +42,8 @@ pub(crate) struct Arguments {
     /// Give the line on the ground, over hills and steps, and not only the corners
     #[arg(long)]
     follow_ground: bool,
+    #[command(flatten)]
+    size: RadiusArguments,
     /// How far an end may be from the mesh along each axis [default: the agent's height sideways and
     /// twice that up and down; 2,4,2 for a query file]
     #[arg(long, value_name = "X,Y,Z", value_parser = reach)]
@@ -73,7 +77,9 @@ fn reach(text: &str) -> Result<Vec3, String> {
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let cases = arguments.queries.as_deref().map(queries::read).transpose()?;
-    let mut mesh = arguments.source.mesh()?;
+    let (mesh, start) = (arguments.source.mesh()?, Instant::now());
+    let mut mesh = arguments.size.applied_to(mesh)?;
+    let widening = start.elapsed();
     let filter = arguments.costs.filter(&mesh)?;
     let Some(cases) = cases else {
         let (from, to) = arguments.from.zip(arguments.to).unwrap_or_default();
@@ -87,5 +93,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let reach = arguments.snap.unwrap_or(Vec3::new(2.0, 4.0, 2.0));
     let batch =
         Batch::new(&cases, &filter, reach, arguments.shortest).on_ground(arguments.follow_ground);
-    output.print(&batch.timed(&mut mesh, !arguments.no_tables, arguments.repeat)?)
+    let mut results = batch.timed(&mut mesh, !arguments.no_tables, arguments.repeat)?;
+    results.prepare_ms += arguments.size.radius.map_or(0.0, |_| output::milliseconds(widening));
+    output.print(&results)
 }

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod corridor;
+mod curve;
 pub mod debug;
 mod error;
 mod export;
@@ -26,6 +27,7 @@ mod summary;
 mod surface;
 
 pub use corridor::Corridor;
+pub use curve::{Curve, CurvePoint, CurveSettings, CurveStatus};
 pub use error::{Error, Result};
 pub use export::TriangleMesh;
 pub use file::{

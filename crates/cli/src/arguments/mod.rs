@@ -2,6 +2,7 @@
 
 mod bake;
 mod costs;
+mod curve;
 mod height_map;
 mod level;
 mod radius;
@@ -13,6 +14,7 @@ use detour::Vec3;
 
 pub(crate) use bake::BakeArguments;
 pub(crate) use costs::CostArguments;
+pub(crate) use curve::CurveArguments;
 pub(crate) use level::LevelArguments;
 pub(crate) use radius::RadiusArguments;
 

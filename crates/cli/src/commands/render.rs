@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use detour::{AreaFilter, NavMesh, Path, Query, Vec3};
+use detour::{AreaFilter, Curve, CurveSettings, NavMesh, Path, Query, Vec3};
 use recast::debug::View;
 
 use super::crowd;
-use crate::arguments::{self, CostArguments, RadiusArguments, usage};
+use crate::arguments::{self, CostArguments, CurveArguments, RadiusArguments, usage};
 use crate::files;
 use crate::output::{self, Output, Written};
 use crate::picture::{MAX_SIDE, Picture, Scene, ViewDirection, replaces_level};
@@ -22,7 +22,8 @@ Examples:
 
 /// Draw a level, a mesh and a path into a PNG
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("priced").arg("costs").requires("from"))]
+#[command(group = clap::ArgGroup::new("of_path").multiple(true).requires("from")
+    .args(["costs", "wall_distance", "corner_radius", "turning_radius"]))]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
     /// The picture to write
@@ -52,6 +53,8 @@ pub(crate) struct Arguments {
     costs: CostArguments,
     #[command(flatten)]
     size: RadiusArguments,
+    #[command(flatten)]
+    curve: CurveArguments,
     #[command(flatten)]
     view: ViewArguments,
     #[command(flatten)]
@@ -118,7 +121,8 @@ fn mesh_scene(arguments: &Arguments) -> Result<Scene> {
     if let Some(mesh) = &mesh {
         scene.add_mesh(mesh);
         if let Some((from, to)) = arguments.from.zip(arguments.to) {
-            scene.add_path(&path_on_ground(mesh, [from, to], &arguments.costs.filter(mesh)?)?);
+            let (filter, curve) = (arguments.costs.filter(mesh)?, arguments.curve.settings());
+            scene.add_path(&path_on_ground(mesh, [from, to], &filter, curve)?);
         }
     }
     if let Some(trace) = &arguments.trace {
@@ -144,12 +148,26 @@ fn stage_scene(source: &SourceArguments, stage: View) -> Result<Scene> {
     Ok(scene)
 }
 
-fn path_on_ground(mesh: &NavMesh, [from, to]: [Vec3; 2], filter: &AreaFilter) -> Result<Vec<Vec3>> {
+fn path_on_ground(
+    mesh: &NavMesh,
+    [from, to]: [Vec3; 2],
+    filter: &AreaFilter,
+    settings: Option<CurveSettings>,
+) -> Result<Vec<Vec3>> {
     let (mut path, mut points) = (Path::default(), Vec::new());
     Query::default().find_path_between(mesh, from, to, filter, &mut path);
     if !path.is_complete() {
         output::warn(format_args!("the path is not complete: {}", path.status()));
     }
-    path.follow_ground(mesh, &mut points)?;
+    let Some(settings) = settings else {
+        path.follow_ground(mesh, &mut points)?;
+        return Ok(points);
+    };
+    let mut curve = Curve::new();
+    Query::default().find_curve(mesh, &path, filter, &settings, &mut curve)?;
+    if !curve.is_complete() {
+        output::warn(format_args!("the curve is not complete: {}", curve.status()));
+    }
+    curve.follow_ground(mesh, &mut points)?;
     Ok(points)
 }

@@ -102,3 +102,15 @@ fn a_wider_agent_keeps_further_from_the_edge() {
     assert_near(&path["points"][0][2], 2.0, 0.1);
     folder.complains("path yard.nav --from 10,0,1 --to 30,0,1 --radius 0.3", 1, "baked for 0.6");
 }
+
+#[test]
+fn a_vehicle_backs_up_turns_round_or_runs_out_of_budget() {
+    let folder = Folder::baked();
+    let line = "path yard.nav --from 12,0,10 --to 10,0,10 --turning-radius 2 --heading 1,0,0";
+    assert_near(&folder.json(&format!("{line} --reverse"))["plan_length"], 2.0, 0.01);
+    let forwards = folder.json(line);
+    assert!(forwards["complete"] == true && forwards["plan_length"].as_f64().unwrap() > 10.0);
+    let spent = folder.json(&format!("{line} --turning-budget 0"));
+    assert_eq!((&spent["complete"], &spent["status"]), (&json!(false), &json!("budget_spent")));
+    folder.complains("path yard.nav --from 1,0,1 --to 2,0,2 --reverse", 2, "--turning-radius");
+}

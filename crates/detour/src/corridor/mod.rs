@@ -160,6 +160,22 @@ impl Corridor {
         step::corner_after(&self.steps, 0, self.position.point, self.goal)
     }
 
+    /// Writes the way from the walker to the goal, or to the entry of the next link, over `path`, as
+    /// [`Query::find_curve`](crate::Query::find_curve) takes it.
+    pub fn path_ahead(&self, path: &mut Path) {
+        path.clear();
+        path.status = crate::PathStatus::Complete;
+        path.portals.extend(self.portals());
+        path.polygons.extend(self.polygons().take(path.portals.len() + 1));
+        path.begin_string(self.position.point);
+        for Waypoint { position, kind, step } in self.corners() {
+            match kind {
+                crate::WaypointKind::Corner => path.push(position.point, kind, step),
+                _ => path.end_string(position.point),
+            }
+        }
+    }
+
     /// Moves the walker towards a point as [`NavMesh::move_along_surface`] does, and returns where
     /// it ends. The corridor shrinks behind it, or grows to wherever it has strayed.
     ///

@@ -61,18 +61,7 @@ impl Path {
     /// If a polygon of the path is stale.
     pub fn follow_ground(&self, mesh: &NavMesh, out: &mut Vec<Vec3>) -> Result<(), Error> {
         out.clear();
-        self.for_each_piece(mesh, |polygon, from, to| {
-            let (shape, first) = (polygon.shape(), out.len());
-            out.push(shape.on_ground(from));
-            for [a, b, c] in shape.triangles() {
-                out.extend(
-                    [[a, b], [b, c], [c, a]].into_iter().filter_map(|edge| cut(from, to, edge)),
-                );
-            }
-            out[first..]
-                .sort_unstable_by_key(|&point| plan::distance_squared(from, point).to_bits());
-            out.push(shape.on_ground(to));
-        })?;
+        self.for_each_piece(mesh, |polygon, from, to| drape(polygon, from, to, out))?;
         out.dedup_by(|a, b| {
             a.distance(*b) <= 8.0 * (plan::rounding(*a) + f32::EPSILON * a.y.abs())
         });
@@ -125,7 +114,7 @@ impl Path {
     }
 
     /// Visits every waypoint and every crossing in order, each with the polygon that follows it.
-    fn walk<'a>(
+    pub(crate) fn walk<'a>(
         &self,
         mesh: &'a NavMesh,
         mut visit: impl FnMut(Waypoint, Polygon<'a>),
@@ -156,6 +145,17 @@ impl Path {
         }
         Ok(())
     }
+}
+
+/// Appends a segment within a polygon, on the ground: its ends, and where it crosses the detail triangles.
+pub(crate) fn drape(polygon: Polygon<'_>, from: Vec3, to: Vec3, out: &mut Vec<Vec3>) {
+    let (shape, first) = (polygon.shape(), out.len());
+    out.push(shape.on_ground(from));
+    for [a, b, c] in shape.triangles() {
+        out.extend([[a, b], [b, c], [c, a]].into_iter().filter_map(|edge| cut(from, to, edge)));
+    }
+    out[first..].sort_unstable_by_key(|&point| plan::distance_squared(from, point).to_bits());
+    out.push(shape.on_ground(to));
 }
 
 /// Where an edge cuts a segment between its ends, at the edge's height.

@@ -11,6 +11,7 @@ use std::fmt;
 use glam::Vec3;
 
 pub use self::crossings::CrossingKind;
+pub(crate) use self::crossings::drape;
 pub(crate) use self::draft::{Crossing, Draft};
 use self::funnel::{lies_on, next_corner, slack};
 pub(crate) use self::refraction::refract;

@@ -35,6 +35,7 @@ pub struct Query {
     exact: exact::ExactSearch,
     goals: goals::Goals,
     nearby: nearby::Nearby,
+    pub(crate) curves: Option<Box<crate::curve::CurveFinder>>,
     pub(crate) shortcuts: crate::path::step::Shortcuts,
 }
 

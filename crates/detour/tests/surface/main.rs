@@ -1,7 +1,8 @@
-//! Rays, moves, walls, explorations, random points and corridors.
+//! Rays, moves, walls, explorations, random points, corridors and curves.
 
 mod allocations;
 mod corridors;
+mod curves;
 mod explorations;
 mod moves;
 mod random;

@@ -6,7 +6,10 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use detour::{AreaFilter, NavMesh, Path, PathStatus, Position, Query, Ray, Vec3};
+use detour::{
+    AreaFilter, Curve, CurveSettings, CurveStatus, NavMesh, Path, PathStatus, Position, Query, Ray,
+    Vec3,
+};
 
 use super::result::{BatchResults, PathResult};
 use crate::files::queries::TestCase;
@@ -18,6 +21,7 @@ pub(super) struct Batch {
     reach: Vec3,
     shortest: bool,
     on_ground: bool,
+    curve: Option<(CurveSettings, Curve)>,
     query: Query,
     path: Path,
     ends: Vec<[Option<Position>; 2]>,
@@ -29,6 +33,11 @@ pub(super) struct Batch {
 enum RawResult {
     Path {
         status: PathStatus,
+        point_count: usize,
+    },
+    /// A curve that stops short of its path's end.
+    ShortCurve {
+        status: CurveStatus,
         point_count: usize,
     },
     /// The next of the rays, which starts here.
@@ -52,6 +61,7 @@ impl Batch {
             reach,
             shortest,
             on_ground: false,
+            curve: None,
             query: Query::default(),
             path: Path::default(),
             ends: Vec::with_capacity(cases.len()),
@@ -63,6 +73,11 @@ impl Batch {
     /// Whether results have every point where the ground bends, and not only the corners.
     pub(super) fn on_ground(self, on_ground: bool) -> Self {
         Self { on_ground, ..self }
+    }
+
+    /// Has paths shaped into curves, if there are settings.
+    pub(super) fn curved(self, settings: Option<CurveSettings>) -> Self {
+        Self { curve: settings.map(|settings| (settings, Curve::new())), ..self }
     }
 
     /// The answer to a batch of one. It warns of an end that is off the mesh.
@@ -145,6 +160,17 @@ impl Batch {
                     } else {
                         query.find_path(mesh, from, to, filter, path)?
                     };
+                    if let Some((settings, curve)) = &mut self.curve {
+                        query.find_curve(mesh, path, filter, settings, curve)?;
+                        curve.follow_ground(mesh, &mut ground)?;
+                        points.extend_from_slice(&ground);
+                        let point_count = ground.len();
+                        self.raw_results.push(match curve.status() {
+                            CurveStatus::Complete => RawResult::Path { status, point_count },
+                            status => RawResult::ShortCurve { status, point_count },
+                        });
+                        continue;
+                    }
                     let line = match self.on_ground {
                         true => path.follow_ground(mesh, &mut ground).map(|()| &ground[..])?,
                         false => path.points(),
@@ -169,6 +195,10 @@ impl Batch {
                     [crate::output::json_name(status), status.to_string()],
                     points,
                 ))
+            }
+            RawResult::ShortCurve { status, point_count } => {
+                let names = [crate::output::json_name(status), status.to_string()];
+                Some(PathResult::new(false, names, rest.split_off(..point_count)?))
             }
             RawResult::Ray(start) => {
                 rays.next().map(|ray| ray_result(ray, &[start, ray.position().point]))

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::Result;
 use detour::Vec3;
 
-use crate::arguments::{self, CostArguments, RadiusArguments};
+use crate::arguments::{self, CostArguments, CurveArguments, RadiusArguments};
 use crate::files::queries::{self, TestCase};
 use crate::output::{self, Output};
 use crate::source::SourceArguments;
@@ -22,6 +22,7 @@ Examples:
   navmesh path level.glb --from 1,0,2 --to -30,4,12 --shortest
   navmesh path level.nav --from 1,0,2 --to -30,4,12 --cost water=10
   navmesh path level.nav --from 1,0,2 --to -30,4,12 --radius 1.5
+  navmesh path level.nav --from 1,0,2 --to -30,4,12 --wall-distance 1 --corner-radius 3
   navmesh path level.nav --queries tests.txt --repeat 5 --json";
 
 /// Find a path, or answer and time a file of queries
@@ -67,6 +68,8 @@ pub(crate) struct Arguments {
     #[arg(value_parser = clap::value_parser!(u32).range(1..), help_heading = "Query file")]
     repeat: u32,
     #[command(flatten)]
+    curve: CurveArguments,
+    #[command(flatten)]
     source: SourceArguments,
 }
 
@@ -88,11 +91,17 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
         let reach = arguments.snap.unwrap_or(mesh.snap_reach());
         let case = TestCase { is_ray: false, from, to, include, exclude };
         let batch = Batch::new(&[case], &filter, reach, arguments.shortest);
-        return output.print(&batch.on_ground(arguments.follow_ground).only_result(&mesh)?);
+        return output.print(
+            &batch
+                .on_ground(arguments.follow_ground)
+                .curved(arguments.curve.settings())
+                .only_result(&mesh)?,
+        );
     };
     let reach = arguments.snap.unwrap_or(Vec3::new(2.0, 4.0, 2.0));
-    let batch =
-        Batch::new(&cases, &filter, reach, arguments.shortest).on_ground(arguments.follow_ground);
+    let batch = Batch::new(&cases, &filter, reach, arguments.shortest)
+        .on_ground(arguments.follow_ground)
+        .curved(arguments.curve.settings());
     let mut results = batch.timed(&mut mesh, !arguments.no_tables, arguments.repeat)?;
     results.prepare_ms += arguments.size.radius.map_or(0.0, |_| output::milliseconds(widening));
     output.print(&results)

@@ -2,6 +2,7 @@
 
 mod avoidance;
 mod corners;
+mod curve;
 mod goal;
 mod ground;
 mod link;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use avoidance::{AvoidanceState, LinkTurn, Narrowness, RightOfWay, Turn};
 pub(crate) use corners::{CornerKinds, NextCorners};
+pub(crate) use curve::{AgentCurve, Chord};
 pub(crate) use goal::{Goal, Group};
 pub(crate) use ground::{Ground, StepInputs};
 pub use link::AgentLink;
@@ -69,6 +71,8 @@ pub struct Agent {
     pub(crate) crossing: Option<Crossing>,
     /// The polygons in which it was held up, newest first.
     pub(crate) penalised: [Option<PolygonId>; PENALISED],
+    /// The way that a vehicle faces, or zero if that is still open.
+    pub(crate) heading: Vec2,
 }
 
 impl Agent {
@@ -103,6 +107,12 @@ impl Agent {
     #[doc(alias = "dvel", alias = "desired_velocity")]
     pub fn wanted_velocity(&self) -> Vec3 {
         level(self.wanted)
+    }
+
+    /// The level unit vector in which an agent with a [turning radius](AgentSettings::turning_radius) faces. Others
+    /// have none; nor has one on a link, or one that has neither moved nor been [given](crate::Crowd::set_heading) one.
+    pub fn heading(&self) -> Option<Vec3> {
+        (self.is_vehicle() && self.heading != Vec2::ZERO).then(|| level(self.heading))
     }
 
     /// What it is doing.
@@ -164,6 +174,7 @@ impl Agent {
             route,
             crossing: None,
             penalised: [None; PENALISED],
+            heading: Vec2::ZERO,
         }
     }
 
@@ -171,6 +182,11 @@ impl Agent {
     #[inline]
     pub(crate) fn is_steered(&self) -> bool {
         !self.paused && self.machine.footing() == Footing::OnMesh
+    }
+
+    #[inline]
+    pub(crate) fn is_vehicle(&self) -> bool {
+        self.settings.turning_radius > 0.0
     }
 
     /// Moves it with no walk.

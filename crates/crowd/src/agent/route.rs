@@ -7,7 +7,7 @@ use detour::{Corridor, LinkId, NavMesh, Path, Polygon, PolygonId, Position, Wayp
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::triangle::{holds_disc, on_triangle};
-use super::{CornerKinds, Ground, NextCorners, TileSet};
+use super::{AgentCurve, CornerKinds, Ground, NextCorners, TileSet};
 
 /// A strayed agent looks this many polygons ahead for a way back into its corridor.
 const REJOIN_WITHIN: usize = 12;
@@ -25,6 +25,8 @@ pub(crate) struct Route {
     pub corridor: Corridor,
     /// The tiles of the corridor and perhaps more, unless it has gained polygons since they were listed.
     pub tiles: Option<TileSet>,
+    /// Made when an agent first follows a curve, and kept for its memory.
+    pub curve: Option<Box<AgentCurve>>,
 }
 
 impl Default for Route {
@@ -36,6 +38,7 @@ impl Default for Route {
             triangle: NO_TRIANGLE,
             corridor: Corridor::new(nowhere),
             tiles: None,
+            curve: None,
         }
     }
 }
@@ -49,6 +52,11 @@ impl Route {
         (self.is_grounded, self.ahead, self.triangle) =
             (position.is_some(), NextCorners::default(), NO_TRIANGLE);
         self.tiles = None;
+        self.forget_curve();
+    }
+
+    pub(crate) fn forget_curve(&mut self) {
+        self.curve.iter_mut().for_each(|curve| curve.clear());
     }
 
     /// A set that holds every tile of the corridor.
@@ -285,6 +293,7 @@ impl Route {
     pub(crate) fn take_link(&mut self, ground: &Ground<'_>) -> Option<(LinkId, Vec3)> {
         let link = self.corridor.cross_link(ground.mesh).ok()??;
         (self.ahead, self.triangle) = (NextCorners::default(), NO_TRIANGLE);
+        self.forget_curve();
         Some((link.link, link.exit.point))
     }
 
@@ -304,6 +313,7 @@ impl Route {
         let was_cut =
             self.corridor.trim_beyond(ground.mesh, &ground.filter, unchanged).unwrap_or(true);
         if was_cut {
+            self.forget_curve();
             self.invalidate_corners();
         }
         was_cut

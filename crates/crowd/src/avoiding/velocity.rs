@@ -168,7 +168,7 @@ impl Agent {
     }
 
     /// The distance to the next corner if that is of the given kind, or else a very long one.
-    pub(super) fn distance_to_corner(&self, kinds: CornerKinds) -> f32 {
+    pub(crate) fn distance_to_corner(&self, kinds: CornerKinds) -> f32 {
         let ahead = &self.route.ahead;
         if ahead.kinds == kinds && self.machine.is_following() {
             self.point.xz().distance(ahead.corners[0].xz())

@@ -107,6 +107,12 @@ impl Crowd {
         let landing = exit.and_then(|exit| self.place_for(mesh, exit, &settings).ok()?.1);
         let agent = &mut self.agents[place];
         let old = std::mem::replace(&mut agent.settings, settings);
+        if old.curve_inputs() != settings.curve_inputs() {
+            agent.route.forget_curve();
+        }
+        if !agent.is_vehicle() {
+            agent.heading = glam::Vec2::ZERO;
+        }
         if (old.size_in(mesh).0, old.control) != (settings.size_in(mesh).0, settings.control) {
             agent.forget_ground();
             agent.change_landing(landing);

@@ -1,9 +1,13 @@
 //! What the game can tell an agent to do.
 
 use detour::{NavMesh, Vec3};
+use glam::Vec3Swizzles;
 
 use crate::error::{Error, Result, checked, require};
 use crate::{Agent, AgentId, Control, Crowd, Target};
+
+/// A vehicle keeps its curve if the game turns it by less than the angle with this cosine.
+const SAME_HEADING: f32 = 0.97;
 
 impl Crowd {
     /// Sends an agent to the ground nearest to a point. It keeps to its old path until the new one is ready.
@@ -69,6 +73,21 @@ impl Crowd {
         let (point, ground) =
             self.place_for(mesh, point.into(), &self.agents[self.place(id)?].settings)?;
         self.agent_mut(id)?.teleport(point, ground);
+        Ok(())
+    }
+
+    /// Turns an agent with a [turning radius](crate::AgentSettings::turning_radius) to face in a direction, seen from
+    /// above.
+    ///
+    /// # Errors
+    /// If the agent is not in the crowd or has no turning radius, or the direction is upright, zero or not finite.
+    pub fn set_heading(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result {
+        let (agent, heading) = (self.agent_mut(id)?, direction.into().xz().normalize_or_zero());
+        require(agent.is_vehicle(), "turning_radius", "above 0 for an agent with a heading")?;
+        require(heading.is_normalized(), "a heading", "finite, with an X or a Z")?;
+        if std::mem::replace(&mut agent.heading, heading).dot(heading) < SAME_HEADING {
+            agent.route.forget_curve();
+        }
         Ok(())
     }
 

@@ -30,21 +30,35 @@ impl Agent {
             self.route.update_corners(ground, self.point, is_due);
         }
         self.wanted = match (self.avoidance.turn, self.target) {
+            (Turn::Free | Turn::Go, _) if is_following && self.settings.wants_curve() => {
+                self.follow_curve(ground, seconds, tick)
+            }
             (Turn::Free | Turn::Go, _) if is_following => self.follow_route(ground, seconds),
             _ if !self.is_steered() => Vec2::ZERO,
             (_, Some(Target::Velocity(velocity))) => {
-                velocity.xz().clamp_length_max(self.settings.speed)
+                self.within_lock(velocity.xz().clamp_length_max(self.settings.speed))
             }
             (Turn::Clear(point), _) => self.head_for(point),
             // Until its first path comes, the straight line is the best guess.
             (Turn::Free, _)
                 if (self.machine.status(), self.machine.path())
-                    == (Status::Planning, PathState::None) =>
+                    == (Status::Planning, PathState::None)
+                    && !self.is_vehicle() =>
             {
                 self.head_for(self.goal.point.xz())
             }
             _ => Vec2::ZERO,
         };
+    }
+
+    /// A vehicle that is asked for a velocity far from its heading drives forwards on full lock.
+    fn within_lock(&self, velocity: Vec2) -> Vec2 {
+        let (ahead, aside) = (self.heading.dot(velocity), self.heading.perp_dot(velocity));
+        let ahead = if self.settings.may_reverse { ahead.abs() } else { ahead };
+        if !self.is_vehicle() || ahead >= aside.abs() {
+            return velocity;
+        }
+        Vec2::new(1.0, aside.signum()).normalize().rotate(self.heading) * velocity.length()
     }
 
     fn head_for(&self, point: Vec2) -> Vec2 {
@@ -53,7 +67,8 @@ impl Agent {
         offset.normalize_or_zero() * self.speed_to_reach(0.0, 0.5 * left)
     }
 
-    fn follow_route(&mut self, ground: &mut Ground<'_>, seconds: f32) -> Vec2 {
+    #[inline]
+    pub(super) fn follow_route(&mut self, ground: &mut Ground<'_>, seconds: f32) -> Vec2 {
         let [corner, next] = self.route.ahead.corners.map(|corner| corner.xz());
         let offset = corner - self.point.xz();
         let distance = offset.length();
@@ -105,7 +120,7 @@ impl Agent {
     }
 
     /// The square of the speed at which a turn with this cosine can be taken within a few radii.
-    fn turning_speed_squared(&self, cosine: f32) -> f32 {
+    pub(super) fn turning_speed_squared(&self, cosine: f32) -> f32 {
         4.0 * self.settings.radius * self.settings.acceleration / (1.0 - cosine).max(1e-6)
     }
 
@@ -168,6 +183,7 @@ impl Agent {
             Some(Crossing { way, ends, entry_polygon, speed, progress: 0.0, limit: 0.0 });
         (self.velocity, self.avoidance.link_turn, self.avoidance.open_distance) =
             (Vec2::ZERO, LinkTurn::Free, 0.0);
+        self.heading = Vec2::ZERO;
         self.machine.apply(Transition::LinkEntered);
     }
 }

@@ -21,6 +21,9 @@ impl Agent {
     ) {
         if self.is_steered() {
             self.velocity = self.restrain(velocity, contacts);
+            if self.is_vehicle() {
+                self.velocity = self.drive(self.velocity, contacts, seconds);
+            }
             if self.settings.control == Control::Crowd {
                 self.stride(ground, contacts, seconds);
                 self.note_progress(ground, self.velocity, seconds);

@@ -4,6 +4,7 @@
 
 mod agent;
 mod avoidance;
+mod curves;
 mod ground;
 mod links;
 mod path;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use self::agent::SavedAgent;
 use self::avoidance::SavedAvoidance;
+use self::curves::SavedCurve;
 use self::ground::SavedGround;
 use self::links::SavedLinkRules;
 use self::path::SavedPath;
@@ -71,6 +73,8 @@ enum Section {
     /// One for each size of each mesh.
     Ground(Vec<Option<SavedGround>>),
     Refiltered(Vec<AgentId>),
+    /// Left out if no agent has one.
+    Curves(Vec<SavedCurve>),
 }
 
 fn expect(holds: bool, problem: &'static str) -> Result {
@@ -104,7 +108,7 @@ impl Crowd {
                 .filter(|agent| usize::from(agent.settings.mesh) == index / SIZES);
             Some(SavedGround::of(seen.as_ref()?, agents))
         });
-        let sections = vec![
+        let mut sections = vec![
             Section::Settings(self.settings),
             Section::Filters(filters.collect()),
             Section::Generations(self.id_table.generations()),
@@ -122,6 +126,8 @@ impl Crowd {
             Section::Ground(ground.collect()),
             Section::Refiltered(self.refiltered.clone()),
         ];
+        let curves: Vec<_> = self.agents.iter().filter_map(SavedCurve::of).collect();
+        sections.extend((!curves.is_empty()).then_some(Section::Curves(curves)));
         SavedCrowd { sections }
     }
 
@@ -181,6 +187,12 @@ impl Crowd {
                 self.seen = meshes.collect::<Result<_>>()?;
             }
             Section::Refiltered(agents) => self.refiltered = agents,
+            Section::Curves(saved) => {
+                for curve in saved {
+                    let place = self.place(curve.agent)?;
+                    curve.restore(&mut self.agents[place])?;
+                }
+            }
         }
         Ok(())
     }

@@ -187,6 +187,6 @@ impl SavedRoute {
             "a path has a value out of range",
         )?;
         let ahead = NextCorners::new(corners, value_at(&CORNER_KINDS, kinds)?, turns_right);
-        Ok(Route { is_grounded: true, ahead, triangle, corridor, tiles: None })
+        Ok(Route { is_grounded: true, ahead, triangle, corridor, tiles: None, curve: None })
     }
 }

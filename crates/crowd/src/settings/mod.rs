@@ -93,6 +93,16 @@ pub struct AgentSettings {
     /// [radii](NavMesh::set_radii) that is no less than its own, and its polygons are of that mesh.
     /// Default false.
     pub keep_off_walls: bool,
+    /// The distance that it prefers to keep from the mesh's walls. It takes the middle of a narrower passage, and may
+    /// dodge or be pushed nearer. Default 0.
+    pub wall_distance: f32,
+    /// The radius that it rounds corners with, where there is room. Default 0.
+    pub corner_radius: f32,
+    /// Above 0 it is a vehicle: it moves only along its [heading](crate::Agent::heading), and turns no more tightly
+    /// than this. Default 0.
+    pub turning_radius: f32,
+    /// Whether a vehicle may drive backwards. Default false.
+    pub may_reverse: bool,
 }
 
 impl Default for AgentSettings {
@@ -115,6 +125,10 @@ impl Default for AgentSettings {
             user_id: 0,
             leeway: 0.1,
             keep_off_walls: false,
+            wall_distance: 0.0,
+            corner_radius: 0.0,
+            turning_radius: 0.0,
+            may_reverse: false,
         }
     }
 }
@@ -150,6 +164,17 @@ impl AgentSettings {
         Self { user_id, ..self }
     }
 
+    #[inline]
+    pub(crate) fn wants_curve(&self) -> bool {
+        self.wall_distance + self.corner_radius + self.turning_radius > 0.0
+    }
+
+    /// All that an agent's curve, and the speeds on it, depend on.
+    pub(crate) fn curve_inputs(&self) -> impl PartialEq + use<> {
+        let shape = [self.wall_distance, self.corner_radius, self.turning_radius];
+        (shape, self.may_reverse, [self.radius, self.speed, self.acceleration], self.filter)
+    }
+
     pub(crate) fn validate(&self, filter_count: usize) -> Result {
         let Self { radius, height, speed, acceleration, .. } = *self;
         for (value, name) in [
@@ -160,11 +185,14 @@ impl AgentSettings {
         ] {
             require((1e-4..=1e6).contains(&value), name, "from 0.0001 to 1,000,000")?;
         }
-        require(
-            (0.0..=1e6).contains(&self.arrival_distance),
-            "arrival_distance",
-            "from 0 to 1,000,000",
-        )?;
+        for (value, name) in [
+            (self.arrival_distance, "arrival_distance"),
+            (self.wall_distance, "wall_distance"),
+            (self.corner_radius, "corner_radius"),
+            (self.turning_radius, "turning_radius"),
+        ] {
+            require((0.0..=1e6).contains(&value), name, "from 0 to 1,000,000")?;
+        }
         require((0.0..=1e9).contains(&self.leeway), "leeway", "from 0 to 1,000,000,000")?;
         match self.filter {
             Some(filter) if filter.0 as usize >= filter_count => Err(Error::UnknownFilter(filter)),

@@ -19,6 +19,14 @@ macro_rules! forms {
             leeway: f32,
             #[serde(skip_serializing_if = "std::ops::Not::not")]
             keep_off_walls: bool,
+            #[serde(skip_serializing_if = "is_default")]
+            wall_distance: f32,
+            #[serde(skip_serializing_if = "is_default")]
+            corner_radius: f32,
+            #[serde(skip_serializing_if = "is_default")]
+            turning_radius: f32,
+            #[serde(skip_serializing_if = "is_default")]
+            may_reverse: bool,
         }
 
         #[derive(Serialize, Deserialize)]
@@ -47,6 +55,14 @@ forms!(
     [manual_links: bool, mesh: u8, oversized: bool, user_id: u64]
 );
 
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
+    Some(value).filter(|value| !is_default(value))
+}
+
 impl Default for Binary {
     fn default() -> Self {
         Self::of(&AgentSettings::default())
@@ -67,6 +83,10 @@ enum ControlAndMore {
 enum LaterField {
     Leeway(f32),
     KeepOffWalls,
+    WallDistance(f32),
+    CornerRadius(f32),
+    TurningRadius(f32),
+    MayReverse(bool),
 }
 
 impl ControlAndMore {
@@ -76,6 +96,10 @@ impl ControlAndMore {
             later.push(LaterField::Leeway(settings.leeway));
         }
         later.extend(settings.keep_off_walls.then_some(LaterField::KeepOffWalls));
+        later.extend(unless_default(settings.wall_distance).map(LaterField::WallDistance));
+        later.extend(unless_default(settings.corner_radius).map(LaterField::CornerRadius));
+        later.extend(unless_default(settings.turning_radius).map(LaterField::TurningRadius));
+        later.extend(unless_default(settings.may_reverse).map(LaterField::MayReverse));
         match settings.control {
             control if !later.is_empty() => Self::More(control, later),
             Control::Crowd => Self::Crowd,
@@ -95,6 +119,10 @@ impl ControlAndMore {
             match field {
                 LaterField::Leeway(leeway) => settings.leeway = leeway,
                 LaterField::KeepOffWalls => settings.keep_off_walls = true,
+                LaterField::WallDistance(value) => settings.wall_distance = value,
+                LaterField::CornerRadius(value) => settings.corner_radius = value,
+                LaterField::TurningRadius(value) => settings.turning_radius = value,
+                LaterField::MayReverse(value) => settings.may_reverse = value,
             }
         }
         settings.with_control(control)

@@ -1,6 +1,7 @@
 //! The crowd, through its public interface, on meshes made by hand.
 
 mod control;
+mod curves;
 mod determinism;
 mod edits;
 mod formats;

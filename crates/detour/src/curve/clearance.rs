@@ -124,9 +124,9 @@ impl Clearance {
         walls.clear();
         seen.clear();
         found.clear();
-        let own = leg.polygons[segment.steps.clone()].iter();
+        let own = leg.polygons[segment.crossed.clone()].iter();
         found.extend(own.filter(|&&id| !std::mem::replace(seen.of(mesh.known(id)), true)));
-        let mut next = 0;
+        let (own_count, mut next) = (found.len(), 0);
         while let Some(polygon) = found.get(next).map(|&id| mesh.known(id)) {
             next += 1;
             let is_open = |id| id == ground.first || mesh.beside(polygon, id).passes(ground);
@@ -136,7 +136,12 @@ impl Clearance {
                 if gaps.iter().all(|&(line, point)| distance_to_segment(line, point) > *reach) {
                     return;
                 }
-                let Some(id) = neighbour else { return walls.push(edge) };
+                let Some(id) = neighbour else {
+                    // Another polygon's wall on the segment is the back of a wall without thickness.
+                    let is_on_line =
+                        edge.iter().all(|&end| depth(ends, end).abs() <= 2.0 * ground.slack);
+                    return walls.extend((next <= own_count || !is_on_line).then_some(edge));
+                };
                 let beyond = mesh.beside(polygon, id);
                 let leads_away = ends.iter().any(|&end| depth(edge, end) >= -ground.slack);
                 if leads_away

@@ -15,6 +15,8 @@ pub(super) struct Segment {
     pub heading: f64,
     /// Its polygons, as a range of the leg's.
     pub steps: std::ops::RangeInclusive<usize>,
+    /// The same without those at either end that it only touches.
+    pub crossed: std::ops::Range<usize>,
     highest_cost: f32,
 }
 
@@ -32,11 +34,12 @@ impl Leg {
         self.polygons.clear();
         self.polygons.extend(waypoints.iter().map(|waypoint| waypoint.position.polygon));
         let point = |index: usize| flat(waypoints[index].position.point);
-        let (mut first, mut highest_cost) = (0, 0.0_f32);
+        let (mut first, mut crossed, mut highest_cost) = (0, 0..0, 0.0_f32);
         for index in 1..waypoints.len() {
             if point(index - 1).distance(point(index)) > ground.slack {
                 let polygon = ground.mesh.known(self.polygons[index - 1]);
                 highest_cost = highest_cost.max(ground.cost(polygon));
+                crossed = if crossed.is_empty() { index - 1 } else { crossed.start }..index;
             }
             let line = Arc::line(point(first), point(index));
             if waypoints[index].kind == crate::WaypointKind::Crossing || line.travel <= ground.slack
@@ -49,6 +52,9 @@ impl Leg {
                 distance: before.map_or(0.0, |it| it.distance + it.line.travel),
                 heading: angle_near(line.start.direction, before.map_or(0.0, |it| it.heading)),
                 steps: first..=index,
+                crossed: Some(std::mem::take(&mut crossed))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or(first..index),
                 highest_cost: std::mem::take(&mut highest_cost),
             });
             first = index;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::arc::{Circle, distance_to_segment, flat};
+use super::arc::{Circle, distance_to_segment, flat, unit};
 use super::leg::{Leg, Segment};
 use super::trace::Ground;
 use crate::scratch::Marks;
@@ -25,8 +25,6 @@ pub(super) enum DiscKind {
     End,
     /// One of the leg's corners.
     Corner,
-    /// A corner at a change of cost that lies too near a wall. It is ignored if that does no harm.
-    Displaced,
     Wall,
 }
 
@@ -34,6 +32,8 @@ pub(super) enum DiscKind {
 pub(super) struct Disc {
     pub kind: DiscKind,
     pub centre: DVec2,
+    /// How far a corner has been moved to get it off a wall.
+    pub shift: DVec2,
     pub radius: f64,
     /// 1 on the left, -1 on the right.
     pub side: f64,
@@ -48,6 +48,16 @@ pub(super) struct Disc {
 impl Disc {
     pub(super) fn circle(&self) -> Circle {
         Circle { centre: self.centre, radius: self.side * self.radius }
+    }
+
+    /// Scales its radius and its shift, or takes them away if they are below `least`. Says whether it
+    /// had either.
+    pub(super) fn shrink(&mut self, factor: f64, least: f64) -> bool {
+        let size = self.radius.max(self.shift.length());
+        let factor = if size > least { factor } else { 0.0 };
+        self.centre -= self.shift * (1.0 - factor);
+        (self.radius, self.shift) = (self.radius * factor, self.shift * factor);
+        size > 0.0
     }
 }
 
@@ -104,7 +114,7 @@ impl Clearance {
         self.make_room_for([start, end]);
         self.discs.insert(0, Disc { radius: 0.0, ..start });
         self.discs.push(Disc { radius: 0.0, ..end });
-        self.displace_corners();
+        self.shift_corners();
     }
 
     /// The discs between two distances along the leg.
@@ -184,12 +194,22 @@ impl Clearance {
         let [arriving, leaving] = [before, after].map(|segment| segment.line.start.direction);
         let (side, headings) =
             ((after.heading - before.heading).signum(), [before.heading, after.heading]);
-        let is_on_wall = self.distance_to_walls(corner) <= 4.0 * slack;
-        let radius = if is_on_wall { self.wanted } else { 0.0 };
-        let kind = DiscKind::Corner;
-        self.discs.push(Disc { kind, centre: corner, radius, side, distance, rank: 0.0, headings });
         let middle = 0.5 * (before.heading + after.heading);
-        let onward = super::arc::unit(middle);
+        let onward = unit(middle);
+        let (kind, centre) = (DiscKind::Corner, corner);
+        let disc = Disc { kind, centre, side, distance, headings, ..Disc::default() };
+        let touching =
+            self.walls.iter().filter(|&&it| distance_to_segment(it, corner) <= 4.0 * slack);
+        let normals = touching.map(|&[start, end]| (end - start).normalize_or_zero().perp());
+        match normals.reduce(|a, b| a + b) {
+            None => self.discs.push(disc),
+            // At a change of cost, a path can turn away from the wall that it touches.
+            Some(normal) if side * onward.perp_dot(normal) > 0.1 => {
+                let (kind, radius) = (DiscKind::Wall, self.wanted);
+                self.discs.extend([Disc { kind, radius, side: -side, rank: -1e-9, ..disc }, disc]);
+            }
+            Some(_) => self.discs.push(Disc { radius: self.wanted, ..disc }),
+        }
         for index in 0..self.walls.len() {
             let limits = |point: DVec2| {
                 let offset = point - corner;
@@ -218,7 +238,7 @@ impl Clearance {
             let centre = start + (end - start) * (f64::from(index) / intervals);
             let (distance, rank, heading) = place(centre)?;
             let (kind, side, headings) = (DiscKind::Wall, part.side, [heading; 2]);
-            Some(Disc { kind, centre, radius, side, distance, rank, headings })
+            Some(Disc { kind, centre, shift: DVec2::ZERO, radius, side, distance, rank, headings })
         }));
     }
 
@@ -245,16 +265,22 @@ impl Clearance {
         }
     }
 
-    fn displace_corners(&mut self) {
+    /// Moves the corners at changes of cost out of the discs on their other side.
+    fn shift_corners(&mut self) {
         for index in 0..self.discs.len() {
-            let Disc { kind, centre, radius, side, distance, .. } = self.discs[index];
-            if kind == DiscKind::Corner && radius == 0.0 {
-                let near =
-                    &self.discs[self.between(distance - self.wanted, distance + self.wanted)];
-                if near.iter().any(|it| it.side != side && it.centre.distance(centre) < it.radius) {
-                    self.discs[index].kind = DiscKind::Displaced;
-                }
+            let Disc { kind, centre, radius, side, distance, headings, .. } = self.discs[index];
+            if kind != DiscKind::Corner || radius > 0.0 {
+                continue;
             }
+            let inwards = side * unit(0.5 * (headings[0] + headings[1])).perp();
+            let near = &self.discs[self.between(distance - self.wanted, distance + self.wanted)];
+            let depths = near.iter().filter(|disc| disc.side != side).filter_map(|disc| {
+                let (offset, reach) = (disc.centre - centre, disc.radius * 0.5 / GAP_SHARE);
+                let squared = reach * reach - inwards.perp_dot(offset) * inwards.perp_dot(offset);
+                (offset.length() < reach).then(|| inwards.dot(offset) + squared.max(0.0).sqrt())
+            });
+            let shift = inwards * depths.fold(0.0, f64::max);
+            (self.discs[index].centre, self.discs[index].shift) = (centre + shift, shift);
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::arc::{Arc, angle_near, flat};
 use super::trace::Ground;
-use crate::{Filter, Polygon, PolygonId, Waypoint};
+use crate::{Filter, Polygon, PolygonId, Waypoint, WaypointKind};
 
 #[derive(Clone, Debug)]
 pub(super) struct Segment {
@@ -35,15 +35,14 @@ impl Leg {
         self.polygons.extend(waypoints.iter().map(|waypoint| waypoint.position.polygon));
         let point = |index: usize| flat(waypoints[index].position.point);
         let (mut first, mut crossed, mut highest_cost) = (0, 0..0, 0.0_f32);
-        for index in 1..waypoints.len() {
+        for (index, waypoint) in waypoints.iter().enumerate().skip(1) {
             if point(index - 1).distance(point(index)) > ground.slack {
                 let polygon = ground.mesh.known(self.polygons[index - 1]);
                 highest_cost = highest_cost.max(ground.cost(polygon));
                 crossed = if crossed.is_empty() { index - 1 } else { crossed.start }..index;
             }
             let line = Arc::line(point(first), point(index));
-            if waypoints[index].kind == crate::WaypointKind::Crossing || line.travel <= ground.slack
-            {
+            if waypoint.kind == WaypointKind::Crossing || line.travel <= ground.slack {
                 continue;
             }
             let before = self.segments.last();

@@ -83,14 +83,14 @@ impl Tangents {
         let Turn { line, discs: [last, _], .. } = self.turns[index];
         let Pose { point, direction } = line.start;
         let mut deepest = (2.0 * slack, None);
-        for between in self.turns[index - 1].discs[1] + 1..last {
-            let disc = &discs[between];
+        let first = self.turns[index - 1].discs[1] + 1;
+        for (between, disc) in (first..last).zip(&discs[first..]) {
             let along = direction.dot(disc.centre - point);
             let gap = match (0.0..=line.travel).contains(&along) {
                 true => disc.side * direction.perp_dot(disc.centre - point),
                 false => disc.centre.distance(point + direction * along.clamp(0.0, line.travel)),
             };
-            if disc.radius - gap > deepest.0 && disc.kind != DiscKind::Displaced {
+            if disc.radius - gap > deepest.0 {
                 deepest = (disc.radius - gap, Some(between));
             }
         }

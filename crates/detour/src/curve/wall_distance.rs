@@ -75,11 +75,7 @@ impl TautString {
             let [from, to] = [fault.start(), fault.end()].map(|&at| clearance.discs[at].distance);
             let near = clearance.between(from - wanted, to + wanted);
             for disc in clearance.discs.iter_mut().take(near.end).skip(near.start.max(done)) {
-                has_changed |= disc.radius > 0.0 || disc.kind == DiscKind::Displaced;
-                disc.radius *= if disc.radius > LEAST_SHARE * wanted { SHRINK } else { 0.0 };
-                if disc.kind == DiscKind::Displaced {
-                    disc.kind = DiscKind::Corner;
-                }
+                has_changed |= disc.shrink(SHRINK, LEAST_SHARE * wanted);
             }
             done = done.max(near.end);
         }

@@ -193,6 +193,23 @@ fn refused_ground_is_a_wall_and_dear_ground_is_not_entered() {
 }
 
 #[test]
+fn a_bend_at_the_edge_of_mud_moves_off_the_wall_and_no_further() {
+    let mut rows = vec!["~~~~~....."; 11];
+    rows[..3].fill("~~~~~#....");
+    let (mesh, mut filter) = (grid(&rows, 4), AreaFilter::default());
+    filter.set_cost(MUD, 4.0).unwrap();
+    for radius in [0.0, 2.0] {
+        let settings = plain().with_wall_distance(0.5).with_corner_radius(radius);
+        let (_, points) = find(&mesh, [[1., 1.5], [7., 9.]], &filter, settings);
+        assert!(least_clearance(&mesh, &points) > 0.49);
+        let out = points.iter().find(|point| point.position.point.x > 5.0).unwrap();
+        // The bend is at (4.65, 3.35), and a line from there leaves at 4.2. Without it, at 6.5.
+        assert!(out.position.point.z < 4.3, "{out:?}");
+        assert!(radius == 0.0 || sharpest_kink(&points) < 0.05);
+    }
+}
+
+#[test]
 fn the_walls_of_another_storey_do_not_count() {
     let mesh = balcony();
     let settings = plain().with_wall_distance(1.5).with_corner_radius(6.0);

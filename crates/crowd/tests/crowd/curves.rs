@@ -63,6 +63,24 @@ fn an_agent_keeps_its_distance_round_a_corner_and_still_passes_a_door() {
 }
 
 #[test]
+fn a_wide_agent_keeps_its_distance_on_top_of_its_radius() {
+    let mut mesh = elbow();
+    let radius = mesh.settings().agent_radius + 1.0;
+    mesh.set_radii(&[radius]).unwrap();
+    let (mut crowd, mut settings) = (Crowd::default(), walker(1.5, 4.0).with_size(radius, 2.0));
+    settings.keep_off_walls = true;
+    let id = crowd.add(&mesh, at(34.0, 7.0), settings).unwrap();
+    crowd.go_to(id, at(7.0, 34.0)).unwrap();
+    let mut least = f32::MAX;
+    for _ in 0..600 {
+        crowd.step(&mesh, STEP).unwrap();
+        least = least.min(clearance(&mesh, crowd.agent(id).unwrap().point()));
+    }
+    assert_eq!(crowd.agent(id).unwrap().state(), State::Arrived);
+    assert!((2.4..2.7).contains(&least), "{least}");
+}
+
+#[test]
 fn an_agent_takes_a_rounded_corner_at_full_speed() {
     let mut scene = Scene::on(elbow());
     let id = scene.send_with(at(36.0, 7.0), at(7.0, 36.0), walker(0.0, 6.0));
@@ -162,6 +180,7 @@ fn a_restored_crowd_keeps_its_curves_and_headings() {
     for _ in 0..6 {
         original.run(1.3);
         let saved = original.crowd.to_saved();
+        assert_eq!(saved, bincode::deserialize(&bincode::serialize(&saved).unwrap()).unwrap());
         let text = serde_json::to_string(&saved).unwrap();
         let crowd = Crowd::from_saved(serde_json::from_str(&text).unwrap()).unwrap();
         let mut restored = Scene { crowd, ..original.clone() };

@@ -419,3 +419,19 @@ fn warm_curves_allocate_nothing_and_do_not_depend_on_earlier_ones() {
         assert_eq!(curve, shape(mesh, path, mesh.filter(), settings));
     });
 }
+
+#[test]
+fn curves_are_the_same_bits_on_every_machine() {
+    let (mesh, mut hash) = (elbow(4.0), 0_u32);
+    let path = mesh.find_path([15.0, 0.0, 1.0], [1.0, 0.0, 18.0]);
+    let settings = plain().with_wall_distance(0.7).with_turning_radius(3.0, Vec3::X).reversing();
+    let curve = shape(&mesh, &path, mesh.filter(), settings);
+    for point in checked(&mesh, &path, mesh.filter(), &curve, settings) {
+        for value in
+            [point.position.point.xz(), point.direction.xz()].map(|it| it.to_array()).concat()
+        {
+            hash = hash.wrapping_mul(31).wrapping_add(value.to_bits());
+        }
+    }
+    assert_eq!((curve.status(), hash), (CurveStatus::Complete, 3_017_576_765));
+}

@@ -3,6 +3,7 @@
 //! Discs stand on the walls' ends, and at intervals between. Each has the preferred distance as its
 //! radius, or half the gap to the nearest wall on the leg's other side if that is less.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use glam::DVec2;
@@ -107,8 +108,12 @@ impl Clearance {
                 None => end = end_at(leg.end, segment.distance + segment.line.travel),
             }
         }
+        // Ties are broken, so that the order does not depend on the library's way of sorting.
+        let key =
+            |it: &Disc| [it.distance, it.rank, it.side, it.centre.x, it.centre.y, it.headings[0]];
         self.discs.sort_unstable_by(|a, b| {
-            a.distance.total_cmp(&b.distance).then(a.rank.total_cmp(&b.rank))
+            let mut orders = key(a).into_iter().zip(key(b)).map(|(a, b)| a.total_cmp(&b));
+            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         });
         self.fit_to_gaps();
         self.make_room_for([start, end]);

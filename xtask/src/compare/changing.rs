@@ -115,7 +115,7 @@ pub(super) fn drive(job: &Job) -> Result<()> {
 }
 
 /// The milliseconds of two updates that leave the ground as it was, with the tables' repairs.
-fn edit(world: &mut World, site: Vec3) -> Result<f64> {
+pub(super) fn edit(world: &mut World, site: Vec3) -> Result<f64> {
     let start = Instant::now();
     let id = world.add_obstacle(house(site))?;
     world.update()?;

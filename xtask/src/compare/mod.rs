@@ -13,6 +13,7 @@ mod judge;
 pub(crate) mod ours;
 mod page;
 mod searching;
+mod sizes;
 
 use std::path::PathBuf;
 
@@ -63,6 +64,7 @@ enum Section {
     Memory,
     Paths,
     Changing,
+    Sizes,
     Rays,
     Peers,
     Crowds,
@@ -89,8 +91,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         levels.into_iter().map(case).collect::<Result<Vec<Case>>>()
     };
     let levels = || chosen_levels(&arguments.levels, [500, 400, 400]);
-    let bakes_its_own =
-        |section: &Section| matches!(section, Section::Changing | Section::Peers | Section::Growth);
+    let bakes_its_own = |section: &Section| {
+        matches!(section, Section::Changing | Section::Sizes | Section::Peers | Section::Growth)
+    };
     let tiled = if arguments.only.is_empty() || !arguments.only.iter().all(bakes_its_own) {
         cases(levels()?, recipe)?
     } else {
@@ -124,6 +127,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
                 }
                 changing::tables(&drivers, levels, recipe, &mut page)?
             }
+            Section::Sizes => sizes::table(levels()?, recipe, &mut page)?,
             Section::Rays => searching::rays(&drivers, &tiled, &mut page)?,
             Section::Peers => searching::peers(&drivers, &untiled, &mut page)?,
             Section::Growth if standard => growth::table(&drivers, recipe, &mut page)?,

@@ -41,6 +41,34 @@ pub(super) fn join(faces: &mut [Face], vertices: &[DVec3], tolerance: f64) {
     }
 }
 
+/// Where a face narrows to less than the tolerance, its two neighbours are joined past it, and
+/// its tip lies over them. Without the tip, the rest of the face joins them.
+pub(super) fn drop_needle_tips(faces: &mut [Face], vertices: &[DVec3], tolerance: f64) {
+    let search = Search { vertices, tolerance };
+    for number in 0..faces.len() {
+        let (corners, count) = (&faces[number].corners, faces[number].corners.len());
+        let has_twin = |[from, to]: [u32; 2]| {
+            faces
+                .iter()
+                .flat_map(|face| directed_edges(&face.corners))
+                .any(|edge| edge == [to, from])
+        };
+        let is_loose_tip = |&place: &usize| {
+            let [before, tip, after] =
+                [count - 1, 0, 1].map(|step| corners[(place + step) % count]);
+            search
+                .place_on([tip, before], after)
+                .or(search.place_on([tip, after], before))
+                .is_some()
+                && has_twin([before, after])
+                && !(has_twin([before, tip]) && has_twin([tip, after]))
+        };
+        if let Some(place) = (0..count).find(is_loose_tip).filter(|_| count > 3) {
+            faces[number].corners.remove(place);
+        }
+    }
+}
+
 struct Search<'a> {
     vertices: &'a [DVec3],
     tolerance: f64,

@@ -217,6 +217,7 @@ pub(crate) fn join_outlines(
     let mut faces: Vec<Face> =
         outlines.into_iter().map(face).filter(|face| face.corners.len() >= 3).collect();
     junction::join(&mut faces, vertices, tolerance);
+    junction::drop_needle_tips(&mut faces, vertices, tolerance);
     let (plan, mut joined) =
         (Plan { vertices, sliver: tolerance }, Vec::with_capacity(faces.len()));
     for Face { index, corners, .. } in faces {
@@ -285,4 +286,23 @@ fn assemble(
     settings.tile_width = high.x - low.x + 2.0 * margin;
     settings.tile_depth = high.z - low.z + 2.0 * margin;
     NavMesh::from_tiles(settings, [tile.build()?])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_face_that_narrows_to_a_needle_stays_joined_to_both_neighbours() {
+        let points =
+            [[0.0, 0.0], [10.0, 0.0], [10.0, -1.0], [0.01, -0.001], [0.0, 5.0], [0.0, -5.0]];
+        let vertices = points.map(|[x, z]| DVec3::new(x, 0.0, z));
+        let outlines = [vec![0, 1, 2, 3], vec![0, 4, 1], vec![0, 3, 5], vec![3, 2, 5]];
+        let joined = join_outlines(&vertices, (0..).zip(outlines).collect(), [0.002, 0.002]);
+        let edges: Vec<_> =
+            joined.iter().flat_map(|(_, corners)| directed_edges(corners)).collect();
+        let is_open = |[from, to]: &&[u32; 2]| !edges.contains(&[*to, *from]);
+        let open: Vec<_> = edges.iter().filter(is_open).collect();
+        assert_eq!(open, [&[1, 2], &[0, 4], &[4, 1], &[5, 0], &[2, 5]]);
+    }
 }

@@ -21,7 +21,8 @@ pub(super) fn inset_tile(
 ) -> (Tile, Vec<u32>) {
     let [low, high] = tile.bounds();
     let rounding = plan::rounding(low.abs().max(high.abs()));
-    let grain = (GRAIN * depth).max(24.0 * rounding);
+    // Tiles do not join along an edge that is under a hundredth of a cell long.
+    let grain = (GRAIN * depth).max(24.0 * rounding).max(mesh.settings().cell_size / 40.0);
     let (mut cut, mut pieces) = (Vec::new(), Vec::<Piece>::new());
     let mut covers = bands.covers.iter().peekable();
     for polygon in tile.polygons() {

@@ -6,6 +6,7 @@ mod jobs;
 mod links;
 mod lockstep;
 mod mask;
+mod radii;
 mod saving;
 mod shards;
 mod tables;

@@ -32,7 +32,7 @@ impl AgentSettings {
     pub(crate) fn size_in<'a>(&self, mesh: &'a NavMesh) -> (usize, &'a NavMesh) {
         let (mut number, mut radius) =
             (usize::from(self.mesh) * SIZES, mesh.settings().agent_radius);
-        if !self.keep_off_walls {
+        if !self.keeps_radius {
             return (number, mesh);
         }
         for larger in mesh.radii() {
@@ -45,6 +45,6 @@ impl AgentSettings {
 
     /// Agents for which this is equal walk on the same size of the same mesh.
     pub(crate) fn size_key(&self) -> (u8, Option<u32>) {
-        (self.mesh, self.keep_off_walls.then_some(self.radius.to_bits()))
+        (self.mesh, self.keeps_radius.then_some(self.radius.to_bits()))
     }
 }

@@ -51,7 +51,7 @@ pub enum Control {
 #[doc(alias = "dtCrowdAgentParams")]
 pub struct AgentSettings {
     /// The room that it takes among other agents. The distance from walls is the mesh's, unless it is to
-    /// [keep off them](Self::keep_off_walls). Default 0.6.
+    /// [keep its own](Self::keeps_radius). Default 0.6.
     pub radius: f32,
     /// Agents that are wholly above or below each other pass freely. Default 2.
     pub height: f32,
@@ -92,7 +92,7 @@ pub struct AgentSettings {
     /// from walls. It walks on [`NavMesh::for_radius`] for the least of the mesh's
     /// [radii](NavMesh::set_radii) that is no less than its own, and its polygons are of that mesh.
     /// Default false.
-    pub keep_off_walls: bool,
+    pub keeps_radius: bool,
     /// The distance that it prefers to keep from the mesh's walls. It takes the middle of a narrower passage, and may
     /// dodge or be pushed nearer. Default 0.
     pub wall_distance: f32,
@@ -124,7 +124,7 @@ impl Default for AgentSettings {
             oversized: false,
             user_id: 0,
             leeway: 0.1,
-            keep_off_walls: false,
+            keeps_radius: false,
             wall_distance: 0.0,
             corner_radius: 0.0,
             turning_radius: 0.0,
@@ -208,7 +208,7 @@ impl AgentSettings {
             ("radius", self.radius, baked.agent_radius),
             ("height", self.height, baked.agent_height),
         ] {
-            let is_given = mesh > 0.0 || dimension == "radius" && self.keep_off_walls;
+            let is_given = mesh > 0.0 || dimension == "radius" && self.keeps_radius;
             if checked && is_given && agent > mesh * RADIUS_TOLERANCE {
                 return Err(Error::TooLarge { dimension, agent, mesh });
             }

@@ -18,7 +18,7 @@ macro_rules! forms {
             $($late: $late_type,)*
             leeway: f32,
             #[serde(skip_serializing_if = "std::ops::Not::not")]
-            keep_off_walls: bool,
+            keeps_radius: bool,
             #[serde(skip_serializing_if = "is_default")]
             wall_distance: f32,
             #[serde(skip_serializing_if = "is_default")]
@@ -82,7 +82,7 @@ enum ControlAndMore {
 #[derive(Serialize, Deserialize)]
 enum LaterField {
     Leeway(f32),
-    KeepOffWalls,
+    KeepsRadius,
     WallDistance(f32),
     CornerRadius(f32),
     TurningRadius(f32),
@@ -95,7 +95,7 @@ impl ControlAndMore {
         if settings.leeway != AgentSettings::default().leeway {
             later.push(LaterField::Leeway(settings.leeway));
         }
-        later.extend(settings.keep_off_walls.then_some(LaterField::KeepOffWalls));
+        later.extend(settings.keeps_radius.then_some(LaterField::KeepsRadius));
         later.extend(unless_default(settings.wall_distance).map(LaterField::WallDistance));
         later.extend(unless_default(settings.corner_radius).map(LaterField::CornerRadius));
         later.extend(unless_default(settings.turning_radius).map(LaterField::TurningRadius));
@@ -118,7 +118,7 @@ impl ControlAndMore {
         for field in later {
             match field {
                 LaterField::Leeway(leeway) => settings.leeway = leeway,
-                LaterField::KeepOffWalls => settings.keep_off_walls = true,
+                LaterField::KeepsRadius => settings.keeps_radius = true,
                 LaterField::WallDistance(value) => settings.wall_distance = value,
                 LaterField::CornerRadius(value) => settings.corner_radius = value,
                 LaterField::TurningRadius(value) => settings.turning_radius = value,

@@ -68,7 +68,7 @@ fn a_wide_agent_keeps_its_distance_on_top_of_its_radius() {
     let radius = mesh.settings().agent_radius + 1.0;
     mesh.set_radii(&[radius]).unwrap();
     let (mut crowd, mut settings) = (Crowd::default(), walker(1.5, 4.0).with_size(radius, 2.0));
-    settings.keep_off_walls = true;
+    settings.keeps_radius = true;
     let id = crowd.add(&mesh, at(34.0, 7.0), settings).unwrap();
     crowd.go_to(id, at(7.0, 34.0)).unwrap();
     let mut least = f32::MAX;

@@ -8,7 +8,7 @@ use crate::scene::{STEP, Scene, at, floor_where, rooms};
 /// It keeps 1.4 further from walls than the mesh's own agent.
 fn ogre() -> AgentSettings {
     let mut settings = AgentSettings::default().with_size(2.0, 2.0);
-    settings.keep_off_walls = true;
+    settings.keeps_radius = true;
     settings
 }
 
@@ -19,15 +19,19 @@ fn door_and_gate() -> NavMesh {
     mesh
 }
 
-/// Steps, and checks that every ogre is as far from the walls as it should be.
+/// Steps, and checks that every ogre is as far from the walls as it should be. They lie 0.6 behind
+/// the mesh's edges, and so 0.85 behind its corners.
 fn run(crowd: &mut Crowd, mesh: &NavMesh, steps: usize) {
     let mut query = Query::new();
     for _ in 0..steps {
         crowd.step(mesh, STEP).unwrap();
-        for ogre in crowd.agents().filter(|agent| agent.settings().keep_off_walls) {
+        for ogre in crowd.agents().filter(|agent| agent.settings().keeps_radius) {
             let place = mesh.nearest(ogre.point()).unwrap();
-            let wall = query.nearest_wall(mesh, place, 1.37, mesh.filter()).unwrap();
-            assert!(wall.is_none() || ogre.link().is_some(), "{wall:?}");
+            if let Some(wall) = query.nearest_wall(mesh, place, 1.37, mesh.filter()).unwrap() {
+                let is_corner =
+                    (wall.position.point - place.point).with_y(1.0).abs().min_element() > 1e-3;
+                assert!(is_corner && wall.distance > 1.13, "{wall:?}");
+            }
         }
     }
 }

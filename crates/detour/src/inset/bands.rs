@@ -91,6 +91,7 @@ struct Wall<'a> {
     polygon: Polygon<'a>,
     ends: [Vec3; 2],
     direction: DVec2,
+    length: f64,
 }
 
 /// The bands over one tile.
@@ -120,11 +121,12 @@ impl Bands {
                 found.spread(mesh, tile, (band, wall.polygon), slack.into(), &mut seen);
             }
         };
-        let depth = f64::from(depth);
+        let (depth, radius) = (f64::from(depth), f64::from(mesh.settings().agent_radius));
         let mut offsets = vec![[None; 2]; walls.len()];
         let mut is_followed = vec![false; walls.len()];
-        let mut turn = |wall: &Wall<'a>, end: usize, directions: [DVec2; 2]| {
-            let (mitres, corner) = (mitres(directions, depth), flat(wall.ends[end]));
+        let mut turn = |wall: &Wall<'a>, end: usize, directions: [DVec2; 2], length: f64| {
+            let (mitres, corner) =
+                (mitres(directions, depth, [radius, length]), flat(wall.ends[end]));
             for pair in mitres.windows(2) {
                 add(wall, Band::new([corner; 2], [pair[0], pair[1]], [true; 2]));
             }
@@ -133,14 +135,15 @@ impl Bands {
         // A wall that meets no other, as at the edge of what is loaded, turns right round.
         for (index, (wall, &next)) in walls.iter().zip(&followers).enumerate() {
             let onward = next.map_or(-wall.direction, |next| walls[next].direction);
-            let [own, other] = turn(wall, 1, [wall.direction, onward]);
+            let length = next.map_or(0.0, |next| walls[next].length.min(wall.length));
+            let [own, other] = turn(wall, 1, [wall.direction, onward], length);
             offsets[index][1] = own;
             if let Some(next) = next {
                 (offsets[next][0], is_followed[next]) = (other, true);
             }
         }
         for (index, wall) in walls.iter().enumerate().filter(|&(index, _)| !is_followed[index]) {
-            offsets[index][0] = turn(wall, 0, [-wall.direction, wall.direction])[1];
+            offsets[index][0] = turn(wall, 0, [-wall.direction, wall.direction], 0.0)[1];
         }
         for (wall, mitres) in walls.iter().zip(offsets) {
             let offsets = mitres.map(|mitre| mitre.unwrap_or(wall.direction.perp() * depth));
@@ -198,7 +201,8 @@ fn walls_in(mesh: &NavMesh, [low, high]: [Vec3; 2], shortest: f32) -> Vec<Wall<'
                 && !(mesh.is_streamed() && mesh.faces_empty_column(polygon, edge))
             {
                 let direction = (flat(end) - flat(start)).normalize();
-                walls.push(Wall { polygon, ends, direction });
+                let length = flat(end).distance(flat(start));
+                walls.push(Wall { polygon, ends, direction, length });
             }
         };
         polygon.for_each_segment(|_| true, visit);
@@ -233,7 +237,14 @@ fn followers(walls: &[Wall<'_>], slack: f32, climb: f32) -> Vec<Option<usize>> {
 }
 
 /// The ways from a corner to the mitres round it. A turn to the left has none.
-fn mitres([before, after]: [DVec2; 2], depth: f64) -> SmallVec<[DVec2; 4]> {
+///
+/// Both walls keep the mesh's own `radius` from the obstacle, for `length` at least. The obstacle
+/// then lies behind a mitre of that radius, and the arc goes round that and not round the corner.
+fn mitres(
+    [before, after]: [DVec2; 2],
+    depth: f64,
+    [radius, length]: [f64; 2],
+) -> SmallVec<[DVec2; 4]> {
     let is_reversal = before.dot(after) < -0.9999;
     if before.perp_dot(after) >= 0.0 && !is_reversal {
         return Default::default();
@@ -246,6 +257,14 @@ fn mitres([before, after]: [DVec2; 2], depth: f64) -> SmallVec<[DVec2; 4]> {
             normals.insert(1, (normals[0] + normals[1]).normalize());
         }
     }
-    let mitre = |pair: &[DVec2]| (pair[0] + pair[1]) * (depth / (1.0 + pair[0].dot(pair[1])));
-    normals.windows(2).map(mitre).collect()
+    let mitre = |pair: &[DVec2]| (pair[0] + pair[1]) / (1.0 + pair[0].dot(pair[1]));
+    let (mut centre, mut reach) = (DVec2::ZERO, depth);
+    if normals.len() > 2 && !is_reversal {
+        let whole = mitre(&[before.perp(), after.perp()]);
+        let [ahead, all_ahead] = [mitre(&normals), whole].map(|mitre| mitre.dot(before));
+        // The first mitre must stay past the end of its wall.
+        let back = radius.min(length / all_ahead).min(depth * ahead / (all_ahead - ahead));
+        (centre, reach) = (-whole * back, depth + back);
+    }
+    normals.windows(2).map(|pair| centre + mitre(pair) * reach).collect()
 }

@@ -34,11 +34,25 @@ fn pillar_tiles(seed: u64) -> Vec<Tile> {
     floor_tiles([40.0; 2], 10.0, 2.0, |x, z| is_ground(seed, x, z).then_some(0))
 }
 
+/// The pillars and the outside are the mesh's walls, for an agent of no width.
 fn distance_to_pillars(seed: u64, point: Vec3) -> f32 {
     let centres = (0..22 * 22).map(|cell| [cell % 22, cell / 22].map(|at| 2.0 * at as f32 - 1.0));
     let solid = centres.filter(|&[x, z]| !is_ground(seed, x, z));
     let offset = |[x, z]: [f32; 2]| (point - Vec3::new(x, 0.0, z)).abs() - 1.0;
     solid.map(|centre| offset(centre).max(Vec3::ZERO).xz().length()).fold(f32::MAX, f32::min)
+}
+
+#[test]
+fn the_whole_radius_is_kept_from_the_corner_of_an_obstacle_and_little_more() {
+    // The mesh keeps 0.6 from a block, whose corner is then at 10.6, 10.6.
+    let mesh = floor([30.0; 2], 10.0, 2.0, |x, z| (x < 10.0 || z < 10.0).then_some(0));
+    let wide = mesh.for_radius(2.0).unwrap();
+    let corner = Vec3::new(10.6, 0.0, 10.6);
+    for (x, z) in [(1.0, 0.1), (1.0, 0.4), (1.0, 1.0), (0.3, 1.0)] {
+        let away = -Vec3::new(x, 0.0, z).normalize();
+        assert!(wide.height_at(corner + away * 1.98).is_none());
+        assert!(wide.height_at(corner + away * 2.18).is_some());
+    }
 }
 
 #[test]
@@ -105,9 +119,11 @@ fn the_walls_of_another_storey_do_not_count() {
 fn paths_at_any_radius_keep_their_distance_and_ground_stays_where_there_is_room() {
     let (mut random, mut complete) = (Random(5), 0);
     for seed in 0..12 {
-        let mesh = NavMesh::from_tiles(settings(10.0), pillar_tiles(seed)).unwrap();
+        let mut of_no_width = settings(10.0);
+        of_no_width.agent_radius = 0.0;
+        let mesh = NavMesh::from_tiles(of_no_width, pillar_tiles(seed)).unwrap();
         let depth = random.between(0.1, 2.2);
-        let wide = mesh.for_radius(radius(depth)).unwrap();
+        let wide = mesh.for_radius(depth).unwrap();
         assert_eq!(wide.validate(), [], "seed {seed}");
         for _ in 0..200 {
             let point = Vec3::new(random.between(0.0, 40.0), 0.0, random.between(0.0, 40.0));

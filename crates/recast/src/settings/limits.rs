@@ -44,7 +44,8 @@ impl Limits {
             crack: settings.effective_max_crack() / cell_size,
             climb: max_climb + rounding,
             step_over: if settings.filter_low_obstacles { max_climb } else { 0.0 } + rounding,
-            headroom: if settings.filter_low_ceilings { agent_height - rounding } else { 0.0 },
+            // As with a gap or a slope, what the agent only just touches is too little.
+            headroom: if settings.filter_low_ceilings { agent_height + rounding } else { 0.0 },
             reach: (max_climb + 2.0 * rise).min(0.95 * agent_height).max(max_climb + rounding),
             depth: max_climb + 3.0 * rise,
         }

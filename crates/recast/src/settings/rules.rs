@@ -119,12 +119,7 @@ impl Rules {
             fill_closed_shapes: settings.fill_closed_shapes,
             tile_size: settings.tile_size as i32,
             padding: padding + i32::from(settings.smooth_areas),
-            headroom: match settings.filter_low_ceilings {
-                // Both the floor and the ceiling round toward the agent.
-                true if is_exact => (height - 2).max(1),
-                true => height,
-                false => 1,
-            },
+            headroom: if settings.filter_low_ceilings { height } else { 1 },
             radius,
             climb,
             highest_rise: if is_exact {

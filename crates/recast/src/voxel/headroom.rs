@@ -14,9 +14,7 @@ impl Floors {
         cells
             .filter(|&cell| self.state[cell] >= 0 && self.bottom[cell + self.stride] < FAR)
             .filter_map(move |cell| {
-                // Both the floor and the ceiling round toward the agent.
-                let cells = self.bottom[cell + self.stride] - self.floor[cell]
-                    + 2 * i32::from(self.grid.rules.is_exact);
+                let cells = self.bottom[cell + self.stride] - self.floor[cell];
                 let headroom = cells as f32 * self.grid.rules.cell_height;
                 (headroom < height).then_some((cell, headroom))
             })

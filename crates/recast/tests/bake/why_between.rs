@@ -68,6 +68,13 @@ fn each_barrier_is_found_and_measured_however_it_is_placed() {
         ("door in a sheet", thin_door, 0.0, Width, 0.5),
         ("catwalk", landings(3.0, 0.0).floor([0.0, 0.0], [3.0, 0.45], 0.0), 0.0, Width, 0.45),
         ("lintel", flat().cuboid([0.0, 1.7, -5.0], [0.3, 4.0, 5.0]), 0.0, Headroom, 1.7),
+        (
+            "lintel that it touches",
+            flat().cuboid([0.0, 1.8, -5.0], [0.3, 4.0, 5.0]),
+            0.0,
+            Headroom,
+            1.8,
+        ),
         ("hanging sheet", sheet(flat(), [1.2, 4.0], [-5.0, 5.0]), 0.0, Headroom, 1.2),
         ("step", landings(0.0, 0.55), 0.55, Step, 0.55),
         ("drop", landings(0.0, -5.0), -5.0, Step, 5.0),

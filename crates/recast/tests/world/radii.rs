@@ -24,6 +24,7 @@ fn assert_nested(meshes: [&NavMesh; 3], points: &[Vec3]) -> usize {
 }
 
 /// Every wall of the wide mesh is as far from one of the narrow mesh as it was moved: none is a crack.
+/// A sharp corner of the narrow mesh has some room to spare already.
 fn assert_walls_follow(narrow: &NavMesh, wide: &NavMesh) {
     let depth = wide.settings().agent_radius - narrow.settings().agent_radius;
     let mut query = Query::new();
@@ -33,7 +34,10 @@ fn assert_walls_follow(narrow: &NavMesh, wide: &NavMesh) {
             let middle = corners[edge].midpoint(corners[(edge + 1) % corners.len()]);
             let place = narrow.nearest(polygon.closest_point(middle)).unwrap();
             let wall = query.nearest_wall(narrow, place, 1.13 * depth, narrow.filter()).unwrap();
-            assert!(wall.is_some_and(|wall| wall.distance > 0.96 * depth), "{middle}: {wall:?}");
+            assert!(
+                wall.is_some_and(|wall| wall.distance > 0.96 * depth - 0.2),
+                "{middle}: {wall:?}"
+            );
         }
     }
 }

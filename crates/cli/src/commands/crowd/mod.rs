@@ -116,10 +116,10 @@ fn read_agents(path: &Path, mesh: &NavMesh, usual: AgentSettings) -> Result<Crow
     table::read(path, COLUMNS, &[usual.acceleration], |line, row| {
         let [x, y, z, target_x, target_y, target_z, radius, speed, acceleration] = row;
         let mut settings = usual.with_size(radius, usual.height).with_speed(speed);
-        (settings.acceleration, settings.keep_off_walls) = (acceleration, mesh.radii().len() > 0);
+        (settings.acceleration, settings.keeps_radius) = (acceleration, mesh.radii().len() > 0);
         let mut added = crowd.add(mesh, [x, y, z], settings);
-        if settings.keep_off_walls && added.is_err() {
-            settings.keep_off_walls = false;
+        if settings.keeps_radius && added.is_err() {
+            settings.keeps_radius = false;
             added = crowd.add(mesh, [x, y, z], settings);
         }
         let id = match added {

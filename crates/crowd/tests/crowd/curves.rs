@@ -77,7 +77,8 @@ fn a_wide_agent_keeps_its_distance_on_top_of_its_radius() {
         least = least.min(clearance(&mesh, crowd.agent(id).unwrap().point()));
     }
     assert_eq!(crowd.agent(id).unwrap().state(), State::Arrived);
-    assert!((2.4..2.7).contains(&least), "{least}");
+    // The obstacle's corner lies 0.6 √2 behind the mesh's, and 1.6 + 1.5 are kept from that.
+    assert!((2.25..2.5).contains(&least), "{least}");
 }
 
 #[test]

@@ -72,8 +72,8 @@ pub struct Settings {
     #[doc(alias = "maxEdgeLen")]
     pub max_edge_length: f32,
     /// How far an outline may stray from the cells that it follows. Toward a wall it never strays
-    /// by more than a tenth of the radius, or with [`Fit::Cells`] a whole one. Default: 0.4 radii,
-    /// between 0.8 and 1.3 cells; with [`Fit::Cells`], 1.3 cells.
+    /// by more than a tenth of the radius, or with [`Fit::Cells`] a whole one. Default: 0.42 radii,
+    /// between 0.84 and 1.3 cells; with [`Fit::Cells`], 1.3 cells.
     #[doc(alias = "maxSimplificationError")]
     pub max_edge_error: Option<f32>,
     /// The most corners of a polygon, from 3 to 6. Default 6.

@@ -20,9 +20,9 @@ const ROUNDING_TOLERANCE: f32 = 1e-4;
 /// An exact fit counts heights in 2^6 parts of the cell height that was set.
 const EXACT_HEIGHT_BITS: u32 = 6;
 /// How far an exact fit's outlines may stray toward a wall and away from it, in radii.
-const EXACT_ERRORS: [f32; 2] = [0.1, 0.4];
+const EXACT_ERRORS: [f32; 2] = [0.1, 0.42];
 /// The same in cells, where that is more: walls are placed no better than this.
-const LEAST_EXACT_ERRORS: [f32; 2] = [0.2, 0.8];
+const LEAST_EXACT_ERRORS: [f32; 2] = [0.2, 0.84];
 
 /// The numeric part of [`Settings`]. Lengths are in cells unless they say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]

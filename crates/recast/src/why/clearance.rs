@@ -43,7 +43,9 @@ impl Measurement {
     pub(super) fn excess(&self, settings: &Settings) -> f32 {
         let (limit, height) = (self.limit(settings), settings.agent_height);
         match self.kind {
-            BarrierKind::Width | BarrierKind::Headroom => 1.0 - self.value / limit,
+            BarrierKind::Width => 1.0 - self.value / limit,
+            // A ceiling that the agent only just touches is too low.
+            BarrierKind::Headroom => 1.001 - self.value / limit,
             BarrierKind::Step => (self.value - limit) / limit.max(0.1 * height),
             BarrierKind::Slope => (self.value - limit) / 45.0,
             BarrierKind::Gap => (self.value - limit) / (0.5 * height),

@@ -112,7 +112,7 @@ fn hold_columns(soup: &Soup) -> usize {
             .collect();
         spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
         spans.dedup_by(|upper, lower| {
-            let close = upper[0] - lower[1] < 1.99;
+            let close = upper[0] - lower[1] < 1.999;
             lower[1] = if close { lower[1].max(upper[1]) } else { lower[1] };
             close
         });

@@ -87,7 +87,7 @@ export const GROUPS = {
       ...length,
       automatic: (settings) =>
         settings.fit === "exact"
-          ? Math.min(Math.max(0.4 * settings.agent_radius, 0.8 * cell(settings)), 1.3 * cell(settings))
+          ? Math.min(Math.max(0.42 * settings.agent_radius, 0.84 * cell(settings)), 1.3 * cell(settings))
           : 1.3 * cell(settings),
     }),
     setting("max_corners", "Corners", "The most for a polygon, from 3 to 6.", { unit: "at most" }),

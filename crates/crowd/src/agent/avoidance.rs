@@ -11,10 +11,10 @@ pub(crate) struct AvoidanceState {
     pub right_of_way: RightOfWay,
     pub turn: Turn,
     /// The kind of narrow stretch that it asks to have looked for on its path.
-    pub survey: Option<Narrowness>,
+    pub scan: Option<Narrowness>,
     /// How far it can walk before it must look for one again.
     pub open_distance: f32,
-    /// Whether its path has changed since the last survey.
+    /// Whether its path has changed since the last scan.
     pub has_new_path: bool,
     pub link_turn: LinkTurn,
 }

@@ -98,7 +98,7 @@ impl Agent {
             pushable,
             settled: self.machine.is_resting() || (holds_its_place && self.velocity == Vec2::ZERO),
             takes_turns: turn != Turn::Free,
-            waits_at: self.avoidance.survey.filter(|_| matches!(turn, Turn::Wait | Turn::Clear(_))),
+            waits_at: self.avoidance.scan.filter(|_| matches!(turn, Turn::Wait | Turn::Clear(_))),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Stage 4: keeps agents apart, and has them take turns where there is no room to pass.
+//! Stage 4, obstacle avoidance: keeps agents apart, and has them take turns where there is no room to pass.
 //!
 //! Plan vectors are (x, z). With Y up, `perp` turns one to the right.
 

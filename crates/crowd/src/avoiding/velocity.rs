@@ -75,7 +75,7 @@ impl Agent {
             self.stuck.delay > if near.vote.is_opposed { JAM_DELAY } else { 3.0 * JAM_DELAY };
         let asked = if is_jammed { Some(Narrowness::Congested) } else { near.queue };
         if asked.is_some() && self.machine.is_following() {
-            self.avoidance.survey = self.avoidance.survey.max(asked);
+            self.avoidance.scan = self.avoidance.scan.max(asked);
         }
         let chosen = self.choose(own, &near);
         self.rest_or_return(near.company, near.is_near_walker, seconds);

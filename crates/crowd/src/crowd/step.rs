@@ -33,7 +33,7 @@ impl Crowd {
         self.step_on(&[mesh], seconds)
     }
 
-    /// As [`step`](Self::step), for agents on several meshes, such as one for each size of body. They all avoid each
+    /// As [`step`](Self::step), for agents on several meshes, such as one for each climb or slope. They all avoid each
     /// other. [`AgentSettings::mesh`](crate::AgentSettings::mesh) is an index into `meshes`.
     ///
     /// # Errors

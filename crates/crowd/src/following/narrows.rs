@@ -15,7 +15,7 @@ const APPROACH: f32 = 8.0;
 const QUEUE_RANGE: f32 = 40.0;
 /// Cross-sections are at most this many radii apart.
 const SPACING: f32 = 2.0;
-/// A longer stretch is surveyed further as the agent walks.
+/// A longer stretch is scanned further as the agent walks.
 const MOST_SECTIONS: usize = 1024;
 /// Lists of sections pass from claim to claim, so each has room for most stretches from the start.
 const USUAL_SECTIONS: usize = 64;
@@ -75,12 +75,12 @@ impl Section {
 
 /// What to look for along a path.
 #[derive(Clone, Copy)]
-pub(crate) struct Survey {
+pub(crate) struct WidthScan {
     pub radius: f32,
     pub narrowness: Narrowness,
 }
 
-impl Survey {
+impl WidthScan {
     /// Writes the cross-sections from `start` to a little beyond the next narrow stretch, and says whether there is
     /// one.
     pub(crate) fn run(
@@ -180,11 +180,11 @@ impl Survey {
 }
 
 impl Agent {
-    pub(crate) fn survey(&self, narrowness: Narrowness) -> Survey {
-        Survey { radius: self.settings.radius, narrowness }
+    pub(crate) fn scan(&self, narrowness: Narrowness) -> WidthScan {
+        WidthScan { radius: self.settings.radius, narrowness }
     }
 
-    /// Asks for a survey if single file may lie close ahead.
+    /// Asks for a scan if single file may lie close ahead.
     #[inline]
     pub(crate) fn watch_for_narrows(&mut self, ground: &Ground<'_>, seconds: f32) {
         self.avoidance.open_distance -= self.settings.speed * seconds;
@@ -196,15 +196,15 @@ impl Agent {
                 if self.machine.is_following() { self.open_way(ground) } else { (f32::MAX, false) };
             self.avoidance.open_distance = (open - approach).clamp(3.0 * radius, 1e5 * radius);
             if is_narrow && open <= approach {
-                self.avoidance.survey.get_or_insert(Narrowness::SingleFile);
+                self.avoidance.scan.get_or_insert(Narrowness::SingleFile);
             }
         }
     }
 
     /// A distance for which the way is wider than single file, and whether it was seen to narrow after that.
     fn open_way(&self, ground: &Ground<'_>) -> (f32, bool) {
-        let survey = self.survey(Narrowness::SingleFile);
-        let limit = survey.narrowness.width() * survey.radius;
+        let scan = self.scan(Narrowness::SingleFile);
+        let limit = scan.narrowness.width() * scan.radius;
         let corridor = &self.route.corridor;
         let distance =
             |[right, left]: [Vec2; 2]| squared_to_segment([right, left], self.point.xz()).sqrt();
@@ -229,7 +229,7 @@ impl Agent {
                 }
                 let foot = closest_on_segment(side, point);
                 let across = (point - foot).perp().normalize_or(Vec2::X);
-                if survey.is_narrow_near(ground, polygon, foot.midpoint(point), across) {
+                if scan.is_narrow_near(ground, polygon, foot.midpoint(point), across) {
                     return (
                         if index == 0 && self.is_hemmed_in(ground) {
                             0.0
@@ -246,9 +246,9 @@ impl Agent {
     }
 
     fn is_hemmed_in(&self, ground: &Ground<'_>) -> bool {
-        let (survey, heading) =
-            (self.survey(Narrowness::SingleFile), self.wanted.normalize_or(Vec2::X));
-        self.position().is_some_and(|at| survey.measure(ground, at, heading).is_narrow)
+        let (scan, heading) =
+            (self.scan(Narrowness::SingleFile), self.wanted.normalize_or(Vec2::X));
+        self.position().is_some_and(|at| scan.measure(ground, at, heading).is_narrow)
     }
 }
 

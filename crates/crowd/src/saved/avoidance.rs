@@ -25,7 +25,7 @@ pub(super) struct SavedAvoidance {
     retreats: bool,
     #[serde(with = "SavedTurn")]
     turn: Turn,
-    survey: Option<SavedNarrowness>,
+    scan: Option<SavedNarrowness>,
     open_distance: f32,
     has_new_path: bool,
     #[serde(with = "SavedLinkTurn")]
@@ -68,7 +68,7 @@ impl SavedAvoidance {
             side,
             right_of_way,
             turn,
-            survey,
+            scan,
             open_distance,
             has_new_path,
             link_turn,
@@ -86,7 +86,7 @@ impl SavedAvoidance {
             gives_way,
             retreats,
             turn,
-            survey: survey.map(SavedNarrowness),
+            scan: scan.map(SavedNarrowness),
             open_distance,
             has_new_path,
             link_turn,
@@ -111,15 +111,15 @@ impl SavedAvoidance {
             link_turn,
             ..
         } = self;
-        let (right_of_way, survey) =
-            (RightOfWay { strength, life, gives_way, retreats }, self.survey.map(|saved| saved.0));
+        let (right_of_way, scan) =
+            (RightOfWay { strength, life, gives_way, retreats }, self.scan.map(|saved| saved.0));
         agent.stuck = StuckDetector { delay, streak, tried_at, penalty_seconds };
         agent.avoidance = AvoidanceState {
             lean,
             side,
             right_of_way,
             turn,
-            survey,
+            scan,
             open_distance,
             has_new_path,
             link_turn,

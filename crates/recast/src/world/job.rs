@@ -1,6 +1,7 @@
 //! The bake of one tile as a value that borrows nothing, so that any thread can run it.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use detour::{Tile, TileKey};
@@ -73,19 +74,20 @@ impl BakeContext {
 /// What the bake of a tile gave: `None` where there is no ground.
 pub(super) type Outcome = Result<Option<Tile>, Failure>;
 
-/// An error that clones of a world can share.
+/// An error that clones of a world can share. It never changes, so a panic cannot leave it half done.
 #[derive(Clone)]
-pub(super) struct Failure(Arc<Error>);
+pub(super) struct Failure(Arc<AssertUnwindSafe<Error>>);
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self(Arc::new(error))
+        Self(Arc::new(AssertUnwindSafe(error)))
     }
 }
 
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
-        Arc::try_unwrap(failure.0).unwrap_or_else(|shared| match *shared {
+        let unshared = Arc::try_unwrap(failure.0).map(|error| error.0);
+        unshared.unwrap_or_else(|shared| match shared.0 {
             Self::Limit { what, limit } => Self::Limit { what, limit },
             _ => Self::geometry(shared.to_string()),
         })

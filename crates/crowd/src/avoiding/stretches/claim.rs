@@ -15,7 +15,7 @@ const PATIENCE: f32 = 8.0;
 const STALL_SECONDS: f32 = 6.0;
 /// One inside a stretch that has not advanced for this long suspects that the place beyond is full.
 const GRIDLOCK_SECONDS: f32 = 5.0;
-/// An agent that is this many radii from its sections has them surveyed again.
+/// An agent that is this many radii from its sections has them scanned again.
 const STRAYED: f32 = 2.5;
 /// It looks for itself among this many of them.
 const LOOK_AHEAD: usize = 8;
@@ -65,30 +65,28 @@ impl Claim {
 
     /// Takes the sections from the agent's path, and says whether any is narrow. A jam too short to take turns at may
     /// still be single file.
-    pub(super) fn survey_any(&mut self, ground: &Ground<'_>, agent: &mut Agent) -> bool {
-        self.survey(ground, agent)
+    pub(super) fn scan_any(&mut self, ground: &Ground<'_>, agent: &mut Agent) -> bool {
+        self.scan(ground, agent)
             || std::mem::replace(&mut self.narrowness, Narrowness::SingleFile)
                 != Narrowness::SingleFile
-                && self.survey(ground, agent)
+                && self.scan(ground, agent)
     }
 
-    fn survey(&mut self, ground: &Ground<'_>, agent: &mut Agent) -> bool {
+    fn scan(&mut self, ground: &Ground<'_>, agent: &mut Agent) -> bool {
         let is_walking = agent.is_steered() && agent.machine.is_following();
         let Some(start) = agent.position().filter(|_| is_walking) else { return false };
         agent.route.sync_corridor(ground, agent.point);
         (self.path_end, agent.avoidance.has_new_path) = (agent.goal.path_end, false);
         let corners = agent.route.corridor.corners();
-        let is_found =
-            agent.survey(self.narrowness).run(ground, start, corners, &mut self.sections);
-        agent.avoidance.survey = is_found.then_some(self.narrowness);
+        let is_found = agent.scan(self.narrowness).run(ground, start, corners, &mut self.sections);
+        agent.avoidance.scan = is_found.then_some(self.narrowness);
         is_found
     }
 
     /// Drops the sections that the agent has passed, and says whether the claim is still needed.
     pub(super) fn advance(&mut self, ground: &Ground<'_>, agent: &mut Agent, seconds: f32) -> bool {
         let is_gridlocked = self.stalled > GRIDLOCK_SECONDS && self.is_inside();
-        let asked =
-            agent.avoidance.survey.take().max(is_gridlocked.then_some(Narrowness::Gridlock));
+        let asked = agent.avoidance.scan.take().max(is_gridlocked.then_some(Narrowness::Gridlock));
         let distances = self.sections.iter().map(|section| section.point.distance(agent.point));
         let nearest = distances.take(LOOK_AHEAD).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         let Some((passed, distance)) = nearest.filter(|_| agent.is_steered()) else { return false };
@@ -112,10 +110,10 @@ impl Claim {
             || (self.sections.len() == 2 && passed > 0 && self.ends_inside());
         if is_stale {
             self.narrowness = asked.unwrap_or(self.narrowness).max(self.narrowness);
-            return self.survey_any(ground, agent);
+            return self.scan_any(ground, agent);
         }
         let is_needed = self.sections.iter().any(|section| section.is_narrow);
-        agent.avoidance.survey = is_needed.then_some(self.narrowness);
+        agent.avoidance.scan = is_needed.then_some(self.narrowness);
         if !is_needed {
             agent.avoidance.open_distance = 0.0;
         }

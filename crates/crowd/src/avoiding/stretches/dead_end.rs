@@ -52,8 +52,8 @@ impl ExitSearch {
                     .get(1)
                     .is_some_and(|next| (*next - start.point).xz().dot(inward) < 0.0)
         })?;
-        let survey = agent.survey(Narrowness::SingleFile);
-        survey.run(ground, start, self.path.waypoints().skip(1), sections).then_some(())
+        let scan = agent.scan(Narrowness::SingleFile);
+        scan.run(ground, start, self.path.waypoints().skip(1), sections).then_some(())
     }
 }
 

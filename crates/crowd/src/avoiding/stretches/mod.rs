@@ -53,7 +53,7 @@ impl Agent {
     /// Whether the next update of the stretches must look at it.
     #[inline]
     pub(crate) fn concerns_stretches(&self) -> bool {
-        self.avoidance.turn != Turn::Free || self.avoidance.survey.is_some()
+        self.avoidance.turn != Turn::Free || self.avoidance.scan.is_some()
     }
 }
 
@@ -130,10 +130,10 @@ impl Stretches {
         if self.scratch.claim_of[place].is_some() {
             return;
         }
-        let Some(narrowness) = agent.avoidance.survey.take() else { return };
+        let Some(narrowness) = agent.avoidance.scan.take() else { return };
         let sections = self.scratch.spare.pop().unwrap_or_default();
         let mut claim = Claim::new(agent.id, place, narrowness, sections);
-        if claim.survey_any(&inputs.ground(&agent.settings, &mut self.scratch.query), agent) {
+        if claim.scan_any(&inputs.ground(&agent.settings, &mut self.scratch.query), agent) {
             claim.go_to_back(&mut self.next_ticket);
             self.claims.push(claim);
         } else {

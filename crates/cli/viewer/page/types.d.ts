@@ -41,6 +41,7 @@ export interface Link {
 export interface Settings {
   agent_height: number;
   agent_radius: number;
+  fit: "exact" | "cells";
   cell_size: number | null;
   cell_height: number | null;
   bounds: [Point, Point] | null;

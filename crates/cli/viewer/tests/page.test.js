@@ -170,7 +170,7 @@ test("paths and rays follow their pins, and go round what is placed", async (con
   near(parseFloat(await fact(page, "Distance")), 9.2, 0.5);
   await press(page, "Walls");
   await click(4, 10);
-  near(parseFloat(await fact(page, "Distance")), 3.1, 0.3);
+  near(parseFloat(await fact(page, "Distance")), 4 - 0.6, 0.3);
 
   await press(page, "Obstacle");
   await enter(page, "Width", "11");

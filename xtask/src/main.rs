@@ -1,14 +1,16 @@
 //! `cargo xtask`: the tasks that keep this repository's generated files true.
 
 mod assets;
+mod bindings;
 mod compare;
 mod snapshot;
 mod viewer;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use benches::driver::Job;
 use benches::levels::Generator;
 use clap::Parser;
@@ -33,6 +35,14 @@ enum Task {
     Driver {
         task: String,
         folder: PathBuf,
+    },
+    /// Write what a user of a binding installs into target/packages/
+    Package {
+        language: bindings::Language,
+    },
+    /// Install a binding's package outside the checkout, and run its tests and its page's snippets
+    Test {
+        language: bindings::Language,
     },
     /// Check the viewer's page, and drive it in headless Chromium; needs npm and chromium
     BrowserTest,
@@ -60,6 +70,14 @@ fn root() -> PathBuf {
     benches::levels::assets().with_file_name("")
 }
 
+/// Runs a program to its end, and fails if it does.
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed: {status}");
+    Ok(())
+}
+
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Assets => assets::write(),
@@ -67,6 +85,8 @@ fn main() -> Result<()> {
         Task::Snapshot { accept } => snapshot::run(accept),
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Driver { task, folder } => compare::ours::run(&Job { task, folder }),
+        Task::Package { language } => language.package(),
+        Task::Test { language } => language.test(),
         Task::BrowserTest => viewer::browser_test(),
         Task::ViewerScreenshot => viewer::screenshot(),
         Task::UpdateThree { version } => viewer::update_three(&version),

@@ -3,7 +3,9 @@
 use std::env;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+
+use crate::run;
 
 /// Checks the page's types and style, and then drives it in headless Chromium.
 pub(crate) fn browser_test() -> Result<()> {
@@ -41,11 +43,4 @@ fn run_with_navmesh(command: &mut Command, profile: &str) -> Result<()> {
     let target = xtask.ancestors().nth(2).context("xtask is not in a target folder")?;
     run(command
         .env("NAVMESH", target.join(format!("{profile}/navmesh{}", env::consts::EXE_SUFFIX))))
-}
-
-fn run(command: &mut Command) -> Result<()> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let status = command.status().with_context(|| format!("cannot run {program}"))?;
-    ensure!(status.success(), "{program} failed: {status}");
-    Ok(())
 }

@@ -1,0 +1,34 @@
+//! `cargo xtask package` and `test`, with a file for each language.
+//!
+//! The bindings are outside the workspace. They build into one folder, with the same profile and
+//! the same features of the libraries, so that those are compiled once for all of them.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Language {}
+
+impl Language {
+    pub(crate) fn package(self) -> Result<()> {
+        let target = crate::root().join("target");
+        self.package_into(&target.join("bindings"), &target.join("packages"))
+    }
+
+    pub(crate) fn test(self) -> Result<()> {
+        self.package()?;
+        self.test_in(&crate::root().join("target/packages"), tempfile::tempdir()?.path())
+    }
+
+    /// Builds with `target` as Cargo's target folder, and writes the result into `packages`.
+    fn package_into(self, _target: &Path, _packages: &Path) -> Result<()> {
+        match self {}
+    }
+
+    /// Installs from `packages` into the empty folder `outside`, and tests there.
+    fn test_in(self, _packages: &Path, _outside: &Path) -> Result<()> {
+        match self {}
+    }
+}

@@ -28,7 +28,7 @@ pub enum EventKind {
     LinkFinished,
     /// Others have held it up for several seconds.
     Blocked,
-    /// It has reached its target, or the group that stands round it.
+    /// It has reached its target, or the pack that stands round it.
     Arrived,
     /// Its target, or the way there, is on ground that is not loaded.
     Unloaded,

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::Agent;
 
-/// Walls may leave a group no room within its radius. So one who has walked half round it accepts this many of its own
+/// Walls may leave a pack no room within its radius. So one who has walked half round it accepts this many of its own
 /// radii more with each second.
 const RADII_PER_SECOND: f32 = 2.0;
 
@@ -20,7 +20,7 @@ pub(crate) struct Goal {
     pub length_left: f32,
     /// The seconds before it may look for ground or for a path again.
     pub retry_in: f32,
-    pub group: Option<Group>,
+    pub pack: Option<Pack>,
     /// The point that it is to go to.
     pub point: Vec3,
     /// What that point was when the path was made.
@@ -33,14 +33,14 @@ pub(crate) struct Goal {
     pub ordered_at: u32,
 }
 
-/// An agent's part in a group that shares its goal.
+/// An agent's part in a pack that shares its goal.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Group {
+pub(crate) struct Pack {
     /// How far from the goal those at rest would reach if they were well packed.
     pub radius: f32,
     /// How long it has been looking for a place.
     pub seconds: f32,
-    /// The way that it walks round the group: 1 for right, -1 for left, or 0 until the group is measured.
+    /// The way that it walks round the pack: 1 for right, -1 for left, or 0 until the pack is measured.
     pub side: i8,
 }
 
@@ -49,13 +49,13 @@ impl Agent {
         self.point.xz().distance(self.goal.path_end.xz())
     }
 
-    /// Whether it has met its group, too far out to stay there.
+    /// Whether it has met its pack, too far out to stay there.
     #[inline]
-    pub(crate) fn is_outside_group(&self) -> bool {
-        self.goal.group.is_some_and(|group| {
-            let late = (group.seconds - 3.0 * group.radius / self.settings.speed).max(0.0);
+    pub(crate) fn is_outside_pack(&self) -> bool {
+        self.goal.pack.is_some_and(|pack| {
+            let late = (pack.seconds - 3.0 * pack.radius / self.settings.speed).max(0.0);
             self.distance_from_place()
-                > group.radius + late * RADII_PER_SECOND * self.settings.radius
+                > pack.radius + late * RADII_PER_SECOND * self.settings.radius
         })
     }
 }

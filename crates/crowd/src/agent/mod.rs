@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use avoidance::{AvoidanceState, LinkTurn, Narrowness, RightOfWay, Turn};
 pub(crate) use corners::{CornerKinds, NextCorners};
 pub(crate) use curve::{AgentCurve, Chord};
-pub(crate) use goal::{Goal, Group};
+pub(crate) use goal::{Goal, Pack};
 pub(crate) use ground::{Ground, StepInputs};
 pub use link::AgentLink;
 pub(crate) use link::Crossing;

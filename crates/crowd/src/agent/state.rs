@@ -30,7 +30,7 @@ pub enum State {
     Walking,
     /// It is on an off-mesh link.
     OnLink,
-    /// It is at its target, or in the group round it. It makes way for others, and then goes back.
+    /// It is at its target, or in the pack round it. It makes way for others, and then goes back.
     Arrived,
     /// Others have held it up for several seconds. It keeps trying.
     Blocked,
@@ -77,7 +77,7 @@ pub(crate) enum Status {
 pub(crate) enum PathState {
     None,
     Following(PathEnd),
-    /// At the end, or in the group round it.
+    /// At the end, or in the pack round it.
     Resting(PathEnd),
 }
 

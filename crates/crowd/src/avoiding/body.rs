@@ -120,7 +120,7 @@ impl Body {
             && self.position.distance(other.position) <= range
     }
 
-    /// Whether `other` already stands at the goal of this body, or in the group round it.
+    /// Whether `other` already stands at the goal of this body, or in the pack round it.
     pub(crate) fn joins(&self, other: &Body) -> bool {
         let reach = if other.pushable { other.radius } else { self.radius + other.radius };
         other.settled && self.goal.distance_squared(other.goal) < reach * reach
@@ -138,7 +138,7 @@ impl Body {
         } else if !self.pushable {
             return 0.0;
         } else if self.role != other.role {
-            // A latecomer must not plough through the group that it has come to join.
+            // A latecomer must not plough through the pack that it has come to join.
             let (walking, resting) =
                 if self.role == Role::Walking { (self, other) } else { (other, self) };
             (self.role == Role::Walking)

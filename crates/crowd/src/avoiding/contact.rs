@@ -1,7 +1,7 @@
 //! What happens when bodies touch.
 //!
 //! Velocities are relaxed together, a few Jacobi rounds of position-based dynamics (Weiss et al. 2017), so that a push
-//! travels through a group. That removes most overlap but guarantees nothing. The separation constraint comes last: each body stays on
+//! travels through a pack. That removes most overlap but guarantees nothing. The separation constraint comes last: each body stays on
 //! its own side of the line halfway to every neighbour (buffered Voronoi cells, Zhou et al. 2017). Standing still
 //! always satisfies that, and it holds whatever the neighbours do. A second, wider bound moves with the
 //! neighbour, so that a tight pack can still walk.

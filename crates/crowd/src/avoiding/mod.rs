@@ -5,12 +5,13 @@
 mod body;
 mod contact;
 mod grid;
-mod groups;
 mod landing;
 mod lane;
 mod link_queues;
 mod merge;
 mod obstacles;
+mod packs;
+
 mod right_of_way;
 mod sidestep;
 mod stretches;
@@ -19,7 +20,7 @@ mod velocity;
 pub(crate) use body::Body;
 pub(crate) use contact::Contacts;
 pub(crate) use grid::Grid;
-pub(crate) use groups::Groups;
 pub(crate) use link_queues::{LinkQueues, LinkRules};
+pub(crate) use packs::Packs;
 pub(crate) use stretches::{Claim, Stretches};
 pub(crate) use velocity::Neighbourhood;

@@ -6,14 +6,14 @@ use glam::Vec2;
 
 use crate::agent::{Agent, SearchState, StepInputs};
 use crate::avoiding::{
-    Body, Contacts, Grid, Groups, LinkQueues, LinkRules, Neighbourhood, Stretches,
+    Body, Contacts, Grid, LinkQueues, LinkRules, Neighbourhood, Packs, Stretches,
 };
 use crate::ids::IdTable;
 use crate::planning::{Changes, Planner, SeenMesh};
 use crate::sizes::SIZES;
 use crate::threads::{self, CHUNK, Queries};
 
-/// Turns at narrow stretches, and the sizes of groups, are worked out once in this many slices.
+/// Turns at narrow stretches, and the sizes of packs, are worked out once in this many slices.
 const TURN_PERIOD: u32 = 4;
 /// How many bodies a push passes through in one slice.
 const RELAXATIONS: usize = 4;
@@ -36,7 +36,7 @@ struct Chunk {
     contacts: Vec<(usize, Contacts)>,
     /// Those with an event or a request for a path.
     raised: Vec<usize>,
-    /// Those at a link, at a narrow stretch or in a group, whom one thread must weigh together.
+    /// Those at a link, at a narrow stretch or in a pack, whom one thread must weigh together.
     coordinated: Vec<usize>,
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct Passes {
     relaxed: Vec<Vec2>,
     changes: Changes,
     link_queues: LinkQueues,
-    groups: Groups,
+    packs: Packs,
     /// For sorting agents: each one's cell, id and place.
     pub order: Vec<([i32; 2], u32, usize)>,
 }
@@ -155,7 +155,7 @@ impl Passes {
                     agent.watch_for_narrows(ground, slice.seconds);
                     *body = agent.body();
                     if agent.concerns_links()
-                        || is_turn_due && (agent.concerns_stretches() || agent.goal.group.is_some())
+                        || is_turn_due && (agent.concerns_stretches() || agent.goal.pack.is_some())
                     {
                         chunk.coordinated.push(index);
                     }
@@ -178,7 +178,7 @@ impl Passes {
             let seconds = TURN_PERIOD as f32 * slice.seconds;
             let around = Neighbourhood { grid: &self.grid, bodies: &self.bodies, seconds };
             stretches.update((inputs, ids), agents, around, places.clone());
-            self.groups.measure(agents, places.clone());
+            self.packs.measure(agents, places.clone());
         }
         self.link_queues.update((inputs, rules), agents, places, slice.seconds);
     }

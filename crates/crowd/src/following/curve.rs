@@ -63,7 +63,7 @@ impl Agent {
     ) -> Vec2 {
         // This also brings it to rest at its goal, and onto a link.
         let direct = self.follow_route(ground, seconds);
-        let is_held_up = self.stuck.delay > HELD_UP_DELAY || self.is_outside_group();
+        let is_held_up = self.stuck.delay > HELD_UP_DELAY || self.is_outside_pack();
         if direct == Vec2::ZERO || !self.is_vehicle() && is_held_up {
             return direct;
         }

@@ -15,7 +15,7 @@ const CLEARANCE: f32 = 0.25;
 const TREND_RADII: f32 = 8.0;
 /// The sine of the most that it turns away from a corner to do so.
 const WIDEST_SWING: f32 = 0.4;
-/// Walking round a group, it heads this far inwards for each unit sideways.
+/// Walking round a pack, it heads this far inwards for each unit sideways.
 const INWARD: f32 = 0.5;
 /// It plans to brake with this part of its acceleration, and keeps the rest for steering.
 const BRAKING: f32 = 0.8;
@@ -75,8 +75,8 @@ impl Agent {
         let direction = if distance > 0.0 { offset / distance } else { Vec2::ZERO };
         match self.route.ahead.kinds {
             CornerKinds::Unknown => Vec2::ZERO,
-            CornerKinds::End if self.is_outside_group() => {
-                let side = self.goal.group.map_or(0.0, |group| f32::from(group.side));
+            CornerKinds::End if self.is_outside_pack() => {
+                let side = self.goal.pack.map_or(0.0, |pack| f32::from(pack.side));
                 (direction * INWARD + direction.perp() * side).normalize_or_zero()
                     * self.approach_end(distance, seconds)
             }

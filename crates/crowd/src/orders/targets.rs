@@ -62,19 +62,19 @@ impl Agent {
 
     fn begin_trip(&mut self, point: Vec3) {
         self.leave_waiting_at_link();
-        (self.goal.point, self.goal.group, self.goal.standoff) = (point, None, 0.0);
+        (self.goal.point, self.goal.pack, self.goal.standoff) = (point, None, 0.0);
         self.machine.apply(Transition::OrderedToGo);
     }
 
     fn move_goal(&mut self, point: Vec3) {
-        (self.goal.point, self.goal.group) = (point, None);
+        (self.goal.point, self.goal.pack) = (point, None);
         self.machine.apply(Transition::GoalMoved);
     }
 
     fn end_trip(&mut self, transition: Transition) {
         self.machine.apply(transition);
         self.leave_waiting_at_link();
-        (self.stuck, self.goal.group) = (Default::default(), None);
+        (self.stuck, self.goal.pack) = (Default::default(), None);
     }
 
     fn leave_waiting_at_link(&mut self) {

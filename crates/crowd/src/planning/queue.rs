@@ -76,8 +76,8 @@ impl Queue {
         let waiting = self.urgent.len();
         by_round.clear();
         by_round.extend(self.urgent.drain(..).enumerate().map(|(at, it)| (it.round, at, it.agent)));
-        for group in by_goal.chunk_by(|a, b| a.0 == b.0) {
-            by_round.extend(group.iter().enumerate().map(|(rank, &(_, place))| {
+        for alike in by_goal.chunk_by(|a, b| a.0 == b.0) {
+            by_round.extend(alike.iter().enumerate().map(|(rank, &(_, place))| {
                 (first.saturating_add((rank / ROUND) as u32), waiting + place, agents[place].id)
             }));
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{are_sizes, expect};
 use crate::Agent;
 use crate::agent::{
-    CornerKinds, Goal, Group, NextCorners, PathEnd, PathState, Route, SearchState, StateMachine,
+    CornerKinds, Goal, NextCorners, Pack, PathEnd, PathState, Route, SearchState, StateMachine,
     Urgency, level,
 };
 use crate::error::{Result, is_bounded};
@@ -32,8 +32,9 @@ pub(super) struct SavedPath {
     mean_cost: f32,
     retry_in: f32,
     ordered_at: u32,
-    /// The group's radius, the seconds spent looking for a place in it, and the way round it.
-    group: Option<(f32, f32, i8)>,
+    /// The pack's radius, the seconds spent looking for a place in it, and the way round it.
+    #[serde(rename = "group")]
+    pack: Option<(f32, f32, i8)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,7 +88,7 @@ impl SavedPath {
             rest_distance,
             length_left,
             retry_in,
-            group,
+            pack,
             point: _,
             planned,
             drift,
@@ -109,7 +110,7 @@ impl SavedPath {
             mean_cost,
             retry_in,
             ordered_at,
-            group: group.map(|Group { radius, seconds, side }| (radius, seconds, side)),
+            pack: pack.map(|Pack { radius, seconds, side }| (radius, seconds, side)),
         }
     }
 
@@ -128,7 +129,7 @@ impl SavedPath {
         } = self;
         let is_in_range = [end, planned, level(self.remainder)].into_iter().all(is_bounded)
             && are_sizes([drift, standoff, rest_distance, length_left, mean_cost])
-            && self.group.is_none_or(|(radius, seconds, _)| are_sizes([radius, seconds]))
+            && self.pack.is_none_or(|(radius, seconds, _)| are_sizes([radius, seconds]))
             && (0.0..=60.0).contains(&retry_in);
         expect(is_in_range, "a path has a value out of range")?;
         let route = self.route.map_or(Ok(Route::default()), SavedRoute::restore)?;
@@ -146,9 +147,9 @@ impl SavedPath {
             search,
             PendingEvents(self.events),
         );
-        let (point, group) = (
+        let (point, pack) = (
             agent.goal.point,
-            self.group.map(|(radius, seconds, side)| Group { radius, seconds, side }),
+            self.pack.map(|(radius, seconds, side)| Pack { radius, seconds, side }),
         );
         agent.goal = Goal {
             path_end: end,
@@ -156,7 +157,7 @@ impl SavedPath {
             rest_distance,
             length_left,
             retry_in,
-            group,
+            pack,
             point,
             planned,
             drift,

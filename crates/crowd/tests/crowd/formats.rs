@@ -9,7 +9,7 @@ use crate::scene::{Scene, at};
 /// Four agents on [`linked_rooms`]: on the link, following, walking under a filter, and waiting for a search.
 const VERSION_1: &str = include_str!("kept/version-1.json");
 const VERSION_1_BINCODE: &[u8] = include_bytes!("kept/version-1.bincode");
-/// Agents on a link, in its queue, following, at a narrow stretch and in a group, with an order just given.
+/// Agents on a link, in its queue, following, at a narrow stretch and in a pack, with an order just given.
 const VERSION_2: &str = include_str!("kept/version-2.json");
 const VERSION_2_BINCODE: &[u8] = include_bytes!("kept/version-2.bincode");
 

@@ -144,7 +144,7 @@ fn two_whose_places_overlap_come_to_rest() {
 }
 
 #[test]
-fn a_large_group_packs_round_its_goal() {
+fn a_large_crowd_packs_round_its_goal() {
     let (mut scene, goal) = (Scene::on(floor(80, 60)), at(55.0, 30.0));
     for index in 0..150 {
         scene.send(at(2.0 + 1.5 * (index / 6) as f32, 26.0 + 1.5 * (index % 6) as f32), goal);

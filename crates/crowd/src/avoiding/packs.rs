@@ -1,17 +1,17 @@
 //! Where an agent comes to rest when others are in its place, and when it goes back to its place.
 //!
-//! Those who share a goal would form a tail if each stopped on meeting the group. So the group's area gives the radius
+//! Those who share a goal would form a tail if each stopped on meeting the pack. So the pack's area gives the radius
 //! that it should have, and a latecomer walks round it until it finds room within that radius.
 
 use glam::{Vec2, Vec3Swizzles};
 
 use super::body::Body;
-use crate::agent::{Agent, CornerKinds, Group, Status, Target, Transition, Turn};
+use crate::agent::{Agent, CornerKinds, Pack, Status, Target, Transition, Turn};
 
-/// The part of a group's circle that its bodies are expected to cover.
+/// The part of a pack's circle that its bodies are expected to cover.
 const DENSITY: f32 = 0.62;
-/// A member of a group has no place of its own, and walks back only from this many radii further out.
-const GROUP_LEEWAY: f32 = 3.0;
+/// A member of a pack has no place of its own, and walks back only from this many radii further out.
+const PACK_LEEWAY: f32 = 3.0;
 /// An agent at rest has been driven, and has not just made way, when it is this many radii along a walker's heading.
 const DRIVEN: f32 = 0.5;
 /// One that has made way at a narrow stretch waits this long for more traffic before it goes back.
@@ -55,11 +55,11 @@ impl Company {
 impl Agent {
     #[inline]
     pub(super) fn rest_or_return(&mut self, company: Company, is_near_walker: bool, seconds: f32) {
-        let may_return = !is_near_walker || company.has_driver && self.goal.group.is_none();
+        let may_return = !is_near_walker || company.has_driver && self.goal.pack.is_none();
         if self.machine.is_following() {
             if company.has_member
                 || company.has_rival
-                || self.goal.group.is_some()
+                || self.goal.pack.is_some()
                 || self.stuck.delay > 0.0
             {
                 self.look_for_place(company, seconds);
@@ -67,10 +67,10 @@ impl Agent {
         } else if self.avoidance.turn != Turn::Free && self.machine.is_resting() {
             self.goal.retry_in = RETURN_SECONDS;
         } else if self.machine.is_resting() && may_return && self.goal.retry_in <= 0.0 {
-            let least = if self.goal.group.is_some() { GROUP_LEEWAY } else { 0.05 };
+            let least = if self.goal.pack.is_some() { PACK_LEEWAY } else { 0.05 };
             let leeway = self.settings.leeway.max(least * self.settings.radius);
             if self.distance_from_place() > self.goal.rest_distance + leeway {
-                self.goal.group = None;
+                self.goal.pack = None;
                 self.avoidance.open_distance = 0.0;
                 self.route.invalidate_corners();
                 self.machine.apply(Transition::SetOutAgain);
@@ -80,20 +80,20 @@ impl Agent {
 
     fn look_for_place(&mut self, company: Company, seconds: f32) {
         let (radius, delay) = (self.settings.radius, self.stuck.delay);
-        if company.has_member || self.goal.group.is_some() {
-            self.goal.group.get_or_insert_default().seconds += seconds;
+        if company.has_member || self.goal.pack.is_some() {
+            self.goal.pack.get_or_insert_default().seconds += seconds;
         }
         if company.has_member {
-            // The press round a group is no jam.
+            // The press round a pack is no jam.
             self.stuck.delay = delay.min(1.0);
         }
         let is_returning = self.machine.status() == Status::Arrived;
-        let has_joined = company.has_member && delay > 0.2 && !self.is_outside_group();
+        let has_joined = company.has_member && delay > 0.2 && !self.is_outside_pack();
         let is_nearly_there =
             self.distance_to_corner(CornerKinds::End) < NEARLY_THERE * radius + self.goal.standoff;
-        let founds_group = company.has_contender && is_nearly_there && delay > 0.5;
-        if has_joined || founds_group || (company.has_rival && (is_returning || delay > 0.2)) {
-            self.goal.group.get_or_insert_default();
+        let founds_pack = company.has_contender && is_nearly_there && delay > 0.5;
+        if has_joined || founds_pack || (company.has_rival && (is_returning || delay > 0.2)) {
+            self.goal.pack.get_or_insert_default();
             self.come_to_rest();
         } else if delay > NEARLY_THERE_DELAY && is_nearly_there {
             self.come_to_rest();
@@ -103,12 +103,12 @@ impl Agent {
     }
 }
 
-/// Working memory for measuring groups.
+/// Working memory for measuring packs.
 #[derive(Debug, Default)]
-pub(crate) struct Groups(Vec<([u32; 3], usize)>);
+pub(crate) struct Packs(Vec<([u32; 3], usize)>);
 
-impl Groups {
-    /// Gives each member among the agents at `places` the radius of its group.
+impl Packs {
+    /// Gives each member among the agents at `places` the radius of its pack.
     pub(crate) fn measure(&mut self, agents: &mut [Agent], places: impl Iterator<Item = usize>) {
         let key = |agent: &Agent| match agent.target {
             Some(Target::Agent(leader)) => [leader.index, u32::MAX, 0],
@@ -116,7 +116,7 @@ impl Groups {
         };
         self.0.clear();
         self.0.extend(
-            places.filter(|&at| agents[at].goal.group.is_some()).map(|at| (key(&agents[at]), at)),
+            places.filter(|&at| agents[at].goal.pack.is_some()).map(|at| (key(&agents[at]), at)),
         );
         self.0.sort_unstable();
         for members in self.0.chunk_by(|a, b| a.0 == b.0) {
@@ -132,7 +132,7 @@ impl Groups {
                 let Agent { goal, settings, .. } = &mut agents[at];
                 let core = goal.standoff.max(2.5 * settings.radius);
                 let radius = (area / DENSITY + core * core).sqrt();
-                goal.group = goal.group.map(|Group { side, seconds, .. }| Group {
+                goal.pack = goal.pack.map(|Pack { side, seconds, .. }| Pack {
                     radius,
                     seconds,
                     side: if side == 0 { away_from_bulge } else { side },

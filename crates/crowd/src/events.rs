@@ -1,15 +1,31 @@
 //! What happened to agents during a step.
 
+use glam::Vec3;
+
 use crate::AgentId;
 
 /// Something that happened to an agent. See [`Crowd::events`](crate::Crowd::events).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
     /// To whom.
     pub agent: AgentId,
     /// What.
     pub kind: EventKind,
+    /// The area, if the event is about one.
+    pub area: Option<u8>,
+    /// With an area, where the agent entered it or was first due to. It is the same in all events of one visit, and so
+    /// tells one door from another.
+    pub point: Option<Vec3>,
+}
+
+// The point is always finite.
+impl Eq for Event {}
+
+impl Event {
+    pub(crate) fn new(agent: AgentId, kind: EventKind) -> Self {
+        Self { agent, kind, area: None, point: None }
+    }
 }
 
 /// The kinds of [`Event`].
@@ -36,6 +52,16 @@ pub enum EventKind {
     Displaced,
     /// It was waiting to be carried across a link, and has left: its order changed, or the link was removed.
     LinkCancelled,
+    /// It could be in an area within that area's [notice](crate::AreaSettings::notice). `AreaEntered` or
+    /// `AreaCancelled` follows.
+    AreaAhead,
+    /// Its centre has come into an area that has [events](crate::AreaSettings::events), or it has started on a link of
+    /// that area. `AreaLeft` follows.
+    AreaEntered,
+    /// Its whole body is out of the area.
+    AreaLeft,
+    /// It is not coming to the area after all.
+    AreaCancelled,
 }
 
 /// Events that have yet to be gathered. Agents work on many threads, so they raise bits that one thread collects.

@@ -44,6 +44,8 @@ mod avoiding;
 
 mod moving;
 
+mod areas;
+
 // What runs them, and what reads the result.
 mod crowd;
 pub mod debug;
@@ -56,4 +58,4 @@ pub use error::{Error, Result};
 pub use events::{Event, EventKind};
 pub use ids::AgentId;
 pub use saved::SavedCrowd;
-pub use settings::{AgentSettings, Control, CrowdSettings, FilterId, LinkSettings};
+pub use settings::{AgentSettings, AreaSettings, Control, CrowdSettings, FilterId, LinkSettings};

@@ -5,12 +5,14 @@ mod corners;
 mod curve;
 mod goal;
 mod ground;
+mod heading;
 mod link;
 mod route;
 mod state;
 mod stuck;
 mod tile_set;
 mod triangle;
+mod visits;
 
 use detour::{PolygonId, Position};
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -30,6 +32,7 @@ pub(crate) use state::{
 };
 pub(crate) use stuck::{PENALISED, StuckDetector};
 pub(crate) use tile_set::TileSet;
+pub(crate) use visits::{Expected, Visit, Visits};
 
 use crate::{AgentId, AgentSettings, Control};
 
@@ -63,6 +66,12 @@ pub struct Agent {
     pub(crate) velocity: Vec2,
     /// The velocity that it would have if it were alone.
     pub(crate) wanted: Vec2,
+    /// The way that it faces, or zero if that is still open.
+    pub(crate) heading: Vec2,
+    /// The way that it turns whenever it stands, or zero.
+    pub(crate) facing: Vec2,
+    /// What its area makes of its top speed.
+    pub(crate) speed_factor: f32,
     pub(crate) goal: Goal,
     pub(crate) stuck: StuckDetector,
     pub(crate) avoidance: AvoidanceState,
@@ -71,8 +80,10 @@ pub struct Agent {
     pub(crate) crossing: Option<Crossing>,
     /// The polygons in which it was held up, newest first.
     pub(crate) penalised: [Option<PolygonId>; PENALISED],
-    /// The way that a vehicle faces, or zero if that is still open.
-    pub(crate) heading: Vec2,
+    /// How the way of a vehicle that the game moves bent in its last move, positive to the right.
+    pub(crate) curvature: f32,
+    /// Made once an area has events.
+    pub(crate) visits: Option<Box<Visits>>,
 }
 
 impl Agent {
@@ -103,16 +114,16 @@ impl Agent {
         level(self.velocity)
     }
 
-    /// The velocity that it would steer for if nobody were in its way.
+    /// The velocity that it would steer for if nobody but vehicles were in its way.
     #[doc(alias = "dvel", alias = "desired_velocity")]
     pub fn wanted_velocity(&self) -> Vec3 {
         level(self.wanted)
     }
 
-    /// The level unit vector in which an agent with a [turning radius](AgentSettings::turning_radius) faces. Others
-    /// have none; nor has one on a link, or one that has neither moved nor been [given](crate::Crowd::set_heading) one.
+    /// The level unit vector in which it faces. It has none until it walks or is [given](crate::Crowd::set_heading)
+    /// one, and a vehicle has none on a link.
     pub fn heading(&self) -> Option<Vec3> {
-        (self.is_vehicle() && self.heading != Vec2::ZERO).then(|| level(self.heading))
+        (self.heading != Vec2::ZERO).then(|| level(self.heading))
     }
 
     /// What it is doing.
@@ -175,6 +186,10 @@ impl Agent {
             crossing: None,
             penalised: [None; PENALISED],
             heading: Vec2::ZERO,
+            facing: Vec2::ZERO,
+            speed_factor: 1.0,
+            curvature: 0.0,
+            visits: None,
         }
     }
 
@@ -187,6 +202,12 @@ impl Agent {
     #[inline]
     pub(crate) fn is_vehicle(&self) -> bool {
         self.settings.turning_radius > 0.0
+    }
+
+    /// Its top speed where it is.
+    #[inline]
+    pub(crate) fn top_speed(&self) -> f32 {
+        self.settings.speed * self.speed_factor
     }
 
     /// Moves it with no walk.

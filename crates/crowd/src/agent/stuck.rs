@@ -86,7 +86,7 @@ impl Agent {
         self.stuck.tried_at = self.stuck.delay;
         self.machine.apply(Transition::SearchWanted(Urgency::Urgent));
         let is_at_obstacle = self.avoidance.side != 0;
-        if is_at_obstacle && self.velocity.length() < 0.2 * self.settings.speed {
+        if is_at_obstacle && self.velocity.length() < 0.2 * self.top_speed() {
             self.avoidance.side = -self.avoidance.side;
         }
         if !is_at_obstacle && self.stuck.delay < QUEUE_DELAY {

@@ -35,6 +35,7 @@ pub(crate) struct Body {
     /// Where it is going, or the place that it holds.
     pub goal: Vec3,
     pub radius: f32,
+    pub mass: f32,
     pub floor: f32,
     pub top: f32,
     /// How far from its own edge it looks.
@@ -49,6 +50,7 @@ pub(crate) struct Body {
     pub priority: u8,
     pub role: Role,
     pub pushable: bool,
+    pub is_vehicle: bool,
     /// Whether it has come to rest at or round its goal.
     pub settled: bool,
     /// Whether a narrow stretch decides what it does.
@@ -61,7 +63,7 @@ impl Agent {
     /// What others see of it.
     #[inline]
     pub(crate) fn body(&self) -> Body {
-        let crate::AgentSettings { radius, speed, .. } = self.settings;
+        let crate::AgentSettings { radius, mass, turning_radius, .. } = self.settings;
         let (steered, heading) = (self.is_steered(), self.wanted.normalize_or_zero());
         let role = match steered {
             true if heading == Vec2::ZERO => Role::Resting,
@@ -81,10 +83,12 @@ impl Agent {
             trend: if matches!(turn, Turn::Clear(_)) { heading } else { self.trend(heading) },
             goal: if has_path && !holds_its_place { self.goal.path_end } else { self.point },
             radius,
+            mass,
             floor: self.point.y,
             top: self.point.y + self.settings.height,
             range: if role == Role::Walking {
-                (RANGE_SECONDS * speed).clamp(3.0 * radius, 12.0 * radius)
+                (RANGE_SECONDS * self.top_speed()).max(3.0 * radius).min(12.0 * radius)
+                    + turning_radius
             } else {
                 4.0 * radius
             },
@@ -96,6 +100,7 @@ impl Agent {
             priority: self.settings.priority,
             role,
             pushable,
+            is_vehicle: self.is_vehicle(),
             settled: self.machine.is_resting() || (holds_its_place && self.velocity == Vec2::ZERO),
             takes_turns: turn != Turn::Free,
             waits_at: self.avoidance.scan.filter(|_| matches!(turn, Turn::Wait | Turn::Clear(_))),
@@ -105,6 +110,8 @@ impl Agent {
 
 /// The part of the avoiding that falls to whoever gives way.
 const GIVING_WAY: f32 = 0.9;
+/// A body with this many times the mass of another is not moved by it at all.
+const OVERWHELMING: f32 = 5.0;
 
 impl Body {
     /// Whether this body keeps clear of `other`: on its storey, and in a layer that it avoids.
@@ -122,17 +129,54 @@ impl Body {
 
     /// Whether `other` already stands at the goal of this body, or in the pack round it.
     pub(crate) fn joins(&self, other: &Body) -> bool {
-        let reach = if other.pushable { other.radius } else { self.radius + other.radius };
-        other.settled && self.goal.distance_squared(other.goal) < reach * reach
+        let is_firm = other.stands_firm_against(self);
+        let reach =
+            if other.pushable && !is_firm { other.radius } else { self.radius + other.radius };
+        (other.settled || is_firm) && self.goal.distance_squared(other.goal) < reach * reach
     }
 
     /// Whether it stands still and will not make way.
     pub(crate) fn is_obstacle(&self) -> bool {
-        !self.pushable && self.velocity.length_squared() < 0.01 * self.radius * self.radius
+        !self.pushable && self.is_still()
+    }
+
+    pub(crate) fn is_still(&self) -> bool {
+        self.velocity.length_squared() < 0.01 * self.radius * self.radius
+    }
+
+    /// Whether it is at rest, and too heavy or unable to step aside for `other`.
+    pub(crate) fn stands_firm_against(&self, other: &Body) -> bool {
+        self.role == Role::Resting && (self.is_vehicle || self.outweighs(other))
+    }
+
+    /// Whether it leaves all of the avoiding to `other`, by its mass or as a vehicle.
+    pub(crate) fn prevails_over(&self, other: &Body) -> bool {
+        let is_stronger =
+            self.outweighs(other) || self.is_vehicle && !other.is_vehicle && !other.outweighs(self);
+        let can_yield =
+            other.pushable && other.avoids & self.layers != 0 && !other.stands_firm_against(self);
+        self.stands_firm_against(other) || self.role == Role::Walking && is_stronger && can_yield
+    }
+
+    fn outweighs(&self, other: &Body) -> bool {
+        self.mass >= OVERWHELMING * other.mass
     }
 
     /// This body's part, from 0 to 1, in keeping clear of `other`. The two parts add up to 1.
+    #[inline]
     pub(crate) fn share(&self, other: &Body) -> f32 {
+        let share = self.share_among_equals(other);
+        if (self.mass == other.mass) & !self.is_vehicle & !other.is_vehicle {
+            return share;
+        }
+        match (self.prevails_over(other), other.prevails_over(self)) {
+            (true, false) => 0.0,
+            (false, true) if self.pushable || self.role == Role::Walking => 1.0,
+            _ => share * other.mass / (share * other.mass + (1.0 - share) * self.mass),
+        }
+    }
+
+    fn share_among_equals(&self, other: &Body) -> f32 {
         let gives_way = if !other.pushable || other.avoids & self.layers == 0 {
             return if self.pushable || !other.pushable { 1.0 } else { 0.0 };
         } else if !self.pushable {

@@ -170,6 +170,16 @@ impl Contacts {
         if self.allows(best) { best } else { Vec2::ZERO }
     }
 
+    /// The part of `velocity`, from 0 to 1, that keeps the separation constraint.
+    pub(crate) fn allowed_part(&self, velocity: Vec2) -> f32 {
+        if self.allows(velocity) {
+            return 1.0;
+        }
+        let limits = self.bodies().iter().map(|contact| contact.limit);
+        let broken = limits.filter(|limit| limit.excess(velocity) > 0.0);
+        broken.map(|limit| limit.speed / velocity.dot(limit.direction)).fold(1.0, f32::min)
+    }
+
     /// Whether `velocity` keeps the separation constraint, but for rounding.
     pub(crate) fn allows(&self, velocity: Vec2) -> bool {
         self.bodies().iter().all(|contact| contact.limit.excess(velocity) <= 2e-3 * self.max_speed)

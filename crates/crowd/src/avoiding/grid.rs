@@ -25,6 +25,8 @@ pub(crate) struct Grid {
     starts: Vec<u32>,
     entries: Vec<Entry>,
     cell_of: Vec<u32>,
+    /// Whether any body is a vehicle or has a mass of its own. If not, none prevails over another.
+    pub is_mixed: bool,
 }
 
 /// Bodies are gathered this many at a time.
@@ -38,7 +40,7 @@ impl Grid {
             (1.0 / cell_size, 1 << bits.div_ceil(2), 1 << (bits / 2));
         let giants = self.columns * self.rows;
 
-        self.widest = 0.0;
+        (self.widest, self.is_mixed) = (0.0, false);
         self.cell_of.clear();
         self.starts.clear();
         self.starts.resize(giants as usize + 2, 0);
@@ -52,6 +54,7 @@ impl Grid {
                 self.row_start(self.line(body.position.y))
                     + (self.line(body.position.x) & (self.columns - 1))
             };
+            self.is_mixed |= body.is_vehicle | (body.mass != 1.0);
             self.cell_of.push(cell);
             self.starts[cell as usize] += 1;
         }

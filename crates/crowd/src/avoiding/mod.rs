@@ -15,6 +15,8 @@ mod packs;
 mod right_of_way;
 mod sidestep;
 mod stretches;
+mod sweep;
+mod vehicles;
 mod velocity;
 
 pub(crate) use body::Body;
@@ -23,4 +25,5 @@ pub(crate) use grid::Grid;
 pub(crate) use link_queues::{LinkQueues, LinkRules};
 pub(crate) use packs::Packs;
 pub(crate) use stretches::{Claim, Stretches};
+pub(crate) use vehicles::Vehicles;
 pub(crate) use velocity::Neighbourhood;

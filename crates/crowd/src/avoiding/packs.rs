@@ -35,9 +35,14 @@ pub(super) struct Company {
 
 impl Company {
     #[inline]
-    pub(super) fn count(&mut self, own: &Body, other: &Body, distance_squared: f32) {
+    pub(super) fn count(
+        &mut self,
+        own: &Body,
+        (other, is_settled): (&Body, bool),
+        distance_squared: f32,
+    ) {
         let touching = (own.radius + other.radius) * (own.radius + other.radius);
-        if !other.settled {
+        if !is_settled {
             self.has_contender |= own.goal.distance_squared(other.goal) < 0.25 * touching;
             self.has_driver |= own.settled
                 && distance_squared < 1.1 * touching

@@ -56,7 +56,7 @@ impl Agent {
         contacts: &mut Contacts,
     ) -> Vec2 {
         let seconds = around.seconds;
-        contacts.clear(self.settings.speed);
+        contacts.clear(self.top_speed());
         if !self.is_steered() {
             self.slow_for_landing(around, index);
             return if self.paused { Vec2::ZERO } else { self.velocity };
@@ -77,13 +77,16 @@ impl Agent {
         if asked.is_some() && self.machine.is_following() {
             self.avoidance.scan = self.avoidance.scan.max(asked);
         }
-        let chosen = self.choose(own, &near);
+        let mut chosen = self.choose(own, &near);
+        if self.settings.turn_rate > 0.0 && !own.is_vehicle {
+            chosen = self.turn_for(chosen, own.role == Role::Walking, seconds);
+        }
         self.rest_or_return(near.company, near.is_near_walker, seconds);
         if !contacts.is_empty() {
             self.route.walls(
                 ground,
                 self.point,
-                self.settings.speed * seconds,
+                self.top_speed() * seconds,
                 |direction, distance| {
                     contacts.add_wall(direction, distance / seconds);
                 },
@@ -120,17 +123,24 @@ impl Agent {
             queue: None,
             is_near_walker: false,
         };
-        let reach = 2.0 * self.settings.speed * seconds;
-        let mut inside = 0;
+        let reach = 2.0 * self.top_speed() * seconds;
+        let (mut inside, is_mixed) = (0, around.grid.is_mixed);
         around.grid.near(own.position, own.radius + own.range.max(reach), |found| {
             for &other_index in found {
                 let other = &around.bodies[other_index as usize];
                 if other_index as usize == index || !own.avoids_body(other) {
                     continue;
                 }
-                if other.is_obstacle() {
+                // One that is held up all the same, as by somebody against a wall, tries to go round.
+                let is_ignored = is_mixed
+                    && own.role == Role::Walking
+                    && own.prevails_over(other)
+                    && self.stuck.delay < WEDGED_DELAY;
+                if other.is_obstacle()
+                    || is_mixed && other.stands_firm_against(own) && other.is_still()
+                {
                     near.obstacles.get_or_insert_default().add(own, other);
-                } else {
+                } else if !is_ignored {
                     near.sidestep.consider(own, other);
                     near.traffic.count(own, other);
                 }
@@ -141,11 +151,14 @@ impl Agent {
                     inside += usize::from(squared < 0.25 * touching * touching);
                 }
                 if squared < (RIGHT_OF_WAY_RANGE * touching) * (RIGHT_OF_WAY_RANGE * touching) {
-                    near.vote.count(own, other);
+                    if !(is_mixed && (own.prevails_over(other) || other.prevails_over(own))) {
+                        near.vote.count(own, other);
+                    }
                     if let Some(merge) = near.merge.as_mut().filter(|_| other.takes_turns) {
                         merge.consider(own, other);
                     }
-                    near.company.count(own, other, squared);
+                    let is_settled = other.settled || is_mixed && other.stands_firm_against(own);
+                    near.company.count(own, (other, is_settled), squared);
                     near.queue = near.queue.max(other.waits_at);
                     near.is_near_walker |= other.role == Role::Walking;
                 }
@@ -179,7 +192,7 @@ impl Agent {
 
     #[inline]
     fn choose(&mut self, own: &Body, near: &Neighbours) -> Vec2 {
-        let speed = self.settings.speed;
+        let speed = self.top_speed();
         if !own.pushable && own.role == Role::Resting {
             return Vec2::ZERO;
         }
@@ -213,7 +226,7 @@ impl Agent {
         let delay = self.stuck.delay;
         delay > WEDGED_DELAY
             && self.avoidance.side == 0
-            && self.velocity.length() < 0.2 * self.settings.speed
+            && self.velocity.length() < 0.2 * self.top_speed()
             && (0.5 * delay + own.tie_break().y).fract() < 0.25
     }
 }

@@ -8,13 +8,16 @@ mod step;
 use detour::{LinkId, NavMesh, Position, Vec3};
 
 use self::passes::Passes;
+use crate::areas::AreaRules;
 use crate::avoiding::{LinkRules, Stretches};
 use crate::error::{Error, Result, checked};
 use crate::filter::{AgentFilter, StoredFilter};
 use crate::ids::IdTable;
 use crate::planning::{Planner, SeenMesh};
 use crate::sizes::{SIZES, sizes_of};
-use crate::{Agent, AgentId, AgentSettings, Control, CrowdSettings, Event, LinkSettings};
+use crate::{
+    Agent, AgentId, AgentSettings, AreaSettings, Control, CrowdSettings, Event, LinkSettings,
+};
 
 /// Agents that walk on navigation meshes and keep clear of each other.
 ///
@@ -31,6 +34,7 @@ pub struct Crowd {
     pub(crate) planner: Planner,
     pub(crate) stretches: Stretches,
     pub(crate) link_rules: LinkRules,
+    pub(crate) area_rules: AreaRules,
     /// Each size of each mesh as it was at the last step, or when its first agent was added.
     pub(crate) seen: Vec<Option<SeenMesh>>,
     /// Agents whose filter has changed since the last step.
@@ -110,9 +114,6 @@ impl Crowd {
         if old.curve_inputs() != settings.curve_inputs() {
             agent.route.forget_curve();
         }
-        if !agent.is_vehicle() {
-            agent.heading = glam::Vec2::ZERO;
-        }
         if (old.size_in(mesh).0, old.control) != (settings.size_in(mesh).0, settings.control) {
             agent.forget_ground();
             agent.change_landing(landing);
@@ -149,6 +150,21 @@ impl Crowd {
         settings.validate()?;
         self.link_rules.by_area.insert(area, settings);
         Ok(())
+    }
+
+    /// Gives an area a speed and events, on all of the crowd's meshes.
+    ///
+    /// # Errors
+    /// Names a setting that is out of range.
+    pub fn set_area_settings(&mut self, area: u8, settings: AreaSettings) -> Result {
+        settings.validate()?;
+        self.area_rules.set(area, settings);
+        Ok(())
+    }
+
+    /// An area's speed and events.
+    pub fn area_settings(&self, area: u8) -> AreaSettings {
+        self.area_rules.of(area)
     }
 
     /// Says that the next step brings a different mesh, such as a new bake, and not an edit of the last one. Every

@@ -76,18 +76,31 @@ impl Crowd {
         Ok(())
     }
 
-    /// Turns an agent with a [turning radius](crate::AgentSettings::turning_radius) to face in a direction, seen from
-    /// above.
+    /// Turns an agent at once to face in a direction, seen from above.
     ///
     /// # Errors
-    /// If the agent is not in the crowd or has no turning radius, or the direction is upright, zero or not finite.
+    /// If the agent is not in the crowd, or the direction is upright, zero or not finite.
     pub fn set_heading(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result {
         let (agent, heading) = (self.agent_mut(id)?, direction.into().xz().normalize_or_zero());
-        require(agent.is_vehicle(), "turning_radius", "above 0 for an agent with a heading")?;
         require(heading.is_normalized(), "a heading", "finite, with an X or a Z")?;
-        if std::mem::replace(&mut agent.heading, heading).dot(heading) < SAME_HEADING {
+        if std::mem::replace(&mut agent.heading, heading).dot(heading) < SAME_HEADING
+            && agent.is_vehicle()
+        {
             agent.route.forget_curve();
         }
+        Ok(())
+    }
+
+    /// Has an agent turn to a direction, at its [turn rate](crate::AgentSettings::turn_rate), whenever it stands. That
+    /// holds through later orders, until a direction of zero ends it.
+    ///
+    /// A body under [`Control::Game`] faces that way even as it moves. A vehicle cannot turn where it stands.
+    ///
+    /// # Errors
+    /// If the agent is not in the crowd, or the direction is not finite.
+    pub fn face(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result {
+        let facing = checked(direction, "a direction")?.xz().normalize_or_zero();
+        self.agent_mut(id)?.facing = if facing.is_normalized() { facing } else { glam::Vec2::ZERO };
         Ok(())
     }
 

@@ -4,9 +4,11 @@
 use detour::NavMesh;
 use glam::Vec2;
 
+use crate::Event;
 use crate::agent::{Agent, SearchState, StepInputs};
+use crate::areas::{AreaReport, AreaRules};
 use crate::avoiding::{
-    Body, Contacts, Grid, LinkQueues, LinkRules, Neighbourhood, Packs, Stretches,
+    Body, Contacts, Grid, LinkQueues, LinkRules, Neighbourhood, Packs, Stretches, Vehicles,
 };
 use crate::ids::IdTable;
 use crate::planning::{Changes, Planner, SeenMesh};
@@ -38,6 +40,7 @@ struct Chunk {
     raised: Vec<usize>,
     /// Those at a link, at a narrow stretch or in a pack, whom one thread must weigh together.
     coordinated: Vec<usize>,
+    areas: AreaReport,
 }
 
 impl Chunk {
@@ -62,6 +65,7 @@ pub(crate) struct Passes {
     changes: Changes,
     link_queues: LinkQueues,
     packs: Packs,
+    vehicles: Vehicles,
     /// For sorting agents: each one's cell, id and place.
     pub order: Vec<([i32; 2], u32, usize)>,
 }
@@ -86,6 +90,7 @@ impl Passes {
                 contacts: Vec::with_capacity(CHUNK),
                 raised: Vec::with_capacity(CHUNK),
                 coordinated: Vec::with_capacity(CHUNK),
+                areas: AreaReport::default(),
             });
         }
     }
@@ -186,6 +191,9 @@ impl Passes {
     /// Has each agent choose a velocity, and then lets pushes spread among those that touch.
     pub(crate) fn avoid(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
         let around = Neighbourhood { grid: &self.grid, bodies: &self.bodies, seconds };
+        if self.grid.is_mixed {
+            self.vehicles.clear_ways((inputs, &mut self.queries.own()), agents, around);
+        }
         threads::for_chunks(
             &mut self.chunks,
             (agents, &mut self.velocities),
@@ -224,6 +232,45 @@ impl Passes {
             );
             std::mem::swap(&mut self.velocities, &mut self.relaxed);
         }
+    }
+
+    /// Reports the areas of the links that agents are on, before a quick one is crossed.
+    pub(crate) fn notice_links(
+        &mut self,
+        inputs: StepInputs<'_>,
+        agents: &mut [Agent],
+        rules: &AreaRules,
+    ) {
+        let query = &mut *self.queries.own();
+        for chunk in &mut self.chunks {
+            for &place in &chunk.coordinated {
+                let ground = inputs.ground(&agents[place].settings, query);
+                agents[place].notice_link(&ground, rules, &mut chunk.areas);
+            }
+        }
+    }
+
+    /// Gives each agent the speed of the area that it has come to, and adds to `events`.
+    pub(crate) fn notice_areas(
+        &mut self,
+        inputs: StepInputs<'_>,
+        agents: &mut [Agent],
+        (rules, events): (&AreaRules, &mut Vec<Event>),
+        slice: Slice,
+    ) {
+        let times = [slice.seconds, slice.since_report.unwrap_or(slice.seconds)];
+        threads::for_chunks(
+            &mut self.chunks,
+            (agents, &mut self.velocities),
+            |chunk, agents, _| {
+                let query = &mut *self.queries.own();
+                for agent in agents {
+                    let ground = &mut inputs.ground(&agent.settings, query);
+                    agent.notice_areas(ground, (rules, &mut chunk.areas), times, slice.tick);
+                }
+            },
+        );
+        self.chunks.iter_mut().for_each(|chunk| events.append(&mut chunk.areas.events));
     }
 
     pub(crate) fn walk(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {

@@ -90,8 +90,16 @@ impl Crowd {
                 slice,
             );
             passes.avoid(inputs, agents, slice.seconds);
+            let has_areas = !self.area_rules.all().is_empty();
+            if has_areas {
+                passes.notice_links(inputs, agents, &self.area_rules);
+            }
             passes.walk(inputs, agents, slice.seconds);
             self.gather();
+            if has_areas {
+                let Self { passes, agents, area_rules, events, .. } = self;
+                passes.notice_areas(inputs, agents, (area_rules, events), slice);
+            }
         }
     }
 
@@ -148,7 +156,7 @@ impl Crowd {
         for place in self.passes.raised() {
             let agent = &mut self.agents[place];
             let (id, events) = (agent.id, agent.machine.take_events());
-            self.events.extend(events.kinds().map(|kind| Event { agent: id, kind }));
+            self.events.extend(events.kinds().map(|kind| Event::new(id, kind)));
             self.planner.queue.push(agent);
         }
     }

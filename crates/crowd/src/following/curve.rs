@@ -146,7 +146,7 @@ impl Agent {
             .with_corner_radius(settings.corner_radius)
             .with_turning_radius(
                 (TURNING_RESERVE * settings.turning_radius).min(1e6),
-                level(self.heading),
+                level(if self.is_vehicle() { self.heading } else { Vec2::ZERO }),
             );
         (wanted.may_reverse, wanted.budget) = (settings.may_reverse, BUDGET);
         own.clear();
@@ -193,12 +193,14 @@ impl Agent {
         }
     }
 
-    /// The square of the highest speed on a chord, at a distance from its end.
+    /// The square of the highest speed that a chord allows, at a distance from its end.
     fn speed_squared_on(&self, chord: &Chord, left: f32) -> f32 {
-        let (speed, acceleration) = (self.settings.speed, self.settings.acceleration);
+        let crate::AgentSettings { acceleration, turn_rate, .. } = self.settings;
+        let turnable =
+            if turn_rate > 0.0 { turn_rate / TURNING_RESERVE / chord.curvature } else { 1e6 };
         (chord.end_speed_squared + 2.0 * BRAKING * acceleration * left)
             .min(TURNING * acceleration / chord.curvature.abs())
-            .min(speed * speed)
+            .min((turnable * turnable).min(1e12))
     }
 
     /// The velocity along the arc that a chord stands for, turned towards it if the agent is beside it.
@@ -212,7 +214,7 @@ impl Agent {
         let slope = (tangent - aside / reach.max(2.0 * stride)).clamp(-1.0, 1.0);
         let left = (length - along - 0.5 * stride).max(0.5 * (length - along));
         Vec2::new(1.0, slope).normalize().rotate(direction)
-            * self.speed_squared_on(&chord, left).sqrt()
+            * self.speed_squared_on(&chord, left).sqrt().min(self.top_speed())
     }
 
     /// Keeps to the speed of the direct way where that allows for a goal's standoff or a link's queue.

@@ -187,9 +187,10 @@ impl Agent {
     /// Asks for a scan if single file may lie close ahead.
     #[inline]
     pub(crate) fn watch_for_narrows(&mut self, ground: &Ground<'_>, seconds: f32) {
-        self.avoidance.open_distance -= self.settings.speed * seconds;
+        self.avoidance.open_distance -= self.top_speed() * seconds;
         if self.avoidance.open_distance <= 0.0 {
-            let crate::AgentSettings { radius, speed, acceleration, .. } = self.settings;
+            let crate::AgentSettings { radius, acceleration, .. } = self.settings;
+            let speed = self.top_speed();
             let braking = (0.5 * speed * speed / acceleration + 0.2 * speed).min(30.0 * radius);
             let approach = APPROACH * radius + braking;
             let (open, is_narrow) =

@@ -36,7 +36,7 @@ impl Agent {
             (Turn::Free | Turn::Go, _) if is_following => self.follow_route(ground, seconds),
             _ if !self.is_steered() => Vec2::ZERO,
             (_, Some(Target::Velocity(velocity))) => {
-                self.within_lock(velocity.xz().clamp_length_max(self.settings.speed))
+                self.within_lock(velocity.xz().clamp_length_max(self.top_speed()))
             }
             (Turn::Clear(point), _) => self.head_for(point),
             // Until its first path comes, the straight line is the best guess.
@@ -128,7 +128,7 @@ impl Agent {
     fn speed_to_reach(&self, speed_squared: f32, distance: f32) -> f32 {
         (speed_squared + 2.0 * BRAKING * self.settings.acceleration * distance)
             .sqrt()
-            .min(self.settings.speed)
+            .min(self.top_speed())
     }
 
     fn approach_end(&mut self, distance: f32, seconds: f32) -> f32 {
@@ -160,7 +160,7 @@ impl Agent {
                 if distance + 0.5 * radius
                     < if seconds > 0.0 { kept } else { kept.min(5.0 * radius) } =>
             {
-                -0.3 * self.settings.speed
+                -0.3 * self.top_speed()
             }
             LinkTurn::Wait { distance: kept, .. } => {
                 self.speed_to_reach(0.0, (distance - kept - 0.2 * radius).max(0.0))
@@ -183,7 +183,9 @@ impl Agent {
             Some(Crossing { way, ends, entry_polygon, speed, progress: 0.0, limit: 0.0 });
         (self.velocity, self.avoidance.link_turn, self.avoidance.open_distance) =
             (Vec2::ZERO, LinkTurn::Free, 0.0);
-        self.heading = Vec2::ZERO;
+        if self.is_vehicle() {
+            self.heading = Vec2::ZERO;
+        }
         self.machine.apply(Transition::LinkEntered);
     }
 }

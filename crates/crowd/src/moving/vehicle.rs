@@ -18,12 +18,15 @@ impl Agent {
             self.heading = if is_reversing { -heading } else { heading };
         }
         let speed = velocity.dot(self.heading);
-        if speed == 0.0 || speed < 0.0 && !self.settings.may_reverse {
+        let part = contacts.allowed_part(self.heading * speed);
+        if speed * part == 0.0 || speed < 0.0 && !self.settings.may_reverse {
             return Vec2::ZERO;
         }
-        let most = (speed.abs() * seconds / self.settings.turning_radius).min(1.0);
-        let slope = (self.heading.perp_dot(velocity) / speed).clamp(-most, most);
-        let heading = Vec2::new(1.0, slope).rotate(self.heading).normalize();
+        let crate::AgentSettings { turning_radius, turn_rate, .. } = self.settings;
+        let (slope, speed) = (self.heading.perp_dot(velocity) / speed, speed * part);
+        let rate = speed.abs() / turning_radius;
+        let most = (if turn_rate > 0.0 { rate.min(turn_rate) } else { rate } * seconds).min(1.0);
+        let heading = Vec2::new(1.0, slope.clamp(-most, most)).rotate(self.heading).normalize();
         if !contacts.allows(heading * speed) {
             return Vec2::ZERO;
         }

@@ -23,6 +23,8 @@ impl Agent {
             self.velocity = self.restrain(velocity, contacts);
             if self.is_vehicle() {
                 self.velocity = self.drive(self.velocity, contacts, seconds);
+            } else if self.settings.turn_rate == 0.0 {
+                self.face_velocity();
             }
             if self.settings.control == Control::Crowd {
                 self.stride(ground, contacts, seconds);
@@ -30,8 +32,11 @@ impl Agent {
             }
         } else if self.paused {
             self.velocity = Vec2::ZERO;
-        } else if !self.is_carried() {
-            self.cross_link(seconds);
+        } else {
+            if !self.is_carried() {
+                self.cross_link(seconds);
+            }
+            self.face_travel(seconds);
         }
         self.last_point = self.point;
     }
@@ -39,10 +44,10 @@ impl Agent {
     #[inline]
     fn restrain(&self, velocity: Vec2, contacts: &Contacts) -> Vec2 {
         if contacts.is_empty() {
-            return velocity.clamp_length_max(self.settings.speed);
+            return velocity.clamp_length_max(self.top_speed());
         }
         let velocity = contacts.confine(velocity);
-        let standing = STANDING * self.settings.speed;
+        let standing = STANDING * self.top_speed();
         // A body stops before it turns back. Without this, one that is pushed from both sides shivers.
         let turns_back = velocity.dot(self.velocity) < 0.1 * standing * standing
             && velocity.length_squared().min(self.velocity.length_squared()) > standing * standing;
@@ -76,7 +81,7 @@ impl Agent {
         self.point = reached;
         if reached.xz() != to {
             let lost = to - reached.xz();
-            self.velocity = (self.velocity - lost / seconds).clamp_length_max(self.settings.speed);
+            self.velocity = (self.velocity - lost / seconds).clamp_length_max(self.top_speed());
             // A wall has turned the step, perhaps into a neighbour.
             if !contacts.allows(self.velocity) {
                 self.velocity = Vec2::ZERO;

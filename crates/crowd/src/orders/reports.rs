@@ -15,6 +15,10 @@ impl Agent {
         }
         let velocity = ((self.point - self.last_point).xz() / elapsed).clamp_length_max(1e6);
         if self.settings.control == Control::Game || self.is_carried() {
+            if self.is_vehicle() {
+                let turn = self.velocity.normalize_or_zero().perp_dot(velocity.normalize_or_zero());
+                self.curvature = turn / (velocity.length() * elapsed).max(1e-9);
+            }
             self.velocity = velocity;
         } else if self.is_steered() {
             let reached = self.route.slide(ground, self.last_point, self.point.xz());

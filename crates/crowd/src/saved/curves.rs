@@ -1,4 +1,4 @@
-//! The heading and the curve of an agent that has either.
+//! The curve of an agent that has one.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,6 @@ use crate::{Agent, AgentId};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedCurve {
     pub agent: AgentId,
-    heading: Vec2,
     /// Each one's end, curvature, whether it is driven backwards, and squared speed at the end.
     chords: Vec<(Vec2, f32, bool, f32)>,
     is_complete: bool,
@@ -21,13 +20,10 @@ pub(super) struct SavedCurve {
 
 impl SavedCurve {
     pub(super) fn of(agent: &Agent) -> Option<Self> {
-        let none = AgentCurve::default();
-        let curve = agent.route.curve.as_deref();
-        let curve = curve.or((agent.heading != Vec2::ZERO).then_some(&none))?;
+        let curve = agent.route.curve.as_deref()?;
         let chords = curve.chords[curve.current..].iter();
         Some(Self {
             agent: agent.id,
-            heading: agent.heading,
             chords: chords
                 .map(|it| (it.end, it.curvature, it.is_reversing, it.end_speed_squared))
                 .collect(),
@@ -38,16 +34,13 @@ impl SavedCurve {
     }
 
     pub(super) fn restore(self, agent: &mut Agent) -> Result {
-        let Self { heading, chords, is_complete, goal, wait, .. } = self;
+        let Self { chords, is_complete, goal, wait, .. } = self;
         let is_sound = |&(end, curvature, _, speed): &(Vec2, f32, bool, f32)| {
             is_bounded(level(end)) && are_sizes([curvature.abs(), speed])
         };
         expect(
-            (heading == Vec2::ZERO || heading.is_normalized())
-                && chords.iter().all(is_sound)
-                && is_bounded(level(goal))
-                && are_sizes([wait]),
-            "an agent's heading or curve has a value out of range",
+            chords.iter().all(is_sound) && is_bounded(level(goal)) && are_sizes([wait]),
+            "an agent's curve has a value out of range",
         )?;
         let chord = |(end, curvature, is_reversing, end_speed_squared)| Chord {
             end,
@@ -56,7 +49,6 @@ impl SavedCurve {
             end_speed_squared,
         };
         let chords = chords.into_iter().map(chord).collect();
-        agent.heading = heading;
         agent.route.curve =
             Some(Box::new(AgentCurve { chords, is_complete, goal, wait, ..AgentCurve::default() }));
         Ok(())

@@ -3,9 +3,11 @@
 //! A save is a list of sections. A released section never changes: new state gets a new one, which older saves lack.
 
 mod agent;
+mod areas;
 mod avoidance;
 mod curves;
 mod ground;
+mod headings;
 mod links;
 mod path;
 mod planner;
@@ -17,9 +19,11 @@ use detour::AreaFilter;
 use serde::{Deserialize, Serialize};
 
 use self::agent::SavedAgent;
+use self::areas::SavedAreas;
 use self::avoidance::SavedAvoidance;
 use self::curves::SavedCurve;
 use self::ground::SavedGround;
+use self::headings::SavedHeading;
 use self::links::SavedLinkRules;
 use self::path::SavedPath;
 use self::planner::SavedPlanner;
@@ -75,6 +79,10 @@ enum Section {
     Refiltered(Vec<AgentId>),
     /// Left out if no agent has one.
     Curves(Vec<SavedCurve>),
+    /// Left out if no agent has one.
+    Headings(Vec<SavedHeading>),
+    /// Left out if no area has been given settings.
+    Areas(SavedAreas),
 }
 
 fn expect(holds: bool, problem: &'static str) -> Result {
@@ -128,6 +136,9 @@ impl Crowd {
         ];
         let curves: Vec<_> = self.agents.iter().filter_map(SavedCurve::of).collect();
         sections.extend((!curves.is_empty()).then_some(Section::Curves(curves)));
+        let headings: Vec<_> = self.agents.iter().filter_map(SavedHeading::of).collect();
+        sections.extend((!headings.is_empty()).then_some(Section::Headings(headings)));
+        sections.extend(SavedAreas::of(self).map(Section::Areas));
         SavedCrowd { sections }
     }
 
@@ -187,6 +198,8 @@ impl Crowd {
                 self.seen = meshes.collect::<Result<_>>()?;
             }
             Section::Refiltered(agents) => self.refiltered = agents,
+            Section::Headings(saved) => saved.into_iter().try_for_each(|it| it.restore(self))?,
+            Section::Areas(saved) => saved.restore(self)?,
             Section::Curves(saved) => {
                 for curve in saved {
                     let place = self.place(curve.agent)?;

@@ -1,11 +1,14 @@
 //! What can be set for one agent, and for the crowd.
 
+mod area;
 mod link;
 mod stored;
 
 use detour::NavMesh;
 use serde::{Deserialize, Serialize};
 
+pub use self::area::AreaSettings;
+pub(crate) use self::area::is_speed_factor;
 pub use self::link::LinkSettings;
 use crate::error::{Error, Result, require};
 use crate::sizes::RADIUS_TOLERANCE;
@@ -55,7 +58,8 @@ pub struct AgentSettings {
     pub radius: f32,
     /// Agents that are wholly above or below each other pass freely. Default 2.
     pub height: f32,
-    /// Its top speed seen from above, which not even a push exceeds. Default 3.5.
+    /// Its top speed seen from above, which not even a push exceeds. An [area](AreaSettings::speed_factor) may
+    /// change it. Default 3.5.
     #[doc(alias = "maxSpeed")]
     pub speed: f32,
     /// How fast it changes its velocity by itself. Walls and other bodies stop it faster. Default 8.
@@ -103,6 +107,13 @@ pub struct AgentSettings {
     pub turning_radius: f32,
     /// Whether a vehicle may drive backwards. Default false.
     pub may_reverse: bool,
+    /// The most that its [heading](crate::Agent::heading) turns in a second, in radians. It then walks only the way
+    /// that it faces, and slows or stops to turn. Default 0, with which it turns at once.
+    #[doc(alias = "angular_speed")]
+    pub turn_rate: f32,
+    /// The lighter of two agents does more of the dodging, and is pushed further. No number of agents can push one
+    /// that has five times the mass of each. Only ratios count. Default 1.
+    pub mass: f32,
 }
 
 impl Default for AgentSettings {
@@ -129,6 +140,8 @@ impl Default for AgentSettings {
             corner_radius: 0.0,
             turning_radius: 0.0,
             may_reverse: false,
+            turn_rate: 0.0,
+            mass: 1.0,
         }
     }
 }
@@ -171,7 +184,7 @@ impl AgentSettings {
 
     /// All that an agent's curve, and the speeds on it, depend on.
     pub(crate) fn curve_inputs(&self) -> impl PartialEq + use<> {
-        let shape = [self.wall_distance, self.corner_radius, self.turning_radius];
+        let shape = [self.wall_distance, self.corner_radius, self.turning_radius, self.turn_rate];
         (shape, self.may_reverse, [self.radius, self.speed, self.acceleration], self.filter)
     }
 
@@ -182,6 +195,7 @@ impl AgentSettings {
             (height, "height"),
             (speed, "speed"),
             (acceleration, "acceleration"),
+            (self.mass, "mass"),
         ] {
             require((1e-4..=1e6).contains(&value), name, "from 0.0001 to 1,000,000")?;
         }
@@ -190,6 +204,7 @@ impl AgentSettings {
             (self.wall_distance, "wall_distance"),
             (self.corner_radius, "corner_radius"),
             (self.turning_radius, "turning_radius"),
+            (self.turn_rate, "turn_rate"),
         ] {
             require((0.0..=1e6).contains(&value), name, "from 0 to 1,000,000")?;
         }

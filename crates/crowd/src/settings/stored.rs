@@ -27,6 +27,10 @@ macro_rules! forms {
             turning_radius: f32,
             #[serde(skip_serializing_if = "is_default")]
             may_reverse: bool,
+            #[serde(skip_serializing_if = "is_default")]
+            turn_rate: f32,
+            #[serde(skip_serializing_if = "is_default_mass")]
+            mass: f32,
         }
 
         #[derive(Serialize, Deserialize)]
@@ -59,6 +63,10 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+fn is_default_mass(mass: &f32) -> bool {
+    *mass == AgentSettings::default().mass
+}
+
 fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
     Some(value).filter(|value| !is_default(value))
 }
@@ -87,6 +95,8 @@ enum LaterField {
     CornerRadius(f32),
     TurningRadius(f32),
     MayReverse(bool),
+    TurnRate(f32),
+    Mass(f32),
 }
 
 impl ControlAndMore {
@@ -100,6 +110,8 @@ impl ControlAndMore {
         later.extend(unless_default(settings.corner_radius).map(LaterField::CornerRadius));
         later.extend(unless_default(settings.turning_radius).map(LaterField::TurningRadius));
         later.extend(unless_default(settings.may_reverse).map(LaterField::MayReverse));
+        later.extend(unless_default(settings.turn_rate).map(LaterField::TurnRate));
+        later.extend((!is_default_mass(&settings.mass)).then_some(LaterField::Mass(settings.mass)));
         match settings.control {
             control if !later.is_empty() => Self::More(control, later),
             Control::Crowd => Self::Crowd,
@@ -123,6 +135,8 @@ impl ControlAndMore {
                 LaterField::CornerRadius(value) => settings.corner_radius = value,
                 LaterField::TurningRadius(value) => settings.turning_radius = value,
                 LaterField::MayReverse(value) => settings.may_reverse = value,
+                LaterField::TurnRate(value) => settings.turn_rate = value,
+                LaterField::Mass(value) => settings.mass = value,
             }
         }
         settings.with_control(control)

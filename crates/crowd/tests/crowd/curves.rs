@@ -12,7 +12,7 @@ fn walker(wall_distance: f32, corner_radius: f32) -> AgentSettings {
     settings
 }
 
-fn vehicle(turning_radius: f32, may_reverse: bool) -> AgentSettings {
+pub(crate) fn vehicle(turning_radius: f32, may_reverse: bool) -> AgentSettings {
     let mut settings = AgentSettings::default();
     (settings.turning_radius, settings.may_reverse) = (turning_radius, may_reverse);
     settings
@@ -30,11 +30,13 @@ fn clearance(mesh: &NavMesh, point: Vec3) -> f32 {
 
 /// Runs until all have arrived, holds a vehicle to its heading and radius, and returns how far it reversed.
 #[track_caller]
-fn drive(scene: &mut Scene, id: AgentId, limit: f32) -> f32 {
+pub(crate) fn drive(scene: &mut Scene, id: AgentId, limit: f32) -> f32 {
     let (mut before, mut reversed) = ((scene.position(id), scene.agent(id).heading()), 0.0);
     scene.run_until(limit, |scene| {
         let agent = scene.agent(id);
-        if let (Some(old), Some(heading)) = (before.1, agent.heading()) {
+        if let (Some(old), Some(heading)) = (before.1, agent.heading())
+            && agent.settings().turning_radius > 0.0
+        {
             let stride = agent.point() - before.0;
             let most = stride.length() / agent.settings().turning_radius;
             assert!(old.distance(heading) <= most + 1e-4, "too tight at {}", agent.point());
@@ -192,10 +194,10 @@ fn a_restored_crowd_keeps_its_curves_and_headings() {
 }
 
 #[test]
-fn a_heading_needs_a_vehicle_and_a_direction() {
+fn a_heading_needs_a_direction() {
     let mut scene = Scene::on(floor(10, 10));
     let ids = [walker(1.0, 1.0), vehicle(1.0, false)].map(|it| scene.add(at(5.0, 5.0), it));
-    assert!(scene.crowd.set_heading(ids[0], Vec3::X).is_err());
+    assert!(scene.crowd.set_heading(ids[0], Vec3::X).is_ok());
     assert!(scene.crowd.set_heading(ids[1], Vec3::Y).is_err());
     assert_eq!(scene.agent(ids[1]).heading(), None);
     let error = scene.crowd.add(&scene.mesh, at(1.0, 1.0), vehicle(-1.0, false)).unwrap_err();

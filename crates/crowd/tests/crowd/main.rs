@@ -1,12 +1,15 @@
 //! The crowd, through its public interface, on meshes made by hand.
 
+mod areas;
 mod control;
 mod curves;
 mod determinism;
 mod edits;
 mod formats;
 mod goals;
+mod headings;
 mod links;
+mod mass;
 mod meetings;
 mod orders;
 mod planning;
@@ -14,3 +17,4 @@ mod saving;
 mod scene;
 mod sizes;
 mod stretches;
+mod vehicles;

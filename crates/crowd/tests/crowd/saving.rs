@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use crate::planning::with_budget;
 use crate::scene::{STEP, Scene, at, counterflow, rooms};
 
-fn through_json(crowd: &Crowd) -> Crowd {
+pub(crate) fn through_json(crowd: &Crowd) -> Crowd {
     let text = serde_json::to_string(&crowd.to_saved()).unwrap();
     Crowd::from_saved(serde_json::from_str(&text).unwrap()).unwrap()
 }

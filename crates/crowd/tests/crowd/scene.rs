@@ -154,9 +154,11 @@ impl Scene {
                 self.crowd.events().iter().any(|event| {
                     (event.agent, event.kind) == (agent.id(), EventKind::LinkFinished)
                 });
+            let factors = (0..8).map(|area| self.crowd.area_settings(area).speed_factor);
+            let speed = agent.settings().speed * factors.fold(1.0, f32::max);
             let stride = before.xz().distance(agent.point().xz());
             assert!(
-                !kept_its_ground || has_landed || stride <= agent.settings().speed * seconds + 1e-3,
+                !kept_its_ground || has_landed || stride <= speed * seconds + 1e-3,
                 "too fast: {agent:?}"
             );
         }

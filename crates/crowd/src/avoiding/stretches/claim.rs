@@ -155,7 +155,12 @@ impl Claim {
         (
             (!is_inside, is_inside && agent.settings.pushable, is_inside && self.ends_inside()),
             (!self.is_granted, !self.is_overdue(), agent.machine.status() == Status::Arrived),
-            (Reverse(agent.settings.priority), self.ticket, self.agent),
+            // The bits of positive floats are in their order.
+            (
+                Reverse((agent.settings.priority, agent.settings.mass.to_bits())),
+                self.ticket,
+                self.agent,
+            ),
         )
     }
 

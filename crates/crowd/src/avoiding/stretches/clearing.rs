@@ -41,7 +41,7 @@ impl Stretches {
                         && !other.is_some_and(|other| other.is_granted)
                         && !matches!(agent.avoidance.turn, Turn::Clear(_))
                         && !matches!(agent.target, Some(Target::Velocity(_)))
-                        && (body.pushable || other.is_some())
+                        && (body.pushable && !body.stands_firm_against(own) || other.is_some())
                         && own.avoids & body.layers != 0
                         && (body.floor - section.point.y).abs() < own.top - own.floor
                         && !own.joins(body);

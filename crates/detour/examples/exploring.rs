@@ -1,8 +1,8 @@
-//! Where does a noise carry, and which first-aid kit is nearest on foot?
+//! Where does a noise carry, which first-aid kit is nearest on foot, and where is cover?
 
 mod yard;
 
-use detour::{Exploration, Path, Query};
+use detour::{Exploration, Path, Place, Query};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mesh = yard::build()?;
@@ -23,6 +23,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Query::new().find_path_to_nearest(&mesh, player, &kits, mesh.filter(), &mut path)?;
     if let Some(index) = nearest {
         println!("the nearest kit is at {}, {:.1} away", kits[index].point, path.length());
+    }
+
+    let sniper = place(2.0, 2.0)?;
+    let hidden = |place: Place| {
+        let is_seen = mesh.can_walk_straight(sniper, place.position, mesh.filter()).ok()?;
+        (!is_seen).then_some(0.0)
+    };
+    if let Some(cover) = Query::new().best_place(&mesh, player, 15.0, 1.0, mesh.filter(), hidden)? {
+        println!("there is cover at {}, {:.1} away", cover.position.point, cover.distance);
     }
     Ok(())
 }

@@ -43,7 +43,8 @@ pub use mesh::{
 };
 pub use path::{CrossingKind, Path, PathLink, PathStatus, Waypoint, WaypointKind};
 pub use query::{
-    CostField, Exploration, NearestWall, PointSampler, PreparedFilter, Query, Reached, Search,
+    CostField, Exploration, NearestWall, Place, PointSampler, PreparedFilter, Query, Reached,
+    Search,
 };
 pub use summary::{AreaSummary, MeshSummary};
 pub use surface::{Ray, Wall};

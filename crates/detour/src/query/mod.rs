@@ -1,6 +1,7 @@
 //! Searches, and the working memory that they share.
 
 mod astar;
+mod best_place;
 mod coarse_search;
 mod exact;
 mod explore;
@@ -16,7 +17,9 @@ mod sliced;
 mod straight;
 mod tables;
 mod task;
+mod walking_distances;
 
+pub use best_place::Place;
 pub(crate) use exact::tables::Coverage;
 pub use explore::{Exploration, Reached};
 pub use field::CostField;
@@ -35,6 +38,7 @@ pub struct Query {
     exact: exact::ExactSearch,
     goals: goals::Goals,
     nearby: nearby::Nearby,
+    places: best_place::Places,
     pub(crate) curves: Option<Box<crate::curve::CurveFinder>>,
     pub(crate) shortcuts: crate::path::step::Shortcuts,
 }

@@ -17,6 +17,7 @@ fn warm_queries_and_corridors_allocate_nothing() {
                 mesh.cast_ray(from, to, filter).unwrap().position();
                 mesh.can_walk_straight(from, to, filter).unwrap();
                 query.nearest_wall(&mesh, from, 5.0, filter).unwrap();
+                query.best_place(&mesh, from, 3.0, 1.0, filter, |_| None).unwrap();
                 query.walls_near(&mesh, from, 3.0, filter, drop).unwrap();
                 query.find_path_to_nearest(&mesh, from, &[to, other], filter, &mut path).unwrap();
                 exploration

@@ -3,13 +3,18 @@
 //! The bindings are outside the workspace. They build into one folder, with the same profile and
 //! the same features of the libraries, so that those are compiled once for all of them.
 
+mod c;
+
 use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum Language {}
+pub(crate) enum Language {
+    /// C and C++. Its tests need their compilers, CMake, pkg-config and C++ Detour
+    C,
+}
 
 impl Language {
     pub(crate) fn package(self) -> Result<()> {
@@ -23,12 +28,16 @@ impl Language {
     }
 
     /// Builds with `target` as Cargo's target folder, and writes the result into `packages`.
-    fn package_into(self, _target: &Path, _packages: &Path) -> Result<()> {
-        match self {}
+    fn package_into(self, target: &Path, packages: &Path) -> Result<()> {
+        match self {
+            Self::C => c::package(target, packages),
+        }
     }
 
     /// Installs from `packages` into the empty folder `outside`, and tests there.
-    fn test_in(self, _packages: &Path, _outside: &Path) -> Result<()> {
-        match self {}
+    fn test_in(self, packages: &Path, outside: &Path) -> Result<()> {
+        match self {
+            Self::C => c::test(packages, outside),
+        }
     }
 }

@@ -49,7 +49,9 @@ pub fn intentions(crowd: &Crowd, mesh: &detour::NavMesh, id: AgentId) -> Result<
     let (agent, mut drawing) = (crowd.agent(id).ok_or(Error::StaleAgent(id))?, Drawing::default());
     let (_, mesh) = agent.settings.size_in(mesh);
     for polygon in agent.corridor().filter_map(|id| mesh.polygon(id)) {
-        polygon.triangles().for_each(|points| drawing.triangle(points, CORRIDOR));
+        polygon.triangles().for_each(|points| {
+            drawing.triangle(points.map(|at| agent.frame().point_to_world(at)), CORRIDOR)
+        });
     }
     let mut from = agent.point();
     for &corner in agent.corners() {

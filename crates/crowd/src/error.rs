@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{AgentId, FilterId};
+use crate::{AgentId, DockId, FilterId};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Debug, thiserror::Error)]
@@ -37,8 +37,8 @@ pub enum Error {
         /// The mesh's.
         mesh: f32,
     },
-    /// A step was given fewer meshes than the agents use.
-    #[error("an agent walks on mesh {0}, which the step was not given")]
+    /// A step was given fewer meshes than the agents or the docks use.
+    #[error("an agent or a dock is on mesh {0}, which the step was not given")]
     MissingMesh(u8),
     /// The agent is not on an off-mesh link.
     #[error("agent {0} is not on a link")]
@@ -60,6 +60,9 @@ pub enum Error {
     /// The link was removed, or belongs to another mesh.
     #[error("link {0} is not in the mesh")]
     StaleLink(detour::LinkId),
+    /// The dock was removed, or belongs to another crowd.
+    #[error("dock {0} is not in the crowd")]
+    StaleDock(DockId),
 }
 
 impl Error {
@@ -77,6 +80,7 @@ impl Error {
             Self::Malformed { .. } => "malformed",
             Self::MissingFilter(_) => "missing_filter",
             Self::StaleLink(_) => "stale_link",
+            Self::StaleDock(_) => "stale_dock",
         }
     }
 }

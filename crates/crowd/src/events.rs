@@ -15,7 +15,7 @@ pub struct Event {
     /// The area, if the event is about one.
     pub area: Option<u8>,
     /// With an area, where the agent entered it or was first due to. It is the same in all events of one visit, and so
-    /// tells one door from another.
+    /// tells one door from another. So it is in the coordinates of the area's mesh, even if that moves.
     pub point: Option<Vec3>,
 }
 
@@ -62,6 +62,8 @@ pub enum EventKind {
     AreaLeft,
     /// It is not coming to the area after all.
     AreaCancelled,
+    /// It has stepped over the threshold of a [dock](crate::Dock), and its settings name the mesh beyond.
+    DockCrossed,
 }
 
 /// Events that have yet to be gathered. Agents work on many threads, so they raise bits that one thread collects.

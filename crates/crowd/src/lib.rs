@@ -25,6 +25,7 @@
 
 // Shared data.
 mod agent;
+mod dock;
 mod error;
 mod events;
 mod filter;
@@ -32,6 +33,7 @@ mod ids;
 mod settings;
 mod sizes;
 mod threads;
+mod transform;
 
 // The stages of a step. Each uses only the shared data and the stages before it.
 mod orders;
@@ -44,6 +46,8 @@ mod avoiding;
 
 mod moving;
 
+mod moving_ground;
+
 mod areas;
 
 // What runs them, and what reads the result.
@@ -54,6 +58,7 @@ mod saved;
 pub use agent::{Agent, AgentLink, State, Target};
 pub use crowd::Crowd;
 pub use detour::{self, Vec3, glam};
+pub use dock::{Dock, DockId, DockStatus};
 pub use error::{Error, Result};
 pub use events::{Event, EventKind};
 pub use ids::AgentId;

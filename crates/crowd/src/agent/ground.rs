@@ -1,6 +1,6 @@
 //! The mesh and the filter that an agent walks by.
 
-use detour::{NavMesh, Position, Query, Vec3};
+use detour::{Filter, NavMesh, Position, Query, Vec3};
 
 use crate::AgentSettings;
 use crate::filter::{AgentFilter, StoredFilter};
@@ -19,6 +19,16 @@ impl<'a> StepInputs<'a> {
         let (_, mesh) = self.size_of(settings);
         let own = settings.filter.and_then(|id| self.filters[id.0 as usize].get());
         (mesh, own.unwrap_or(AgentFilter::Area(mesh.filter())))
+    }
+
+    /// An agent's filter as searches must see it to find its tables, and whether it can have any.
+    pub(crate) fn search_filter(self, settings: &AgentSettings) -> (&'a dyn Filter, bool) {
+        let stored = settings.filter.map(|id| &self.filters[id.0 as usize]);
+        match (self.of(settings).1, stored.and_then(|it| it.prepared(self.size_of(settings).0))) {
+            (_, Some(prepared)) => (prepared, true),
+            (AgentFilter::Area(filter), _) => (filter, true),
+            (AgentFilter::Custom(filter), _) => (filter, false),
+        }
     }
 
     /// The mesh that an agent walks on, and its number among the sizes of all.

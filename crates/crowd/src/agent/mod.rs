@@ -7,6 +7,7 @@ mod goal;
 mod ground;
 mod heading;
 mod link;
+mod passenger;
 mod route;
 mod state;
 mod stuck;
@@ -25,6 +26,7 @@ pub(crate) use goal::{Goal, Pack};
 pub(crate) use ground::{Ground, StepInputs};
 pub use link::AgentLink;
 pub(crate) use link::Crossing;
+pub(crate) use passenger::{DockCrossing, Journey, Leg, Passenger, Review};
 pub(crate) use route::Route;
 pub use state::State;
 pub(crate) use state::{
@@ -46,9 +48,14 @@ pub enum Target {
     Agent(AgentId),
     /// Walk at a velocity.
     Velocity(Vec3),
+    /// Go to a point in the coordinates of the mesh with this index.
+    PointOn(u8, Vec3),
 }
 
 /// A member of a [`Crowd`](crate::Crowd), to read. Changes go through the crowd.
+///
+/// Its points and directions are in the world, also on [moving ground](crate::Crowd::set_transform). Its velocities
+/// are then along that ground, and leave out the ground's own.
 #[derive(Clone, Debug)]
 #[doc(alias = "dtCrowdAgent")]
 #[repr(C)] // What every slice reads comes first.
@@ -84,6 +91,8 @@ pub struct Agent {
     pub(crate) curvature: f32,
     /// Made once an area has events.
     pub(crate) visits: Option<Box<Visits>>,
+    /// Set if the crowd has moving ground.
+    pub(crate) passenger: Option<Box<Passenger>>,
 }
 
 impl Agent {
@@ -100,52 +109,56 @@ impl Agent {
     /// Where its feet are.
     #[doc(alias = "npos")]
     pub fn point(&self) -> Vec3 {
-        self.point
+        self.frame().point_to_world(self.point)
     }
 
     /// That point with the polygon under it, from which any query can start. There is none while
-    /// it is off the mesh or on a link, nor for a body under [`Control::Game`].
+    /// it is off the mesh or on a link, nor for a body under [`Control::Game`]. Unlike the rest, it is
+    /// in the coordinates of its mesh.
     pub fn position(&self) -> Option<Position> {
         self.route.position_at(self.point).filter(|_| self.crossing.is_none())
     }
 
     /// Its velocity seen from above, so Y is 0. Under [`Control::Physics`], this is the velocity to give it.
     pub fn velocity(&self) -> Vec3 {
-        level(self.velocity)
+        self.frame().vector_to_world(level(self.velocity))
     }
 
     /// The velocity that it would steer for if nobody but vehicles were in its way.
     #[doc(alias = "dvel", alias = "desired_velocity")]
     pub fn wanted_velocity(&self) -> Vec3 {
-        level(self.wanted)
+        self.frame().vector_to_world(level(self.wanted))
     }
 
     /// The level unit vector in which it faces. It has none until it walks or is [given](crate::Crowd::set_heading)
     /// one, and a vehicle has none on a link.
     pub fn heading(&self) -> Option<Vec3> {
-        (self.heading != Vec2::ZERO).then(|| level(self.heading))
+        (self.heading != Vec2::ZERO).then(|| self.frame().vector_to_world(level(self.heading)))
     }
 
     /// What it is doing.
     pub fn state(&self) -> State {
-        if self.paused { State::Paused } else { self.machine.public() }
+        if self.paused { State::Paused } else { self.journey_state(self.machine.public()) }
     }
 
     /// What it was last told to do.
     #[doc(alias = "targetPos")]
     pub fn target(&self) -> Option<Target> {
-        self.target
+        self.journey().map(|journey| journey.order).or(self.target)
     }
 
     /// The off-mesh link that it is on.
     pub fn link(&self) -> Option<AgentLink> {
-        self.crossing.map(|crossing| crossing.way)
+        let way = self.crossing?.way;
+        let [entry, exit] = [way.entry, way.exit].map(|end| self.frame().point_to_world(end));
+        Some(AgentLink { entry, exit, ..way })
     }
 
     /// The next one or two corners of its path, or none if it is not following one.
     #[doc(alias = "cornerVerts")]
     pub fn corners(&self) -> &[Vec3] {
-        if self.machine.is_following() { self.route.corners() } else { &[] }
+        let own = self.own_corners();
+        self.passenger.as_ref().map_or(own, |passenger| &passenger.corners[..own.len()])
     }
 
     /// The polygons from its own to the end of its path.
@@ -190,7 +203,14 @@ impl Agent {
             speed_factor: 1.0,
             curvature: 0.0,
             visits: None,
+            passenger: None,
         }
+    }
+
+    /// Its next corners, in the coordinates of its mesh.
+    #[inline]
+    pub(crate) fn own_corners(&self) -> &[Vec3] {
+        if self.machine.is_following() { self.route.corners() } else { &[] }
     }
 
     /// Whether the crowd decides its velocity just now.

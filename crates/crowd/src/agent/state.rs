@@ -57,6 +57,8 @@ pub(crate) enum Footing {
     OffMesh,
     /// A body that the game moves, which needs no ground.
     Unbound,
+    /// Walking over the gap between two meshes, with no corridor.
+    OnDock,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,6 +136,8 @@ pub(crate) enum Transition {
     /// Given the order that it has already carried out, as far as it could.
     OrderRepeated,
     LeaderRemoved,
+    /// Its target is one leg of a journey, whose end the game is not told of.
+    OutcomeWithheld,
 
     // Planning.
     SearchWanted(Urgency),
@@ -169,6 +173,7 @@ pub(crate) enum Transition {
     LinkEntered,
     /// With the event that says how, if the crowd and not the game ended the crossing.
     LinkLeft(Option<EventKind>),
+    DockEntered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -218,6 +223,7 @@ impl StateMachine {
                 self.change_status(Status::Arrived, Status::Walking);
             }
             OrderRepeated => self.report(self.status),
+            OutcomeWithheld => self.events.withdraw_outcomes(),
 
             SearchWanted(urgency) => self.want_search(urgency),
             SearchQueued => {
@@ -293,6 +299,7 @@ impl StateMachine {
                 self.footing = Footing::OnLink;
                 self.events.raise(EventKind::LinkStarted);
             }
+            DockEntered => (self.footing, self.path) = (Footing::OnDock, None),
             LinkLeft(event) => {
                 self.footing = Footing::OnMesh;
                 event.into_iter().for_each(|event| self.events.raise(event));
@@ -391,6 +398,7 @@ impl StateMachine {
     pub(crate) fn public(&self) -> State {
         match (self.footing, self.status) {
             (Footing::OnLink, _) => State::OnLink,
+            (Footing::OnDock, _) => State::Walking,
             (Footing::OffMesh, _) => State::OffMesh,
             (Footing::Unbound, _) | (_, Status::Idle) => State::Idle,
             (_, Status::Planning) => State::Planning,

@@ -47,6 +47,8 @@ pub(crate) struct Body {
     pub avoids: u32,
     /// Tells apart bodies that are alike in all else.
     pub number: u32,
+    /// Which coordinates it is in. Bodies of two spaces never meet.
+    pub space: u16,
     pub priority: u8,
     pub role: Role,
     pub pushable: bool,
@@ -97,6 +99,7 @@ impl Agent {
             layers: self.settings.layers,
             avoids: self.settings.avoids,
             number: self.id.index,
+            space: 0,
             priority: self.settings.priority,
             role,
             pushable,
@@ -114,6 +117,10 @@ const GIVING_WAY: f32 = 0.9;
 const OVERWHELMING: f32 = 5.0;
 
 impl Body {
+    pub(crate) fn feet(&self) -> Vec3 {
+        Vec3::new(self.position.x, self.floor, self.position.y)
+    }
+
     /// Whether this body keeps clear of `other`: on its storey, and in a layer that it avoids.
     pub(crate) fn avoids_body(&self, other: &Body) -> bool {
         (self.avoids & other.layers != 0) & (self.floor <= other.top) & (other.floor <= self.top)

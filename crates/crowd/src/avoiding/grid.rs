@@ -72,6 +72,19 @@ impl Grid {
         }
     }
 
+    /// As [`rebuild`](Self::rebuild), for the bodies with these indices alone.
+    pub(crate) fn rebuild_among(
+        &mut self,
+        bodies: &[Body],
+        members: &[u32],
+        scratch: &mut Vec<Body>,
+    ) {
+        scratch.clear();
+        scratch.extend(members.iter().map(|&index| bodies[index as usize]));
+        self.rebuild(scratch);
+        self.entries.iter_mut().for_each(|entry| entry.index = members[entry.index as usize]);
+    }
+
     /// Hands `visit` the indices of the bodies whose edge is within `range` of `centre`, in batches, for as long as
     /// it returns true.
     pub(crate) fn near(&self, centre: Vec2, range: f32, mut visit: impl FnMut(&[u32]) -> bool) {

@@ -1,8 +1,8 @@
-//! Keeps an agent on a link from running into those on the ground before they can make way.
+//! Keeps an agent on a link or a dock from running into those on the ground before they can make way.
 
-use glam::Vec3Swizzles;
+use glam::{Vec2, Vec3Swizzles};
 
-use super::body::Role;
+use super::body::{Body, Role};
 use super::velocity::Neighbourhood;
 use crate::agent::Agent;
 
@@ -17,17 +17,31 @@ impl Agent {
         let Some(crossing) = &mut self.crossing else { return };
         let (own, stride) = (&around.bodies[index], crossing.speed * around.seconds);
         let way = (crossing.way.exit - crossing.way.entry).normalize_or_zero().xz();
+        let room = around.room_ahead(own, way, stride, |other| other.role != Role::Fixed);
+        crossing.limit = crossing.limit.min(crossing.progress + room);
+    }
+}
+
+impl Neighbourhood<'_> {
+    /// How far a body that does not dodge may go along `way`, when it would like to go by `stride`.
+    pub(crate) fn room_ahead(
+        &self,
+        own: &Body,
+        way: Vec2,
+        stride: f32,
+        counts: impl Fn(&Body) -> bool,
+    ) -> f32 {
         let mut room = f32::MAX;
-        around.grid.near(own.position, own.radius + stride.min(own.range), |found| {
-            for other in found.iter().map(|&other| &around.bodies[other as usize]) {
+        self.grid.near(own.position, own.radius + stride.min(own.range), |found| {
+            for other in found.iter().map(|&other| &self.bodies[other as usize]) {
                 let (direction, distance) = own.bearing(other);
                 let closing = direction.dot(way);
-                if other.role != Role::Fixed && closing > 0.0 && own.avoids_body(other) {
+                if counts(other) && closing > 0.0 && own.avoids_body(other) {
                     room = room.min((distance - PRESSING * (own.radius + other.radius)) / closing);
                 }
             }
             true
         });
-        crossing.limit = crossing.limit.min(crossing.progress + room.max(LEAST_SPEED * stride));
+        room.max(LEAST_SPEED * stride)
     }
 }

@@ -50,7 +50,8 @@ impl LinkRules {
 /// An agent on a link or before it.
 #[derive(Clone, Copy, Debug)]
 struct Member {
-    key: LinkKey,
+    /// Two ships with one mesh have the same links, in two spaces.
+    key: (u16, LinkKey),
     is_on: bool,
     /// Whether it goes from the link's end to its start.
     is_reverse: bool,
@@ -90,7 +91,7 @@ impl Agent {
         };
         let is_on = self.crossing.is_some();
         Some(Member {
-            key: key_of(ends),
+            key: (self.space(), key_of(ends)),
             is_on,
             is_reverse: (exit - entry).dot(ends[1] - ends[0]) < 0.0,
             distance: if is_on {

@@ -19,7 +19,7 @@ mod sweep;
 mod vehicles;
 mod velocity;
 
-pub(crate) use body::Body;
+pub(crate) use body::{Body, Role};
 pub(crate) use contact::Contacts;
 pub(crate) use grid::Grid;
 pub(crate) use link_queues::{LinkQueues, LinkRules};

@@ -110,14 +110,14 @@ impl Agent {
 
 /// Working memory for measuring packs.
 #[derive(Debug, Default)]
-pub(crate) struct Packs(Vec<([u32; 3], usize)>);
+pub(crate) struct Packs(Vec<((u16, [u32; 3]), usize)>);
 
 impl Packs {
     /// Gives each member among the agents at `places` the radius of its pack.
     pub(crate) fn measure(&mut self, agents: &mut [Agent], places: impl Iterator<Item = usize>) {
         let key = |agent: &Agent| match agent.target {
-            Some(Target::Agent(leader)) => [leader.index, u32::MAX, 0],
-            _ => agent.goal.path_end.to_array().map(f32::to_bits),
+            Some(Target::Agent(leader)) => (agent.space(), [leader.index, u32::MAX, 0]),
+            _ => (agent.space(), agent.goal.path_end.to_array().map(f32::to_bits)),
         };
         self.0.clear();
         self.0.extend(

@@ -36,7 +36,9 @@ impl Vehicles {
         around: Neighbourhood<'_>,
     ) {
         self.sweeps.clear();
-        for (place, body) in around.bodies.iter().enumerate().filter(|(_, body)| body.is_vehicle) {
+        for (place, body) in
+            around.bodies[..agents.len()].iter().enumerate().filter(|(_, body)| body.is_vehicle)
+        {
             let speed = body.velocity.length().max(body.wanted.length());
             if speed > 0.1 * body.radius && agents[place].crossing.is_none() {
                 self.sweeps.push(Sweep::of(&agents[place], place, speed));
@@ -47,9 +49,10 @@ impl Vehicles {
             let is_stalled = agents[sweep.place].stuck.delay > STALLED;
             // Another vehicle needs room to brake, and is taken to be about as fast.
             let range = 2.0 * reach + CLEARANCE_FACTOR * vehicle.radius + vehicle.range;
-            around.grid.near(centre, range, |found| {
+            around.of(sweep.place).grid.near(centre, range, |found| {
                 for place in found.iter().map(|&place| place as usize) {
-                    let (agent, body) = (&mut agents[place], &around.bodies[place]);
+                    let Some(agent) = agents.get_mut(place) else { continue };
+                    let body = &around.bodies[place];
                     let is_asked = place != sweep.place
                         && body.avoids_body(vehicle)
                         && agent.avoidance.turn == Turn::Free

@@ -25,10 +25,26 @@ const PILE: usize = 64;
 /// Everybody, as they were at the start of the slice.
 #[derive(Clone, Copy)]
 pub(crate) struct Neighbourhood<'a> {
+    /// That of the space in question.
     pub grid: &'a Grid,
+    /// One for each space.
+    grids: &'a [Grid],
+    /// One for each agent, and then copies of those who are seen from another space.
     pub bodies: &'a [Body],
     /// The slice's length.
     pub seconds: f32,
+}
+
+impl<'a> Neighbourhood<'a> {
+    pub(crate) fn new(grids: &'a [Grid], bodies: &'a [Body], seconds: f32) -> Self {
+        Self { grid: &grids[0], grids, bodies, seconds }
+    }
+
+    /// The same, as the agent at a place sees it.
+    #[inline]
+    pub(crate) fn of(self, place: usize) -> Self {
+        Self { grid: &self.grids[usize::from(self.bodies[place].space)], ..self }
+    }
 }
 
 /// What an agent makes of its neighbours.
@@ -170,7 +186,7 @@ impl Agent {
 
     /// From 0 to 1. Bearing right near the goal would circle it, and near a right turn would miss the opening.
     fn room_to_lean(&self, own: &Body) -> f32 {
-        let Some(corner) = self.corners().first().filter(|_| self.avoidance.lean > 0.0) else {
+        let Some(corner) = self.own_corners().first().filter(|_| self.avoidance.lean > 0.0) else {
             return 1.0;
         };
         let ranges = own.position.distance(corner.xz()) / own.range;
@@ -208,7 +224,7 @@ impl Agent {
         match &near.obstacles {
             Some(obstacles) => {
                 let to_corner = self
-                    .corners()
+                    .own_corners()
                     .first()
                     .map_or(f32::MAX, |corner| own.position.distance(corner.xz()));
                 obstacles.steer(velocity, to_corner.min(own.range), &mut self.avoidance.side)

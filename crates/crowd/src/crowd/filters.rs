@@ -2,6 +2,7 @@
 
 use detour::{AreaFilter, Filter};
 
+use crate::agent::Review;
 use crate::error::{Error, Result};
 use crate::filter::StoredFilter;
 use crate::{Crowd, FilterId};
@@ -59,6 +60,9 @@ impl Crowd {
     /// Has an agent check its ground and plan again in the next step.
     pub(super) fn refilter(&mut self, place: usize) {
         self.refiltered.push(self.agents[place].id);
+        if let Some(journey) = self.agents[place].journey_mut() {
+            journey.ask_for(Review::Now);
+        }
         self.planner.forget_progress();
     }
 

@@ -1,6 +1,7 @@
 //! The crowd: who is in it, and with what settings.
 
 mod filters;
+mod moving_ground;
 mod orders;
 mod passes;
 mod step;
@@ -8,11 +9,13 @@ mod step;
 use detour::{LinkId, NavMesh, Position, Vec3};
 
 use self::passes::Passes;
+use crate::agent::Review;
 use crate::areas::AreaRules;
 use crate::avoiding::{LinkRules, Stretches};
 use crate::error::{Error, Result, checked};
 use crate::filter::{AgentFilter, StoredFilter};
 use crate::ids::IdTable;
+use crate::moving_ground::MovingGround;
 use crate::planning::{Planner, SeenMesh};
 use crate::sizes::{SIZES, sizes_of};
 use crate::{
@@ -35,6 +38,7 @@ pub struct Crowd {
     pub(crate) stretches: Stretches,
     pub(crate) link_rules: LinkRules,
     pub(crate) area_rules: AreaRules,
+    pub(crate) moving_ground: MovingGround,
     /// Each size of each mesh as it was at the last step, or when its first agent was added.
     pub(crate) seen: Vec<Option<SeenMesh>>,
     /// Agents whose filter has changed since the last step.
@@ -82,6 +86,7 @@ impl Crowd {
         let (point, ground) = self.place_for(mesh, point.into(), &settings)?;
         let id = self.id_table.insert(self.agents.len());
         self.agents.push(Agent::new(id, settings, point, ground));
+        self.make_passenger(self.agents.len() - 1);
         self.note_mesh(mesh, settings.mesh);
         Ok(id)
     }
@@ -111,6 +116,9 @@ impl Crowd {
         let landing = exit.and_then(|exit| self.place_for(mesh, exit, &settings).ok()?.1);
         let agent = &mut self.agents[place];
         let old = std::mem::replace(&mut agent.settings, settings);
+        if old.mesh != settings.mesh {
+            self.moving_ground.change_mesh(old.mesh, agent);
+        }
         if old.curve_inputs() != settings.curve_inputs() {
             agent.route.forget_curve();
         }
@@ -120,6 +128,9 @@ impl Crowd {
             self.planner.forget_progress();
         } else if old.filter != settings.filter {
             self.refilter(place);
+        }
+        if let Some(journey) = self.agents[place].journey_mut() {
+            journey.ask_for(Review::Soon);
         }
         self.note_mesh(mesh, settings.mesh);
         Ok(())
@@ -212,8 +223,10 @@ impl Crowd {
     /// If it is not in the crowd.
     #[doc(alias = "dtCrowdNeighbour", alias = "neighbors")]
     pub fn neighbours(&self, id: AgentId) -> Result<impl Iterator<Item = &Agent>> {
-        let own = self.agents[self.place(id)?].body();
-        Ok(self.agents().filter(move |other| other.id != id && own.sees(&other.body())))
+        let agent = &self.agents[self.place(id)?];
+        let (own, frame) = (agent.body(), agent.frame());
+        let others = self.agents().filter(move |other| other.id != id && other.frame() == frame);
+        Ok(others.filter(move |other| own.sees(&other.body())))
     }
 
     pub(crate) fn place(&self, id: AgentId) -> Result<usize> {
@@ -231,7 +244,7 @@ impl Crowd {
         }
     }
 
-    /// Where an agent that is put at `point` stands, and on what.
+    /// Where an agent that is put at a `point` of the world stands on its mesh, and on what.
     pub(crate) fn place_for(
         &self,
         mesh: &NavMesh,
@@ -239,8 +252,9 @@ impl Crowd {
         settings: &AgentSettings,
     ) -> Result<(Vec3, Option<Position>)> {
         let point = checked(point, "an agent's position")?;
+        let local = self.moving_ground.frames.of(settings.mesh).point_from_world(point);
         if settings.control == Control::Game {
-            return Ok((point, None));
+            return Ok((checked(local, "an agent's position")?, None));
         }
         let (_, mesh) = settings.size_in(mesh);
         let filter = match settings.filter {
@@ -248,7 +262,7 @@ impl Crowd {
             None => AgentFilter::Area(mesh.filter()),
         };
         let ground =
-            mesh.nearest_within(point, mesh.snap_reach(), &filter).ok_or(Error::NoGround(point))?;
+            mesh.nearest_within(local, mesh.snap_reach(), &filter).ok_or(Error::NoGround(point))?;
         Ok((ground.point, Some(ground)))
     }
 }

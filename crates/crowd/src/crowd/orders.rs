@@ -72,7 +72,7 @@ impl Crowd {
     pub fn teleport(&mut self, mesh: &NavMesh, id: AgentId, point: impl Into<Vec3>) -> Result {
         let (point, ground) =
             self.place_for(mesh, point.into(), &self.agents[self.place(id)?].settings)?;
-        self.agent_mut(id)?.teleport(point, ground);
+        self.carried_agent(id)?.teleport(point, ground);
         Ok(())
     }
 
@@ -81,7 +81,8 @@ impl Crowd {
     /// # Errors
     /// If the agent is not in the crowd, or the direction is upright, zero or not finite.
     pub fn set_heading(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result {
-        let (agent, heading) = (self.agent_mut(id)?, direction.into().xz().normalize_or_zero());
+        let agent = self.carried_agent(id)?;
+        let heading = agent.frame().vector_from_world(direction.into()).xz().normalize_or_zero();
         require(heading.is_normalized(), "a heading", "finite, with an X or a Z")?;
         if std::mem::replace(&mut agent.heading, heading).dot(heading) < SAME_HEADING
             && agent.is_vehicle()
@@ -99,8 +100,9 @@ impl Crowd {
     /// # Errors
     /// If the agent is not in the crowd, or the direction is not finite.
     pub fn face(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result {
-        let facing = checked(direction, "a direction")?.xz().normalize_or_zero();
-        self.agent_mut(id)?.facing = if facing.is_normalized() { facing } else { glam::Vec2::ZERO };
+        let (direction, agent) = (checked(direction, "a direction")?, self.carried_agent(id)?);
+        let facing = agent.frame().vector_from_world(direction).xz().normalize_or_zero();
+        agent.facing = if facing.is_normalized() { facing } else { glam::Vec2::ZERO };
         Ok(())
     }
 
@@ -110,11 +112,11 @@ impl Crowd {
     /// # Errors
     /// If the agent is not in the crowd or is moved by it, or the point is not finite.
     pub fn set_point(&mut self, id: AgentId, point: impl Into<Vec3>) -> Result {
-        let agent = self.agent_mut(id)?;
+        let agent = self.carried_agent(id)?;
         if agent.settings.control == Control::Crowd && !agent.is_carried() {
             return Err(Error::MovedByCrowd(id));
         }
-        agent.point = checked(point, "an agent's position")?;
+        agent.point = checked(agent.frame().point_from_world(point.into()), "an agent's position")?;
         Ok(())
     }
 
@@ -129,11 +131,23 @@ impl Crowd {
         Ok(())
     }
 
-    fn order(&mut self, id: AgentId, target: Option<Target>) -> Result {
+    pub(super) fn order(&mut self, id: AgentId, target: Option<Target>) -> Result {
         let place = self.place(id)?;
-        self.agents[place].set_target(target, self.steps);
+        match target.filter(|_| self.moving_ground.is_used) {
+            Some(order) => {
+                self.agents[place].begin_journey(order, &self.moving_ground.frames, self.steps)
+            }
+            None => self.agents[place].set_target(target, self.steps),
+        }
         self.planner.queue.push(&mut self.agents[place]);
         Ok(())
+    }
+
+    /// An agent, moved to where its mesh is now, so that points of the world can be given to it.
+    fn carried_agent(&mut self, id: AgentId) -> Result<&mut Agent> {
+        let place = self.place(id)?;
+        self.moving_ground.carry(&mut self.agents[place]);
+        Ok(&mut self.agents[place])
     }
 
     fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent> {

@@ -11,6 +11,7 @@ use crate::avoiding::{
     Body, Contacts, Grid, LinkQueues, LinkRules, Neighbourhood, Packs, Stretches, Vehicles,
 };
 use crate::ids::IdTable;
+use crate::moving_ground::{DockQueues, MovingGround, Spaces};
 use crate::planning::{Changes, Planner, SeenMesh};
 use crate::sizes::SIZES;
 use crate::threads::{self, CHUNK, Queries};
@@ -58,7 +59,8 @@ impl Chunk {
 pub(crate) struct Passes {
     queries: Queries,
     chunks: Vec<Chunk>,
-    grid: Grid,
+    /// One for each space.
+    grids: Vec<Grid>,
     bodies: Vec<Body>,
     velocities: Vec<Vec2>,
     relaxed: Vec<Vec2>,
@@ -66,6 +68,8 @@ pub(crate) struct Passes {
     link_queues: LinkQueues,
     packs: Packs,
     vehicles: Vehicles,
+    spaces: Spaces,
+    dock_queues: DockQueues,
     /// For sorting agents: each one's cell, id and place.
     pub order: Vec<([i32; 2], u32, usize)>,
 }
@@ -167,7 +171,30 @@ impl Passes {
                 }
             },
         );
-        self.grid.rebuild(&self.bodies);
+    }
+
+    /// Sorts the bodies into grids, and has those who are at a dock queue for it.
+    pub(crate) fn index_bodies(
+        &mut self,
+        inputs: StepInputs<'_>,
+        agents: &mut [Agent],
+        ground: &mut MovingGround,
+        seconds: f32,
+    ) {
+        if !ground.is_used {
+            self.grids.resize_with(1, Grid::default);
+            return self.grids[0].rebuild(&self.bodies);
+        }
+        self.spaces.index(ground, agents, &mut self.bodies, &mut self.grids);
+        for velocities in [&mut self.velocities, &mut self.relaxed] {
+            velocities.truncate(agents.len());
+            velocities.extend(self.bodies[agents.len()..].iter().map(|copy| copy.velocity));
+        }
+        self.dock_queues.update(ground, (inputs, agents), (&mut self.bodies, &self.grids), seconds);
+    }
+
+    pub(crate) fn neighbourhood(&self, seconds: f32) -> Neighbourhood<'_> {
+        Neighbourhood::new(&self.grids, &self.bodies, seconds)
     }
 
     /// Decides who goes and who waits, from the next slice on.
@@ -181,7 +208,7 @@ impl Passes {
         let places = self.chunks.iter().flat_map(|chunk| chunk.coordinated.iter().copied());
         if slice.tick.is_multiple_of(TURN_PERIOD) {
             let seconds = TURN_PERIOD as f32 * slice.seconds;
-            let around = Neighbourhood { grid: &self.grid, bodies: &self.bodies, seconds };
+            let around = Neighbourhood::new(&self.grids, &self.bodies, seconds);
             stretches.update((inputs, ids), agents, around, places.clone());
             self.packs.measure(agents, places.clone());
         }
@@ -190,8 +217,8 @@ impl Passes {
 
     /// Has each agent choose a velocity, and then lets pushes spread among those that touch.
     pub(crate) fn avoid(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
-        let around = Neighbourhood { grid: &self.grid, bodies: &self.bodies, seconds };
-        if self.grid.is_mixed {
+        let around = Neighbourhood::new(&self.grids, &self.bodies, seconds);
+        if self.grids.iter().any(|grid| grid.is_mixed) {
             self.vehicles.clear_ways((inputs, &mut self.queries.own()), agents, around);
         }
         threads::for_chunks(
@@ -203,7 +230,7 @@ impl Passes {
                 for ((index, agent), velocity) in (chunk.start..).zip(agents).zip(velocities) {
                     *velocity = agent.steer(
                         &mut inputs.ground(&agent.settings, query),
-                        around,
+                        around.of(index),
                         index,
                         &mut contacts,
                     );

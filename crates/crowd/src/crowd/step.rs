@@ -37,7 +37,7 @@ impl Crowd {
     /// other. [`AgentSettings::mesh`](crate::AgentSettings::mesh) is an index into `meshes`.
     ///
     /// # Errors
-    /// If `seconds` is negative or not finite, or an agent's mesh or a custom filter is missing.
+    /// If `seconds` is negative or not finite, or the mesh of an agent or a dock, or a custom filter, is missing.
     pub fn step_on(&mut self, meshes: &[&NavMesh], seconds: f32) -> Result {
         require(seconds.is_finite() && seconds >= 0.0, "a step's length", "finite, and 0 or more")?;
         if usize::from(self.highest_mesh) >= meshes.len() {
@@ -46,6 +46,11 @@ impl Crowd {
             if usize::from(self.highest_mesh) >= meshes.len() {
                 return Err(Error::MissingMesh(self.highest_mesh));
             }
+        }
+        if let Some(highest) = self.moving_ground.docks.highest_mesh()
+            && usize::from(highest) >= meshes.len()
+        {
+            return Err(Error::MissingMesh(highest));
         }
         if let Some(missing) = self.filters.iter().position(|filter| filter.get().is_none()) {
             return Err(Error::MissingFilter(FilterId(missing as u32)));
@@ -58,6 +63,9 @@ impl Crowd {
             threads::enter(self.len(), || self.advance(inputs, seconds.min(Self::LONGEST_STEP)));
             self.filters = filters;
         }
+        if self.moving_ground.is_used {
+            self.agents.iter_mut().for_each(|agent| self.moving_ground.carry(agent));
+        }
         Ok(())
     }
 
@@ -66,7 +74,19 @@ impl Crowd {
         self.events.reserve(self.agents.len());
         self.planner.prepare(&self.settings, self.agents.len());
         self.steps = self.steps.wrapping_add(1);
+        if self.moving_ground.is_used {
+            // An agent may come onto any of them.
+            self.highest_mesh = u8::try_from(inputs.meshes.len() - 1).unwrap_or(u8::MAX);
+        }
         let has_edit = self.notice_edits(inputs);
+        let mut budget = self.settings.budget_for(self.agents.len());
+        if self.moving_ground.is_used {
+            let Self { moving_ground, agents, id_table, planner, events, .. } = self;
+            moving_ground.begin_step((inputs, id_table), agents, seconds, has_edit);
+            let outputs = (&mut planner.queue, events);
+            budget -= moving_ground.route(inputs, agents, outputs, (budget / 2, self.steps));
+            self.has_followers = true;
+        }
         let slices = (seconds / LONGEST_SLICE).ceil();
         for number in 0..slices as u32 {
             if self.ticks.is_multiple_of(SORTING_PERIOD) {
@@ -78,11 +98,11 @@ impl Crowd {
             self.track_leaders();
             let Self { passes, planner, agents, id_table, .. } = self;
             if number == 0 {
-                let budget = self.settings.budget_for(agents.len());
                 let allowance = Allowance { budget, seconds, step: self.steps, has_edit };
                 planner.run(inputs, agents, id_table, allowance);
             }
             passes.follow(inputs, agents, planner, slice);
+            passes.index_bodies(inputs, agents, &mut self.moving_ground, slice.seconds);
             passes.take_turns(
                 (inputs, id_table),
                 agents,
@@ -95,6 +115,10 @@ impl Crowd {
                 passes.notice_links(inputs, agents, &self.area_rules);
             }
             passes.walk(inputs, agents, slice.seconds);
+            if self.moving_ground.is_used {
+                let around = passes.neighbourhood(slice.seconds);
+                self.moving_ground.end_slice(inputs, agents, around, &mut self.events);
+            }
             self.gather();
             if has_areas {
                 let Self { passes, agents, area_rules, events, .. } = self;
@@ -143,8 +167,10 @@ impl Crowd {
         }
         for place in 0..self.agents.len() {
             if let Some(Target::Agent(leader)) = self.agents[place].target {
-                let leader =
-                    self.agent(leader).map(|leader| (leader.point, leader.settings.radius));
+                let frame = self.agents[place].frame();
+                let leader = self.agent(leader).map(|leader| {
+                    (frame.point_from(leader.frame(), leader.point), leader.settings.radius)
+                });
                 self.agents[place].track(leader);
                 self.has_followers = true;
             }

@@ -125,7 +125,7 @@ impl Agent {
     }
 
     /// The top speed from which it can slow to the root of `speed_squared` within `distance`.
-    fn speed_to_reach(&self, speed_squared: f32, distance: f32) -> f32 {
+    pub(crate) fn speed_to_reach(&self, speed_squared: f32, distance: f32) -> f32 {
         (speed_squared + 2.0 * BRAKING * self.settings.acceleration * distance)
             .sqrt()
             .min(self.top_speed())

@@ -2,3 +2,5 @@
 
 mod reports;
 mod targets;
+
+pub(crate) use targets::{NEW_GOAL_RADII, REPEAT_STEPS};

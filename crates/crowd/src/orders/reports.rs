@@ -42,6 +42,9 @@ impl Agent {
         if ground.is_some() {
             self.machine.apply(Transition::GroundFound);
         }
+        if let Some(journey) = self.journey_mut() {
+            journey.restart();
+        }
         if self.machine.has_goal() {
             self.machine.apply(Transition::OrderedToGo);
         }

@@ -5,13 +5,14 @@ use glam::Vec3;
 use crate::agent::{Agent, PathEnd, PathState, Status, Target, Transition};
 
 /// An order that comes again within this many steps is the same order, and has one outcome.
-const REPEAT_STEPS: u32 = 3;
+pub(crate) const REPEAT_STEPS: u32 = 3;
 /// A goal that moves by more than this many radii is a new one.
-const NEW_GOAL_RADII: f32 = 8.0;
+pub(crate) const NEW_GOAL_RADII: f32 = 8.0;
 
 impl Agent {
-    /// Takes an order. `now` is the crowd's count of steps.
+    /// Takes an order on its own mesh, which ends any journey. `now` is the crowd's count of steps.
     pub(crate) fn set_target(&mut self, target: Option<Target>, now: u32) {
+        self.set_journey(None);
         let old = std::mem::replace(&mut self.target, target);
         let since = now.wrapping_sub(std::mem::replace(&mut self.goal.ordered_at, now));
         match (old, target) {
@@ -39,7 +40,7 @@ impl Agent {
                 }
             }
             _ if old == target => {}
-            (_, Some(Target::Point(point))) => self.begin_trip(point),
+            (_, Some(Target::Point(point) | Target::PointOn(_, point))) => self.begin_trip(point),
             (_, Some(Target::Agent(_))) => self.begin_trip(self.goal.point),
             (Some(Target::Velocity(_)), Some(Target::Velocity(_))) => {}
             (_, Some(Target::Velocity(_))) => self.end_trip(Transition::OrderedToMove),

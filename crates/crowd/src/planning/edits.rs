@@ -26,13 +26,13 @@ impl Agent {
             Footing::OnMesh | Footing::OnLink => {}
             Footing::OffMesh if changes.is_total => return self.find_ground(ground, true),
             Footing::OffMesh => return self.goal.retry_in = 0.0,
-            Footing::Unknown | Footing::Unbound => return,
+            Footing::Unknown | Footing::Unbound | Footing::OnDock => return,
         }
         if self.awaits_carrying() && !self.link_is_open(ground) {
             self.cancel_crossing();
         }
-        if let Some(way) = self.link().filter(|_| self.route.polygon().is_none()) {
-            return self.change_landing(self.ground_at(ground, way.exit));
+        if let Some(crossing) = self.crossing.filter(|_| self.route.polygon().is_none()) {
+            return self.change_landing(self.ground_at(ground, crossing.way.exit));
         }
         let first_touched = self.first_touched(ground, changes);
         let is_touched = first_touched.is_some();

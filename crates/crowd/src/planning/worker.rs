@@ -9,7 +9,6 @@ use super::penalty::PenalisingFilter;
 use super::queue::{GoalKey, goal_key};
 use super::sharing::Sharing;
 use crate::agent::{Agent, Outcome, SearchState, Status, StepInputs};
-use crate::filter::AgentFilter;
 use crate::ids::{AgentId, IdTable};
 
 /// What snapping the goal and writing the path count for, in steps of a search.
@@ -142,18 +141,12 @@ impl Worker {
         let penalised = agent.penalties();
         answer.shared_by = (resumed.is_none() && penalised.is_empty()).then(|| goal_key(agent));
         if let Some(job) = resumed.or_else(fresh) {
-            let stored = agent.settings.filter.map(|id| &inputs.step.filters[id.0 as usize]);
             let penalising = PenalisingFilter { filter, penalised };
-            // Searches must see the library's own filters unwrapped, to find their tables.
-            let (filter, has_tables): (&dyn Filter, _) = match (
-                filter,
-                stored.and_then(|it| it.prepared(inputs.step.size_of(&agent.settings).0)),
-            ) {
-                _ if !penalised.is_empty() => (&penalising, false),
-                (_, Some(prepared)) => (prepared, mesh.has_tables()),
-                (AgentFilter::Area(filter), _) => (filter, mesh.has_tables()),
-                (AgentFilter::Custom(filter), _) => (filter, false),
+            let (filter, may_have_tables): (&dyn Filter, _) = match penalised {
+                [] => inputs.step.search_filter(&agent.settings),
+                _ => (&penalising, false),
             };
+            let has_tables = may_have_tables && mesh.has_tables();
             let (earlier, rest) = self.answers.split_at_mut(self.answered);
             match self.sharing.answer((mesh, filter, has_tables), job.start, earlier, &mut rest[0])
             {

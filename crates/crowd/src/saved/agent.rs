@@ -37,6 +37,7 @@ enum SavedFooting {
     Unknown,
     OffMesh,
     Unbound,
+    OnDock,
 }
 
 #[derive(Serialize, Deserialize)]

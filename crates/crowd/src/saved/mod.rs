@@ -9,6 +9,7 @@ mod curves;
 mod ground;
 mod headings;
 mod links;
+mod moving_ground;
 mod path;
 mod planner;
 mod stretches;
@@ -25,6 +26,7 @@ use self::curves::SavedCurve;
 use self::ground::SavedGround;
 use self::headings::SavedHeading;
 use self::links::SavedLinkRules;
+use self::moving_ground::SavedMovingGround;
 use self::path::SavedPath;
 use self::planner::SavedPlanner;
 use self::stretches::SavedStretches;
@@ -83,6 +85,8 @@ enum Section {
     Headings(Vec<SavedHeading>),
     /// Left out if no area has been given settings.
     Areas(SavedAreas),
+    /// Left out if the crowd has none.
+    MovingGround(SavedMovingGround),
 }
 
 fn expect(holds: bool, problem: &'static str) -> Result {
@@ -139,6 +143,7 @@ impl Crowd {
         let headings: Vec<_> = self.agents.iter().filter_map(SavedHeading::of).collect();
         sections.extend((!headings.is_empty()).then_some(Section::Headings(headings)));
         sections.extend(SavedAreas::of(self).map(Section::Areas));
+        sections.extend(SavedMovingGround::of(self).map(Section::MovingGround));
         SavedCrowd { sections }
     }
 
@@ -159,6 +164,7 @@ impl Crowd {
             crowd.restore(section, &mut generations)?;
         }
         planner::check(&crowd)?;
+        moving_ground::check(&crowd)?;
         Ok(crowd)
     }
 
@@ -200,6 +206,7 @@ impl Crowd {
             Section::Refiltered(agents) => self.refiltered = agents,
             Section::Headings(saved) => saved.into_iter().try_for_each(|it| it.restore(self))?,
             Section::Areas(saved) => saved.restore(self)?,
+            Section::MovingGround(saved) => saved.restore(self)?,
             Section::Curves(saved) => {
                 for curve in saved {
                     let place = self.place(curve.agent)?;

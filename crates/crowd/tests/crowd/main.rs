@@ -11,6 +11,7 @@ mod headings;
 mod links;
 mod mass;
 mod meetings;
+mod moving_ground;
 mod orders;
 mod planning;
 mod saving;

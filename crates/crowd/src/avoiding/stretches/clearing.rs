@@ -33,9 +33,10 @@ impl Stretches {
             if at >= reach {
                 break;
             }
-            around.grid.near(section.point.xz(), 2.5 * own.radius, |found| {
+            around.of(claim.place).grid.near(section.point.xz(), 2.5 * own.radius, |found| {
                 for place in found.iter().map(|&place| place as usize) {
-                    let (agent, body) = (&mut agents[place], &around.bodies[place]);
+                    let Some(agent) = agents.get_mut(place) else { continue };
+                    let body = &around.bodies[place];
                     let other = scratch.claim_of[place].map(|other| &self.claims[other as usize]);
                     let is_asked = place != claim.place
                         && !other.is_some_and(|other| other.is_granted)

@@ -10,6 +10,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::Stretches;
 use super::claim::Claim;
 use crate::agent::{Agent, Ground, Narrowness, StepInputs};
+use crate::avoiding::Body;
 use crate::following::Section;
 
 /// How far an agent looks for the way out, in radii.
@@ -59,8 +60,9 @@ impl ExitSearch {
 
 impl Stretches {
     /// Whether a claim's agent should stay outside, because its place is on the way of one who must go deeper.
-    pub(super) fn would_shut_out(&self, index: usize, radius: f32) -> bool {
+    pub(super) fn would_shut_out(&self, index: usize, bodies: &[Body]) -> bool {
         let own = &self.claims[index];
+        let Body { radius, space, .. } = bodies[own.place];
         let ([first, .., place], true) = (&own.sections[..], own.ends_inside() && !own.is_inside())
         else {
             return false;
@@ -72,7 +74,8 @@ impl Stretches {
                 section.point.distance(place.point) < 1.5 * radius
                     && section.direction.dot(place.direction) > 0.0
             };
-            other.sections[0].point.distance(first.point) < QUEUE_RANGE * radius
+            bodies[other.place].space == space
+                && other.sections[0].point.distance(first.point) < QUEUE_RANGE * radius
                 && other.path_end.distance(own.path_end) > 2.0 * radius
                 && other.sections.iter().rev().skip(2).any(is_at_place)
         })

@@ -148,8 +148,7 @@ impl Stretches {
             .reservations
             .clear(widest, self.claims.iter().map(|it| it.sections.len()).sum());
         for index in 0..self.claims.len() {
-            let is_early =
-                self.would_shut_out(index, around.bodies[self.claims[index].place].radius);
+            let is_early = self.would_shut_out(index, around.bodies);
             let (earlier, [claim, ..]) = self.claims.split_at_mut(index) else { break };
             let (agent, body) = (&mut agents[claim.place], &around.bodies[claim.place]);
             let may_enter = claim.is_granted || claim.is_inside();

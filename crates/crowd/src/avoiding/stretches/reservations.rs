@@ -14,6 +14,7 @@ struct Entry {
     direction: Vec2,
     radius: f32,
     layers: [u32; 2],
+    space: u16,
     is_granted: bool,
     claim: u32,
     next: Option<u32>,
@@ -49,6 +50,7 @@ impl Reservations {
                     && entry.direction.dot(section.direction) > 0.9
                     && entry.radius >= body.radius
                     && (entry.layers, entry.is_granted) == (layers, claim.is_granted)
+                    && entry.space == body.space
             });
             if !is_known {
                 let next = self.first[cell].replace(self.entries.len() as u32);
@@ -57,6 +59,7 @@ impl Reservations {
                     direction: section.direction,
                     radius: body.radius,
                     layers,
+                    space: body.space,
                     is_granted: claim.is_granted,
                     claim: index as u32,
                     next,
@@ -81,7 +84,8 @@ impl Reservations {
                 let opposed =
                     cells.into_iter().flat_map(|cell| self.in_cell(cell)).filter(|entry| {
                         let reach = entry.radius + body.radius;
-                        entry.direction.dot(section.direction) < OPPOSED
+                        entry.space == body.space
+                            && entry.direction.dot(section.direction) < OPPOSED
                             && entry.centre.xz().distance_squared(centre.xz()) < reach * reach
                             && (entry.centre.y - centre.y).abs() < body.top - body.floor
                     });

@@ -1,6 +1,7 @@
 //! A world's first bake.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use detour::NavMesh;
 
@@ -16,9 +17,18 @@ impl World {
     ///
     /// A setting cannot work, or the level is past a limit.
     pub fn new(level: Level, settings: &Settings) -> Result<Self> {
+        Self::new_cancellable(level, settings, &AtomicBool::new(false))
+    }
+
+    /// As [`new`](Self::new), and stops between tiles once `cancel` is set.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), or [`Error::Cancelled`](crate::Error::Cancelled).
+    pub fn new_cancellable(level: Level, settings: &Settings, cancel: &AtomicBool) -> Result<Self> {
         let mut world = Self::unbaked(level, settings)?;
         let columns: Vec<Column> = world.contents.columns().collect();
-        let tiles = bake_columns(&world.context, &world.contents, &columns)?;
+        let tiles = bake_columns(&world.context, &world.contents, &columns, cancel)?;
         world.mesh =
             NavMesh::from_tiles(world.mesh.settings().clone(), tiles.into_iter().flatten())?;
         world.restart_passes()?;

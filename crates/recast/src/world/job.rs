@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use detour::{Tile, TileKey};
@@ -162,8 +163,14 @@ pub(super) fn bake_columns(
     context: &BakeContext,
     contents: &Contents,
     columns: &[Column],
+    cancel: &AtomicBool,
 ) -> Result<Vec<Option<Tile>>> {
-    let bake = |column| context.bake(column, &contents.input(column), &mut CacheUse::Unwanted);
+    let bake = |column| {
+        if cancel.load(Relaxed) {
+            return Err(Error::Cancelled);
+        }
+        context.bake(column, &contents.input(column), &mut CacheUse::Unwanted)
+    };
     map_on_all_cores(columns.to_vec(), bake).into_iter().collect()
 }
 

@@ -45,7 +45,7 @@ impl World {
         let is_unloaded = |column: &Column| same_mesh && self.unloaded.contains(column);
         let (absent, stale): (Vec<Column>, Vec<Column>) =
             stale.into_iter().flatten().partition(is_unloaded);
-        let tiles = bake_columns(&context, &contents, &stale)?;
+        let tiles = bake_columns(&context, &contents, &stale, &false.into())?;
 
         let tables = self.mesh.has_tables().then(|| self.mesh.has_manual_repair());
         if !same_mesh {

@@ -7,7 +7,6 @@ mod baking;
 mod commands;
 mod files;
 mod output;
-mod picture;
 mod preflight;
 mod project;
 mod source;

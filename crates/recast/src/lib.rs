@@ -34,6 +34,9 @@ mod level;
 mod link;
 #[cfg(feature = "outlines")]
 mod outline;
+#[cfg(feature = "picture")]
+#[doc(hidden)]
+pub mod picture;
 mod polygon;
 mod region;
 mod scan;

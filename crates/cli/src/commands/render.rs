@@ -11,8 +11,8 @@ use super::crowd;
 use crate::arguments::{self, CostArguments, CurveArguments, RadiusArguments, usage};
 use crate::files;
 use crate::output::{self, Output, Written};
-use crate::picture::{MAX_SIDE, Picture, Scene, ViewDirection, replaces_level};
 use crate::source::SourceArguments;
+use recast::picture::{MAX_SIDE, Picture, Scene, ViewDirection, replaces_level};
 
 const EXAMPLES: &str = "\
 Examples:

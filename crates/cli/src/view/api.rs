@@ -11,7 +11,7 @@ use super::bake_config::BakeConfig;
 use super::binary_response::BinaryResponse;
 use super::session::{State, lock};
 use super::{Viewer, download, queries};
-use crate::picture::replaces_level;
+use recast::picture::replaces_level;
 
 /// About what a laptop's browser takes in at once and still turns smoothly.
 const MAX_STAGE_TRIANGLES: usize = 1_500_000;

@@ -5,11 +5,11 @@ use detour::glam::{Mat3, Vec2};
 
 /// A direction to look from, in degrees.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ViewDirection {
+pub struct ViewDirection {
     /// Round the up axis: 0 looks from +Z, 90 from +X.
-    pub(crate) azimuth: f32,
+    pub azimuth: f32,
     /// Above the horizon: 90 looks straight down.
-    pub(crate) elevation: f32,
+    pub elevation: f32,
 }
 
 impl ViewDirection {

@@ -8,27 +8,27 @@ mod light;
 mod raster;
 mod scene;
 
-use std::io::Write;
+use std::io::{self, Write};
 
+use crate::debug::View;
 use detour::Vec3;
 use detour::glam::Vec4;
-use recast::debug::View;
 
 use camera::Camera;
-pub(crate) use camera::ViewDirection;
+pub use camera::ViewDirection;
 use light::Sun;
 use raster::Grid;
-pub(crate) use scene::Scene;
+pub use scene::Scene;
 
 /// The longest side of a picture, in pixels.
-pub(crate) const MAX_SIDE: usize = 4096;
+pub const MAX_SIDE: usize = 4096;
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
 const BACKGROUND_TOP: Vec3 = Vec3::new(0.15, 0.18, 0.23);
 const BACKGROUND_BOTTOM: Vec3 = Vec3::new(0.08, 0.09, 0.12);
 
 /// Whether a view is the level in another form, so that the level should not be drawn too.
-pub(crate) fn replaces_level(view: View) -> bool {
+pub fn replaces_level(view: View) -> bool {
     matches!(view, View::Slopes | View::Chunks | View::Spans)
 }
 
@@ -57,11 +57,12 @@ struct Stroke {
 }
 
 /// Finished pixels.
-pub(crate) struct Picture(Grid<[u8; 3]>);
+#[derive(Debug)]
+pub struct Picture(Grid<[u8; 3]>);
 
 impl Picture {
     /// Draws a scene as seen from `view`.
-    pub(crate) fn of(scene: &Scene, view: ViewDirection, size: [usize; 2]) -> Self {
+    pub fn of(scene: &Scene, view: ViewDirection, size: [usize; 2]) -> Self {
         let points = scene.points();
         let samples = size.map(|side| side * SAMPLES);
         let camera = Camera::framing(&points, view, samples);
@@ -77,12 +78,12 @@ impl Picture {
         Self(canvas.averaged(size))
     }
 
-    pub(crate) fn write_png(&self, out: &mut dyn Write) -> Result<(), png::EncodingError> {
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.0.size[0] as u32, self.0.size[1] as u32);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.0.values.as_flattened())?;
-        writer.finish()
+        Ok(writer.finish()?)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::Level;
 use detour::debug::{self, Colour, Drawing};
 use detour::glam::Vec4;
 use detour::{NavMesh, Vec3};
-use recast::Level;
 
 use super::{Face, Stroke};
 
@@ -25,16 +25,16 @@ const PATH_OUTLINE: Colour = [60, 16, 8, 255];
 
 /// A level with drawings over it.
 #[derive(Debug, Default)]
-pub(crate) struct Scene {
+pub struct Scene {
     pub(super) level: Vec<Face>,
     pub(super) surfaces: Vec<Face>,
     pub(super) strokes: Vec<Stroke>,
     /// How far under the level's surface a drawing may lie and still be seen.
-    pub(crate) tolerance: f32,
+    pub tolerance: f32,
 }
 
 impl Scene {
-    pub(crate) fn add_level(&mut self, level: &Level) {
+    pub fn add_level(&mut self, level: &Level) {
         let mut materials = HashMap::new();
         for part in level.parts() {
             let next = materials.len() % MATERIAL_COLOURS.len();
@@ -48,14 +48,14 @@ impl Scene {
     }
 
     /// Adds a mesh, through which the level's own colours show.
-    pub(crate) fn add_mesh(&mut self, mesh: &NavMesh) {
+    pub fn add_mesh(&mut self, mesh: &NavMesh) {
         // Polygons cut through the steps of a stair, and C++ Recast's may lie well off the ground.
         self.tolerance = self.tolerance.max(mesh.settings().max_climb / 2.0);
         self.add_drawing(&debug::mesh(mesh), 0.72);
     }
 
     /// Adds a drawing, with the opacity of its triangles scaled.
-    pub(crate) fn add_drawing(&mut self, drawing: &Drawing, opacity: f32) {
+    pub fn add_drawing(&mut self, drawing: &Drawing, opacity: f32) {
         self.surfaces.extend(drawing.triangles.iter().map(|triangle| Face {
             corners: triangle.points,
             colour: colour(triangle.colour) * Vec4::new(1.0, 1.0, 1.0, opacity),
@@ -71,7 +71,7 @@ impl Scene {
     }
 
     /// Adds a bold line with a mark at each end. It shows faintly through what hides it.
-    pub(crate) fn add_path(&mut self, points: &[Vec3]) {
+    pub fn add_path(&mut self, points: &[Vec3]) {
         let Some((&start, &end)) = points.first().zip(points.last()) else { return };
         let legs = || points.windows(2).map(|leg| [leg[0], leg[1]]);
         let mut add = |ends, bytes, width, hidden_opacity| {
@@ -86,7 +86,7 @@ impl Scene {
     }
 
     /// Takes away everything above a height, to show the storeys under it.
-    pub(crate) fn cut_at(&mut self, height: f32) {
+    pub fn cut_at(&mut self, height: f32) {
         for faces in [&mut self.level, &mut self.surfaces] {
             *faces = faces.iter().flat_map(|face| part_below(face, height)).collect();
         }

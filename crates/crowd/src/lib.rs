@@ -44,6 +44,8 @@ mod following;
 
 mod avoiding;
 
+mod groups;
+
 mod moving;
 
 mod moving_ground;
@@ -61,6 +63,7 @@ pub use detour::{self, Vec3, glam};
 pub use dock::{Dock, DockId, DockStatus};
 pub use error::{Error, Result};
 pub use events::{Event, EventKind};
+pub use groups::Formation;
 pub use ids::AgentId;
 pub use saved::SavedCrowd;
 pub use settings::{AgentSettings, AreaSettings, Control, CrowdSettings, FilterId, LinkSettings};

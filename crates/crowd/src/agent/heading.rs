@@ -18,7 +18,7 @@ impl Agent {
         // Making way and backing off are done in a few steps to any side.
         let is_shuffling = !is_walking || chosen.dot(self.wanted) <= 0.0 || self.is_at_place();
         if is_shuffling || !direction.is_normalized() {
-            self.turn_towards(self.facing, if is_walking { 0.0 } else { seconds });
+            self.turn_towards(self.standing_facing(), if is_walking { 0.0 } else { seconds });
             return chosen;
         }
         self.turn_towards(direction, seconds);
@@ -52,8 +52,8 @@ impl Agent {
     #[inline]
     pub(crate) fn face_velocity(&mut self) {
         if self.wanted == Vec2::ZERO {
-            if self.facing != Vec2::ZERO {
-                self.heading = self.facing;
+            if self.standing_facing() != Vec2::ZERO {
+                self.heading = self.standing_facing();
             }
         } else if self.velocity.dot(self.wanted) > 0.0 && !self.is_returning() {
             let squared = self.velocity.length_squared();

@@ -7,6 +7,7 @@ mod goal;
 mod ground;
 mod heading;
 mod link;
+mod membership;
 mod passenger;
 mod route;
 mod state;
@@ -26,6 +27,7 @@ pub(crate) use goal::{Goal, Pack};
 pub(crate) use ground::{Ground, StepInputs};
 pub use link::AgentLink;
 pub(crate) use link::Crossing;
+pub(crate) use membership::{Membership, Phase};
 pub(crate) use passenger::{DockCrossing, Journey, Leg, Passenger, Review};
 pub(crate) use route::Route;
 pub use state::State;
@@ -50,6 +52,10 @@ pub enum Target {
     Velocity(Vec3),
     /// Go to a point in the coordinates of the mesh with this index.
     PointOn(u8, Vec3),
+    /// Go to a point as a member of a group.
+    Formation(Vec3),
+    /// Stand round another agent, as a member of a group.
+    Surround(AgentId),
 }
 
 /// A member of a [`Crowd`](crate::Crowd), to read. Changes go through the crowd.
@@ -93,6 +99,8 @@ pub struct Agent {
     pub(crate) visits: Option<Box<Visits>>,
     /// Set if the crowd has moving ground.
     pub(crate) passenger: Option<Box<Passenger>>,
+    /// Set exactly while its target is a group's.
+    pub(crate) membership: Option<Membership>,
 }
 
 impl Agent {
@@ -198,6 +206,7 @@ impl Agent {
             route,
             crossing: None,
             penalised: [None; PENALISED],
+            membership: None,
             heading: Vec2::ZERO,
             facing: Vec2::ZERO,
             speed_factor: 1.0,
@@ -256,6 +265,9 @@ impl Agent {
 
     /// Comes to rest where it stands.
     pub(crate) fn come_to_rest(&mut self) {
+        if self.has_interim_goal() {
+            return;
+        }
         self.goal.rest_distance = self.point.xz().distance(self.goal.path_end.xz());
         self.stuck.reset_delay();
         self.machine.apply(Transition::CameToRest);

@@ -138,6 +138,8 @@ pub(crate) enum Transition {
     LeaderRemoved,
     /// Its target is one leg of a journey, whose end the game is not told of.
     OutcomeWithheld,
+    /// Sent to a new goal, to which its group finds the way.
+    JoinedGroup,
 
     // Planning.
     SearchWanted(Urgency),
@@ -154,6 +156,8 @@ pub(crate) enum Transition {
         keeps_resting: bool,
     },
     PathDragged,
+    /// Its group has dragged the path's end away from its goal.
+    PathEndMoved,
     PathCut,
     PathLost,
 
@@ -209,6 +213,10 @@ impl StateMachine {
                 self.begin_order(Status::Idle);
                 self.events.raise(EventKind::TargetLost);
             }
+            JoinedGroup => {
+                self.begin_order(Status::Planning);
+                self.search = SearchState::None;
+            }
             OrderedToGo => {
                 let had_path = self.path != None;
                 self.begin_order(Status::Planning);
@@ -249,6 +257,7 @@ impl StateMachine {
                 self.path = Following(Goal);
                 self.change_status(Status::Planning, Status::Walking);
             }
+            PathEndMoved => self.path = Following(EarlierGoal),
             PathCut => match self.path {
                 None => {}
                 // It needs no way to where it stands.

@@ -11,7 +11,6 @@ mod link_queues;
 mod merge;
 mod obstacles;
 mod packs;
-
 mod right_of_way;
 mod sidestep;
 mod stretches;

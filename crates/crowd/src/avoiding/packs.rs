@@ -84,6 +84,9 @@ impl Agent {
     }
 
     fn look_for_place(&mut self, company: Company, seconds: f32) {
+        if self.has_interim_goal() {
+            return;
+        }
         let (radius, delay) = (self.settings.radius, self.stuck.delay);
         if company.has_member || self.goal.pack.is_some() {
             self.goal.pack.get_or_insert_default().seconds += seconds;

@@ -1,6 +1,7 @@
 //! The crowd: who is in it, and with what settings.
 
 mod filters;
+mod groups;
 mod moving_ground;
 mod orders;
 mod passes;
@@ -14,6 +15,7 @@ use crate::areas::AreaRules;
 use crate::avoiding::{LinkRules, Stretches};
 use crate::error::{Error, Result, checked};
 use crate::filter::{AgentFilter, StoredFilter};
+use crate::groups::Groups;
 use crate::ids::IdTable;
 use crate::moving_ground::MovingGround;
 use crate::planning::{Planner, SeenMesh};
@@ -35,6 +37,7 @@ pub struct Crowd {
     /// Roughly in order of place, so that neighbours in the world are neighbours in memory.
     pub(crate) agents: Vec<Agent>,
     pub(crate) planner: Planner,
+    pub(crate) groups: Groups,
     pub(crate) stretches: Stretches,
     pub(crate) link_rules: LinkRules,
     pub(crate) area_rules: AreaRules,

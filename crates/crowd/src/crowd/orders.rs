@@ -133,6 +133,10 @@ impl Crowd {
 
     pub(super) fn order(&mut self, id: AgentId, target: Option<Target>) -> Result {
         let place = self.place(id)?;
+        if self.moving_ground.is_used && self.agents[place].membership.is_some() {
+            // A journey leaves the old target in force until it has a route.
+            self.agents[place].set_target(None, self.steps);
+        }
         match target.filter(|_| self.moving_ground.is_used) {
             Some(order) => {
                 self.agents[place].begin_journey(order, &self.moving_ground.frames, self.steps)

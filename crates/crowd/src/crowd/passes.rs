@@ -64,7 +64,7 @@ pub(crate) struct Passes {
     bodies: Vec<Body>,
     velocities: Vec<Vec2>,
     relaxed: Vec<Vec2>,
-    changes: Changes,
+    pub changes: Changes,
     link_queues: LinkQueues,
     packs: Packs,
     vehicles: Vehicles,
@@ -161,6 +161,7 @@ impl Passes {
                     }
                     agent.maintain_path(ground, planner, slice.seconds);
                     agent.follow(ground, slice.seconds, slice.tick);
+                    agent.keep_pace();
                     agent.watch_for_narrows(ground, slice.seconds);
                     *body = agent.body();
                     if agent.concerns_links()

@@ -5,6 +5,7 @@ use detour::NavMesh;
 use super::passes::Slice;
 use crate::agent::StepInputs;
 use crate::error::{Error, Result, require};
+use crate::groups::GroupInputs;
 use crate::planning::{Allowance, SeenMesh};
 use crate::sizes::{SIZES, sizes_of};
 use crate::threads::{self, CHUNK};
@@ -96,13 +97,21 @@ impl Crowd {
             let since_report = (number == 0).then_some(seconds);
             let slice = Slice { seconds: seconds / slices, tick: self.ticks, since_report };
             self.track_leaders();
-            let Self { passes, planner, agents, id_table, .. } = self;
+            let Self { passes, planner, groups, agents, id_table, .. } = self;
             if number == 0 {
                 let allowance = Allowance { budget, seconds, step: self.steps, has_edit };
+                groups.request(
+                    GroupInputs { step: inputs, agents, ids: id_table },
+                    planner,
+                    self.steps,
+                );
                 planner.run(inputs, agents, id_table, allowance);
+                groups.take_answers(GroupInputs { step: inputs, agents, ids: id_table }, planner);
             }
             passes.follow(inputs, agents, planner, slice);
             passes.index_bodies(inputs, agents, &mut self.moving_ground, slice.seconds);
+            let around = passes.neighbourhood(slice.seconds);
+            groups.update(GroupInputs { step: inputs, agents, ids: id_table }, around, slice.tick);
             passes.take_turns(
                 (inputs, id_table),
                 agents,
@@ -145,6 +154,7 @@ impl Crowd {
                     .is_none_or(|seen| seen.is_replaced || seen.revision != source.revision())
                 {
                     self.passes.notice_edits(inputs, &mut self.agents, (size, mesh), seen.as_ref());
+                    self.groups.notice_edits(&self.passes.changes);
                     self.planner.forget_progress();
                     has_edit = true;
                 } else if seen.as_ref().is_some_and(|seen| seen.aliases.is_none()) {
@@ -156,6 +166,7 @@ impl Crowd {
         self.gather();
         for place in self.refiltered.drain(..).filter_map(|id| self.id_table.place(id)) {
             self.passes.notice_filter(inputs, &mut self.agents[place]);
+            self.groups.notice_filter(&self.agents[place]);
             self.planner.queue.push(&mut self.agents[place]);
         }
         has_edit

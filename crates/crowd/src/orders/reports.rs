@@ -4,7 +4,7 @@ use detour::Position;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::Control;
-use crate::agent::{Agent, Footing, Ground, Transition};
+use crate::agent::{Agent, Footing, Ground, Phase, Transition};
 
 impl Agent {
     /// Takes in where the game has put the agent in the `elapsed` seconds since the last step.
@@ -45,7 +45,10 @@ impl Agent {
         if let Some(journey) = self.journey_mut() {
             journey.restart();
         }
-        if self.machine.has_goal() {
+        if self.has_interim_goal() {
+            self.set_phase(Phase::Joining);
+            self.machine.apply(Transition::JoinedGroup);
+        } else if self.machine.has_goal() {
             self.machine.apply(Transition::OrderedToGo);
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::agent::{Agent, PathEnd, PathState, Status, Target, Transition};
+use crate::agent::{Agent, Membership, PathEnd, PathState, Phase, Status, Target, Transition};
 
 /// An order that comes again within this many steps is the same order, and has one outcome.
 pub(crate) const REPEAT_STEPS: u32 = 3;
@@ -14,6 +14,7 @@ impl Agent {
     pub(crate) fn set_target(&mut self, target: Option<Target>, now: u32) {
         self.set_journey(None);
         let old = std::mem::replace(&mut self.target, target);
+        self.membership = None;
         let since = now.wrapping_sub(std::mem::replace(&mut self.goal.ordered_at, now));
         match (old, target) {
             (Some(Target::Point(before)), Some(Target::Point(point))) => {
@@ -31,7 +32,7 @@ impl Agent {
                     if !is_running {
                         self.machine.apply(Transition::OrderRepeated);
                     }
-                } else if shift > NEW_GOAL_RADII * self.settings.radius
+                } else if !self.is_same_goal(self.goal.point, point)
                     || (!is_running && (self.machine.is_cut_off() || self.awaits_carrying()))
                 {
                     self.begin_trip(point);
@@ -40,18 +41,52 @@ impl Agent {
                 }
             }
             _ if old == target => {}
-            (_, Some(Target::Point(point) | Target::PointOn(_, point))) => self.begin_trip(point),
-            (_, Some(Target::Agent(_))) => self.begin_trip(self.goal.point),
+            (
+                _,
+                Some(Target::Point(point) | Target::PointOn(_, point) | Target::Formation(point)),
+            ) => self.begin_trip(point),
+            (_, Some(Target::Agent(_) | Target::Surround(_))) => self.begin_trip(self.goal.point),
             (Some(Target::Velocity(_)), Some(Target::Velocity(_))) => {}
             (_, Some(Target::Velocity(_))) => self.end_trip(Transition::OrderedToMove),
             (_, None) => self.end_trip(Transition::Stopped),
         }
     }
 
+    /// Takes an order that it shares with a group, whose way leads to `point`.
+    pub(crate) fn join_group(
+        &mut self,
+        membership: Membership,
+        target: Target,
+        point: Vec3,
+        now: u32,
+    ) {
+        self.set_journey(None);
+        self.end_trip(Transition::JoinedGroup);
+        (self.target, self.membership) = (Some(target), Some(membership));
+        (self.goal.point, self.goal.standoff, self.goal.ordered_at) = (point, 0.0, now);
+    }
+
+    /// Takes its group's order again, perhaps to a point that has moved a little.
+    pub(crate) fn repeat_group_order(&mut self, target: Target, now: u32) {
+        let since = now.wrapping_sub(std::mem::replace(&mut self.goal.ordered_at, now));
+        let has_moved = self.target.replace(target) != Some(target);
+        if has_moved && self.phase() == Some(Phase::Placed) {
+            self.set_phase(Phase::Nearing);
+            self.move_goal(self.goal.point);
+        }
+        if since > REPEAT_STEPS && (!has_moved || self.machine.is_cut_off()) {
+            self.machine.apply(Transition::OrderRepeated);
+        }
+    }
+
+    pub(crate) fn is_same_goal(&self, before: Vec3, point: Vec3) -> bool {
+        before.distance(point) <= NEW_GOAL_RADII * self.settings.radius
+    }
+
     /// Takes in the position and radius of the agent that it follows, or that it is gone.
     pub(crate) fn track(&mut self, leader: Option<(Vec3, f32)>) {
         let Some((point, radius)) = leader else {
-            self.target = None;
+            (self.target, self.membership) = (None, None);
             return self.end_trip(Transition::LeaderRemoved);
         };
         self.goal.standoff = 1.2 * (radius + self.settings.radius);

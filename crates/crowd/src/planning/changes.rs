@@ -116,10 +116,13 @@ impl Changes {
     /// A lower bound on the length of a way between two points that uses changed ground. It may leave by another
     /// changed tile than it came in by, as over a new link.
     pub(crate) fn shortest_way_through(&self, from: Vec3, to: Vec3) -> f32 {
-        let nearest = |point: Vec2| {
-            let squared = |&[low, high]: &[Vec2; 2]| point.clamp(low, high).distance_squared(point);
-            self.boxes.iter().map(squared).fold(f32::INFINITY, f32::min).sqrt()
-        };
-        nearest(from.xz()) + nearest(to.xz())
+        self.distance_to(from) + self.distance_to(to)
+    }
+
+    /// How far the changed ground is at least, seen from above.
+    pub(crate) fn distance_to(&self, point: Vec3) -> f32 {
+        let point = point.xz();
+        let squared = |&[low, high]: &[Vec2; 2]| point.clamp(low, high).distance_squared(point);
+        self.boxes.iter().map(squared).fold(f32::INFINITY, f32::min).sqrt()
     }
 }

@@ -11,7 +11,7 @@ use crate::agent::{Agent, Footing, Ground, PathState, Transition, Urgency};
 /// After a failure, an agent waits this many seconds before it looks for ground or for a path again.
 pub(super) const RETRY_SECONDS: f32 = 0.5;
 /// An agent looks for a new way if an edit could cut its cost to this part.
-const MUCH_BETTER: f32 = 0.8;
+pub(crate) const MUCH_BETTER: f32 = 0.8;
 /// A move of more than this many radii is reported. A new bake shifts outlines by less.
 const NOTICEABLE: f32 = 0.25;
 

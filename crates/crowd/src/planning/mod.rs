@@ -11,6 +11,7 @@ mod sharing;
 mod worker;
 
 pub(crate) use changes::{Changes, SeenMesh};
+pub(crate) use edits::MUCH_BETTER;
 pub(crate) use escape::escape_range;
 pub(crate) use planner::{Allowance, Planner};
 pub(crate) use queue::{Queue, Request};

@@ -8,8 +8,8 @@ use super::planner::Planner;
 use super::worker::Answer;
 use crate::Control;
 use crate::agent::{
-    Agent, Footing, Ground, Outcome, PathEnd, PathState, SearchState, Status, Target, Transition,
-    Urgency,
+    Agent, Footing, Ground, Outcome, PathEnd, PathState, Phase, SearchState, Status, Target,
+    Transition, Urgency,
 };
 
 /// A cut path must be mended when the agent is within this many seconds of the cut.
@@ -58,6 +58,7 @@ impl Agent {
 
     fn needs_path(&mut self, ground: &mut Ground<'_>) -> bool {
         match self.machine.path() {
+            _ if matches!(self.phase(), Some(Phase::Joining | Phase::Separated)) => false,
             PathState::None | PathState::Resting(PathEnd::EarlierGoal) => true,
             PathState::Following(PathEnd::Cut) => {
                 let near = URGENT_SECONDS * self.settings.speed + 4.0 * self.settings.radius;
@@ -100,6 +101,15 @@ impl Agent {
         let Some((path, outcome)) = answer.path(all) else {
             return self.machine.apply(Transition::SearchWanted(Urgency::Urgent));
         };
+        // A point on a group's way that is out of reach says nothing of the order.
+        let is_short_of_goal = self.outcome_in_group(Outcome::Complete) != Outcome::Complete;
+        if outcome != Outcome::Complete && (self.has_interim_goal() || is_short_of_goal) {
+            if self.phase() != Some(Phase::Joining) {
+                self.set_phase(Phase::Separated);
+            }
+            return;
+        }
+        let outcome = self.outcome_in_group(outcome);
         // Joining a path drops its bends at the edges of penalised ground, which may lie inside an obstacle.
         let own_start = path.start().filter(|_| !self.penalties().is_empty());
         let joined_at = answer.joins.map(|(_, start)| start).or(own_start);

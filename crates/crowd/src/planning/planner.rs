@@ -3,9 +3,13 @@
 //! The queue is dealt out to a fixed number of workers, each with a search of its own and an equal part of the budget.
 //! Workers run on any threads to the same effect, and a long search holds up only its own.
 
+use detour::{Path, Vec3};
+
 use super::queue::{GoalKey, Queue, Sorting, goal_key};
 use super::worker::{Answer, Job, PlanInputs, Worker};
-use crate::agent::{Agent, PathEnd, PathState, SearchState, StepInputs, Transition, Urgency};
+use crate::agent::{
+    Agent, Outcome, PathEnd, PathState, SearchState, StepInputs, Transition, Urgency,
+};
 use crate::ids::{AgentId, IdTable};
 use crate::{CrowdSettings, threads};
 
@@ -80,6 +84,13 @@ impl Planner {
 
     pub(super) fn answers(&self, worker: u8) -> &[Answer] {
         self.workers[usize::from(worker)].answers()
+    }
+
+    /// The path that an agent has just been answered with, if it was sought for this goal.
+    pub(crate) fn path_for(&self, agent: &Agent, goal: Vec3) -> Option<(&Path, Outcome)> {
+        let SearchState::Answered { worker, index } = agent.machine.search() else { return None };
+        let answers = self.answers(worker);
+        Some(&answers[index as usize]).filter(|answer| answer.goal == goal)?.path(answers)
     }
 
     /// Spends the budget, and marks the agents that it has answered.

@@ -135,11 +135,14 @@ impl Worker {
         let resumed = self.job.take().filter(|job| mesh.polygon(job.start.polygon).is_some());
         self.is_live &= resumed.is_some();
         let fresh = || {
-            let start = agent.foothold().filter(|_| agent.machine.has_goal())?;
-            Some(Job { agent: agent.id, start, goal: agent.goal.point, work: 0 })
+            let nearest = |point| mesh.nearest_within(point, mesh.snap_reach(), &filter);
+            let (start, goal) = agent.search_ends(nearest).filter(|_| agent.machine.has_goal())?;
+            Some(Job { agent: agent.id, start, goal, work: 0 })
         };
         let penalised = agent.penalties();
-        answer.shared_by = (resumed.is_none() && penalised.is_empty()).then(|| goal_key(agent));
+        let is_for_group = agent.membership().is_some_and(|it| it.search.is_some());
+        answer.shared_by =
+            (resumed.is_none() && penalised.is_empty() && !is_for_group).then(|| goal_key(agent));
         if let Some(job) = resumed.or_else(fresh) {
             let penalising = PenalisingFilter { filter, penalised };
             let (filter, may_have_tables): (&dyn Filter, _) = match penalised {

@@ -147,7 +147,9 @@ impl SavedAgent {
 
     fn is_in_range(&self) -> bool {
         let target = match self.target {
-            Some(Target::Point(vector) | Target::Velocity(vector)) => Some(vector),
+            Some(Target::Point(vector) | Target::Formation(vector) | Target::Velocity(vector)) => {
+                Some(vector)
+            }
             _ => None,
         };
         let points = [self.point, self.last_point, self.goal, level(self.wanted_velocity)];

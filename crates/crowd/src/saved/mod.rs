@@ -7,6 +7,7 @@ mod areas;
 mod avoidance;
 mod curves;
 mod ground;
+mod groups;
 mod headings;
 mod links;
 mod moving_ground;
@@ -24,6 +25,7 @@ use self::areas::SavedAreas;
 use self::avoidance::SavedAvoidance;
 use self::curves::SavedCurve;
 use self::ground::SavedGround;
+use self::groups::SavedGroup;
 use self::headings::SavedHeading;
 use self::links::SavedLinkRules;
 use self::moving_ground::SavedMovingGround;
@@ -87,6 +89,8 @@ enum Section {
     Areas(SavedAreas),
     /// Left out if the crowd has none.
     MovingGround(SavedMovingGround),
+    /// Left out if there are none. Agents in groups need it to go on with their orders.
+    Groups(Vec<Option<SavedGroup>>),
 }
 
 fn expect(holds: bool, problem: &'static str) -> Result {
@@ -144,6 +148,8 @@ impl Crowd {
         sections.extend((!headings.is_empty()).then_some(Section::Headings(headings)));
         sections.extend(SavedAreas::of(self).map(Section::Areas));
         sections.extend(SavedMovingGround::of(self).map(Section::MovingGround));
+        let groups = groups::of(self);
+        sections.extend((!groups.is_empty()).then_some(Section::Groups(groups)));
         SavedCrowd { sections }
     }
 
@@ -165,6 +171,7 @@ impl Crowd {
         }
         planner::check(&crowd)?;
         moving_ground::check(&crowd)?;
+        groups::check(&crowd)?;
         Ok(crowd)
     }
 
@@ -207,6 +214,7 @@ impl Crowd {
             Section::Headings(saved) => saved.into_iter().try_for_each(|it| it.restore(self))?,
             Section::Areas(saved) => saved.restore(self)?,
             Section::MovingGround(saved) => saved.restore(self)?,
+            Section::Groups(saved) => groups::restore(self, saved)?,
             Section::Curves(saved) => {
                 for curve in saved {
                     let place = self.place(curve.agent)?;

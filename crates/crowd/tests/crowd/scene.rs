@@ -1,5 +1,7 @@
 //! Small meshes, and a crowd that is watched at every step.
 
+use std::borrow::Cow;
+
 use crowd::{Agent, AgentId, AgentSettings, Control, Crowd, Event, EventKind, State, Vec3};
 use detour::glam::Vec3Swizzles;
 use detour::{Edge, MeshBuilder, MeshSettings, NavMesh, Side, Tile, TileBuilder, TileKey};
@@ -144,11 +146,15 @@ impl Scene {
             else {
                 continue;
             };
+            let radius = if agent.settings().keeps_radius { agent.settings().radius } else { 0.0 };
+            let kept = self.mesh.radii().find(|&kept| kept == radius);
+            let mesh =
+                kept.map_or(Cow::Borrowed(&self.mesh), |it| self.mesh.for_radius(it).unwrap());
             let ground =
-                self.mesh.polygon(polygon).expect("a live polygon").closest_point(agent.point());
+                mesh.polygon(polygon).expect("a live polygon").closest_point(agent.point());
             assert!(ground.point.distance(agent.point()) < 1e-3, "off the mesh: {agent:?}");
             let kept_its_ground = polygon_before
-                .and_then(|id| self.mesh.polygon(id))
+                .and_then(|id| mesh.polygon(id))
                 .is_some_and(|polygon| polygon.is_open());
             let has_landed =
                 self.crowd.events().iter().any(|event| {

@@ -1,0 +1,343 @@
+//! Keeps a group in formation on its way.
+//!
+//! Each member chases a point of its lane that stays a little ahead of it (pure pursuit). Nobody is asked for more than
+//! its speed: those who are ahead of their ranks slow down. A gate or a link breaks the ranks up, so members keep
+//! trading offsets, and whoever is through first takes the front.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::assignment::Effort;
+use super::goals::slide;
+use super::group::{Group, Member, Way};
+use super::lanes::Lanes;
+use super::search::facing_to;
+use super::{GroupInputs, Scratch};
+use crate::agent::{Agent, Ground, LinkTurn, Outcome, PathState, Phase, Turn, level};
+use crate::avoiding::Neighbourhood;
+
+/// A member's goal is at least this many radii ahead, and as far as it walks in this time.
+const LOOK_AHEAD_RADII: f32 = 5.0;
+const LOOK_AHEAD_SECONDS: f32 = 1.3;
+/// A lead over the ranks is given up in about this time.
+const CLOSING_SECONDS: f32 = 1.5;
+/// One who is ahead keeps this part of the pace, or those behind it would run into it. Only far ahead does it stand.
+const SLOWEST: f32 = 0.4;
+/// A member that is held up for this long near its place has the places checked, once in so many updates.
+const HELD_UP_DELAY: f32 = 2.0;
+const HELD_UP_PERIOD: u32 = 8;
+
+impl Group {
+    /// `round` counts the updates.
+    pub(super) fn update(
+        &mut self,
+        inputs: &mut GroupInputs<'_>,
+        around: Neighbourhood<'_>,
+        round: u32,
+        scratch: &mut Scratch,
+    ) {
+        self.track_body(inputs);
+        let Some(way) = self.way.filter(|_| !self.members.is_empty()) else { return };
+        let is_in_rings = self.surrounds.is_some() && way.outcome == Outcome::Complete;
+        if std::mem::take(&mut self.needs.places) {
+            if is_in_rings {
+                self.place_in_rings(inputs, around, scratch);
+            } else {
+                self.place_on_ground(way.end, inputs, around, scratch);
+            }
+        }
+        let pace = self.pace(inputs.agents);
+        self.measure(inputs, pace, scratch);
+        self.trade(inputs.agents, Effort::Round(round), is_in_rings, scratch);
+        let ranks = self.ranks(inputs.agents, pace);
+        let arrival = Arrival::of(self, way, is_in_rings);
+        let mut has_placed = [false; 2];
+        for member in &mut self.members {
+            let agent = &mut inputs.agents[member.index];
+            let ground = &inputs.step.ground(&agent.settings, &mut scratch.query);
+            has_placed[0] |= agent.phase() == Some(Phase::Placed);
+            let mut speed_limit = if is_in_rings { f32::MAX } else { pace };
+            if agent.is_in_lanes() {
+                speed_limit = ranks.speed_for(agent, member, &self.lanes);
+                agent.march(ground, member, &self.lanes, arrival, pace);
+            }
+            let mut place = member.place.point;
+            match agent.phase() {
+                Some(Phase::Placed | Phase::Nearing) if is_in_rings => {
+                    agent.circle(ground, self.point, place)
+                }
+                Some(Phase::Placed | Phase::Nearing) if arrival.is_open => {
+                    agent.take_place(ground, place)
+                }
+                Some(Phase::Separated | Phase::Alone) => {
+                    // It may well get further than the group can.
+                    if way.outcome != Outcome::Complete {
+                        place = self.point + level(member.place.wanted);
+                    }
+                    if agent.phase() == Some(Phase::Separated) || agent.goal.point != place {
+                        agent.set_phase(Phase::Alone);
+                        agent.search_for(place);
+                    }
+                    speed_limit = f32::MAX;
+                }
+                _ => {}
+            }
+            has_placed[1] |= agent.phase() == Some(Phase::Placed);
+            let is_near = agent.point.distance(place) < 8.0 * member.size;
+            self.needs.places |= agent.stuck.delay > HELD_UP_DELAY
+                && is_near
+                && round.is_multiple_of(HELD_UP_PERIOD);
+            if let Some(membership) = &mut agent.membership {
+                (membership.place, membership.speed_limit) = (Some(place), speed_limit);
+                membership.facing = match membership.phase {
+                    Phase::Placed | Phase::Alone if is_in_rings => {
+                        (self.point - place).xz().normalize_or_zero()
+                    }
+                    Phase::Placed | Phase::Alone => way.facing,
+                    _ => Vec2::ZERO,
+                };
+            }
+        }
+        // Bodies have come and gone since the group set out.
+        self.needs.places |= has_placed == [false, true];
+    }
+
+    /// The speed of the slowest that has yet to arrive.
+    fn pace(&self, agents: &[Agent]) -> f32 {
+        let all = self.members.iter().map(|member| &agents[member.index]);
+        let walking = all
+            .filter(|it| !it.paused && it.machine.has_goal() && it.phase() != Some(Phase::Alone));
+        walking.map(|agent| agent.top_speed()).fold(1e6, f32::min)
+    }
+
+    /// Works out where in the band each marching member is. Whatever it has yet to walk to its lane counts against it.
+    fn measure(&mut self, inputs: &GroupInputs<'_>, pace: f32, scratch: &mut Scratch) {
+        let (lanes, agents) = (&self.lanes, &*inputs.agents);
+        for member in &mut self.members {
+            let (agent, right) = (&agents[member.index], member.offset.x);
+            let (station, behind) = match agent.phase() {
+                Some(Phase::Joining) => {
+                    let Some(own) = agent.foothold() else { continue };
+                    let ground = inputs.step.ground(&agent.settings, &mut scratch.query);
+                    member.station = lanes.station_in_sight(&ground, own, right);
+                    (member.station, 0.0)
+                }
+                Some(Phase::Marching) => match agent.way_left() {
+                    (left, false) if agent.crossing.is_none() => {
+                        let station = lanes.retreat(member.station, right, left);
+                        (
+                            station,
+                            (left
+                                - lanes.point(station, right).distance(agent.goal.point.xz())
+                                - agent.goal_distance(pace))
+                            .max(0.0),
+                        )
+                    }
+                    (left, _) => (
+                        lanes.retreat(member.station, right, 2.0 * agent.goal_distance(pace)),
+                        left,
+                    ),
+                },
+                _ => continue,
+            };
+            member.coordinates = lanes.coordinates(station, agent.point.xz()) - Vec2::Y * behind;
+        }
+    }
+
+    fn trade(
+        &mut self,
+        agents: &[Agent],
+        effort: Effort,
+        is_in_rings: bool,
+        scratch: &mut Scratch,
+    ) {
+        let marching = |member: &Member| {
+            let agent = &agents[member.index];
+            (agent.phase() == Some(Phase::Marching) && agent.is_steered())
+                .then_some([member.coordinates, member.offset])
+        };
+        scratch.assignment.deal(&mut self.members, effort, marching, |to, from| {
+            to.offset = from.offset;
+            to.place = if is_in_rings { to.place } else { from.place };
+        });
+        if is_in_rings {
+            return self.trade_in_rings(agents, effort, scratch);
+        }
+        let nearing = |member: &Member| {
+            let agent = &agents[member.index];
+            (agent.phase() == Some(Phase::Placed) && agent.is_free_to_trade())
+                .then_some([agent.point.xz(), member.place.point.xz()])
+        };
+        scratch.assignment.deal(&mut self.members, effort, nearing, |to, from| {
+            (to.offset, to.place) = (from.offset, from.place)
+        });
+    }
+
+    fn ranks(&self, agents: &[Agent], pace: f32) -> Ranks {
+        let closing = (CLOSING_SECONDS * pace).max(4.0 * self.largest_size());
+        let (mut count, mut mean, mut most) = (0.0, 0.0, f32::MAX);
+        let (mut left, mut right) = (0.0f32, 0.0f32);
+        for member in &self.members {
+            let agent = &agents[member.index];
+            (left, right) = (left.min(member.offset.x), right.max(member.offset.x));
+            if agent.is_in_lanes() && !agent.paused && agent.foothold().is_some() {
+                let origin = member.coordinates.y - member.offset.y;
+                count += 1.0;
+                mean += (origin - mean) / count;
+                // As far as the origin may be without asking this member for more than its speed.
+                most = most.min(origin + member.size + closing * (agent.top_speed() / pace - 1.0));
+            }
+        }
+        // A straggler slows the rest, and does not stop them.
+        let origin = most.min(mean).max(mean - (1.0 - SLOWEST) * closing);
+        Ranks { origin, pace, closing, far: (right - left).max(closing) }
+    }
+}
+
+/// Where the formation is, and how its members keep to it.
+struct Ranks {
+    /// The distance along the band of the formation's origin.
+    origin: f32,
+    pace: f32,
+    /// The lead that would stop a member, but for [`SLOWEST`].
+    closing: f32,
+    /// The greatest lead that a corner can give to the inner lane.
+    far: f32,
+}
+
+impl Ranks {
+    fn speed_for(&self, agent: &Agent, member: &Member, lanes: &Lanes) -> f32 {
+        let lead = member.coordinates.y - member.offset.y - self.origin;
+        let least = SLOWEST * (2.0 - (lead - self.closing) / self.far).clamp(0.0, 1.0);
+        let factor =
+            (1.0 - (lead - 0.5 * member.size).max(lead.min(0.0)) / self.closing).max(least);
+        let is_in_the_way = lanes.section(lanes.station_at(member.coordinates.y)).scale < 0.9
+            || agent.avoidance.turn != Turn::Free
+            || agent.avoidance.link_turn != LinkTurn::Free;
+        self.pace * if is_in_the_way { factor.max(1.0) } else { factor }
+    }
+}
+
+/// When members leave their lanes for their places.
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// Not while the lanes lead to where an earlier order did.
+    is_open: bool,
+    end: Vec2,
+    direction: Vec2,
+    /// The band's length.
+    distance: f32,
+    is_in_rings: bool,
+}
+
+impl Arrival {
+    fn of(group: &Group, way: Way, is_in_rings: bool) -> Self {
+        let last = group.lanes.section(group.lanes.last_station());
+        Self {
+            is_open: way.goal == group.point || group.surrounds.is_some(),
+            end: way.end.xz(),
+            direction: last.forward,
+            distance: last.distance,
+            is_in_rings,
+        }
+    }
+
+    /// The further its place is from where its lane would leave it, the sooner a member turns off.
+    fn turning_off(self, member: &Member) -> f32 {
+        let offset = if self.is_in_rings { member.offset.with_y(0.0) } else { member.offset };
+        let aside =
+            (self.end + facing_to(self.direction, offset)).distance(member.place.point.xz());
+        let round = if self.is_in_rings { member.place.wanted.length() } else { 0.0 };
+        self.distance + offset.y.min(0.0) - aside - round
+    }
+}
+
+impl Agent {
+    fn goal_distance(&self, pace: f32) -> f32 {
+        let crate::AgentSettings { radius, speed, acceleration, turning_radius, .. } =
+            self.settings;
+        let speed = speed.min(2.0 * pace);
+        let braking = speed * (0.7 * speed / acceleration + 0.4);
+        (LOOK_AHEAD_RADII * radius).max(LOOK_AHEAD_SECONDS * pace).max(braking)
+            + 3.0 * turning_radius
+    }
+
+    /// Whether it is still walking to its place.
+    pub(super) fn is_free_to_trade(&self) -> bool {
+        self.is_steered() && !self.machine.is_resting() && self.state() != crate::State::Arrived
+    }
+
+    /// Moves its goal on along its lane.
+    fn march(
+        &mut self,
+        ground: &Ground<'_>,
+        member: &mut Member,
+        lanes: &Lanes,
+        arrival: Arrival,
+        pace: f32,
+    ) {
+        let is_joining = self.phase() == Some(Phase::Joining);
+        let Some(foothold) = self.foothold().filter(|_| self.machine.has_goal()) else { return };
+        let (look_ahead, right, before) =
+            (self.goal_distance(pace), member.offset.x, member.station);
+        let length = if is_joining {
+            if self.machine.path() == PathState::None
+                || self.route.corridor.links().next().is_none()
+            {
+                self.route.sync_corridor(ground, foothold.point);
+                self.route.trim_behind();
+            }
+            // It slants into its lane, and so keeps up.
+            look_ahead.max(lanes.point(before, right).distance(self.point.xz()))
+        } else {
+            match self.way_left() {
+                (left, false) if self.has_whole_path() && self.is_steered() => {
+                    (look_ahead - left).max(0.0)
+                }
+                _ => return,
+            }
+        };
+        member.station = lanes.advance(before, right, length, 2.0 * look_ahead);
+        let point = lanes.point(member.station, right);
+        if arrival.is_open
+            && lanes.coordinates(member.station, point).y >= arrival.turning_off(member)
+        {
+            member.station = lanes.last_station();
+            return self.set_phase(Phase::Nearing);
+        }
+        self.set_phase(Phase::Marching);
+        if !is_joining && point == self.goal.point.xz() {
+            return;
+        }
+        let passed = lanes.between(before, member.station);
+        let has_link = passed.iter().any(|section| section.is_link);
+        if passed.iter().any(|section| section.is_single_file) && !has_link {
+            for station in before as usize + 1..=member.station as usize {
+                self.drag_to(ground, lanes.point(station as f32, right));
+            }
+            (self.avoidance.open_distance, self.avoidance.has_new_path) = (0.0, true);
+        }
+        if !is_joining && !has_link && self.drag_to(ground, point).is_some() {
+            return self.keep_path_end();
+        }
+        // Something is in the way, or the lane may be on another storey. Only the path itself is known to be good.
+        match slide(ground, lanes.section(member.station).point, point) {
+            Some(goal) if has_link => self.search_for(goal.point),
+            Some(goal) => self.send_to(ground, goal.point),
+            None => self.set_phase(Phase::Separated),
+        }
+    }
+
+    /// Whether it has been sent to a place. A rebake may shift one by a hair.
+    pub(super) fn holds(&self, place: Vec3) -> bool {
+        self.phase() == Some(Phase::Placed)
+            && self.goal.point.distance(place) < 0.1 * self.settings.radius
+    }
+
+    pub(super) fn take_place(&mut self, ground: &Ground<'_>, place: Vec3) {
+        if !self.holds(place) {
+            self.set_phase(Phase::Placed);
+            self.avoidance.open_distance = 0.0;
+            self.send_to(ground, place);
+        }
+    }
+}

@@ -58,7 +58,7 @@ impl CSide {
     }
 
     /// The median seconds of a turn in Rust, and the median ratio of C's turn to it.
-    fn compare(&self, turns: &Barrier, mut sides: [&mut dyn FnMut() -> f64; 2]) -> [f64; 2] {
+    fn compare(&self, turns: &Barrier, sides: [&mut dyn FnMut() -> f64; 2]) -> [f64; 2] {
         let (mut times, mut ratios) = (Vec::new(), Vec::new());
         for round in 0..ROUNDS {
             let (mut seconds, mut sums) = ([0.0; 2], [0.0; 2]);

@@ -27,7 +27,7 @@
 //
 // Threads
 //   Any function may be called from any thread, and objects may move between threads. Any number of
-//   calls may read one object at once, and readers of a mesh or a filter do not slow each other. A
+//   calls may read one object at once, and the handles of meshes and filters do not contend. A
 //   call that changes or destroys an object needs it alone. One that would break this rule does
 //   nothing and gives NAVMESH_BUSY; it never waits.
 //     - A query reads its mesh and its filter. A search changes its path, so keep one for each thread.
@@ -60,7 +60,7 @@
 #define NAVMESH_DEFAULT_FILTER ((navmesh_filter){0})
 #endif
 
-// In place of the 64-bit id of a link or an agent: none. 0 is an id like any other.
+// In place of a 64-bit id, such as of a link or an agent: none. 0 is an id like any other.
 #define NAVMESH_NO_ID 18446744073709551615ull
 
 // How a call ended. After anything but `NAVMESH_OK`, `navmesh_error_message` says more.
@@ -92,6 +92,8 @@ enum navmesh_result
     NAVMESH_STALE_OVERRIDE,
     // The agent was removed.
     NAVMESH_STALE_AGENT,
+    // The dock was removed.
+    NAVMESH_STALE_DOCK,
     // The volume was removed.
     NAVMESH_STALE_VOLUME,
     // The geometry was removed.
@@ -233,6 +235,8 @@ enum navmesh_target_kind
     NAVMESH_TARGET_POINT,
     NAVMESH_TARGET_AGENT,
     NAVMESH_TARGET_VELOCITY,
+    // A point in the coordinates of `target_mesh`.
+    NAVMESH_TARGET_POINT_ON,
 };
 #ifndef __cplusplus
 typedef uint32_t navmesh_target_kind;
@@ -272,6 +276,8 @@ enum navmesh_event_kind
     NAVMESH_EVENT_AREA_LEFT,
     // It is not coming to the area after all.
     NAVMESH_EVENT_AREA_CANCELLED,
+    // It has crossed a dock, and its settings name the mesh beyond.
+    NAVMESH_EVENT_DOCK_CROSSED,
 };
 #ifndef __cplusplus
 typedef uint32_t navmesh_event_kind;
@@ -890,11 +896,16 @@ typedef struct {
     uint32_t reserved[2];
 } navmesh_agent;
 
+// Names a dock of one crowd.
+typedef uint64_t navmesh_dock_id;
+
 // The rest of what is known of an agent. What does not apply is zero, or `NAVMESH_NO_ID`.
 typedef struct {
     navmesh_agent_settings settings;
     // The agent that it follows.
     navmesh_agent_id leader;
+    // The dock that it is bound for, waits at or crosses.
+    navmesh_dock_id dock;
     // The link that it is on.
     navmesh_link_id link;
     // Where it left the ground for that link.
@@ -910,6 +921,7 @@ typedef struct {
     navmesh_position position;
     // False off the mesh, on a link, and under `NAVMESH_CONTROL_GAME`.
     bool has_position;
+    uint8_t target_mesh;
     uint32_t reserved[16];
 } navmesh_agent_details;
 
@@ -944,6 +956,43 @@ typedef struct {
     navmesh_vec3 point;
     uint8_t area;
 } navmesh_area_visit;
+
+// A rotation, as a quaternion of length 1. {0, 0, 0, 1} is none.
+typedef struct {
+    float x;
+    float y;
+    float z;
+    float w;
+} navmesh_quat;
+
+// A way between two meshes, which is open while a point of one rests at a point of the other. Meshes
+// are indices into those of `navmesh_crowd_step_on`, and each point is in its own mesh's coordinates.
+typedef struct {
+    navmesh_vec3 shore_point;
+    navmesh_vec3 carrier_point;
+    // It is open while the points are this near. Default 0.5.
+    float reach;
+    // The distance that an agent would rather walk than cross here. Default 10.
+    float cost;
+    // Nobody boards here while this many are on the carrier. Default: no limit.
+    uint32_t capacity;
+    // The mesh on which agents wait to board.
+    uint8_t shore;
+    // The mesh that they board. Those who leave it go first.
+    uint8_t carrier;
+    uint32_t reserved[10];
+} navmesh_dock;
+
+// How things stood at a dock after the last step: what you need to call a lift, or to hold its doors.
+typedef struct {
+    // How many wait on the shore, or are nearly there.
+    uint32_t boarding;
+    // How many do so on the carrier.
+    uint32_t leaving;
+    bool is_open;
+    // Whether an agent is between the two meshes.
+    bool is_in_use;
+} navmesh_dock_status;
 
 // Coloured lines and triangles for your renderer. Each function `navmesh_draw_...` adds to it.
 typedef struct {
@@ -1960,7 +2009,7 @@ navmesh_result navmesh_crowd_from_bytes(const void *bytes, size_t size, navmesh_
 // edited version or a clone of it. A large crowd uses the workers, with the same results.
 navmesh_result navmesh_crowd_step(navmesh_crowd crowd, navmesh_mesh mesh, float seconds);
 
-// The same for agents on several meshes, which all avoid each other. An agent's setting `mesh` is an
+// The same for agents on several meshes, such as one for each climb or each ship. An agent's setting `mesh` is an
 // index into `meshes`.
 navmesh_result navmesh_crowd_step_on(navmesh_crowd crowd,
                                      const navmesh_mesh *meshes,
@@ -2133,6 +2182,41 @@ navmesh_result navmesh_crowd_area_visits(navmesh_crowd crowd,
                                          navmesh_area_visit *visits,
                                          size_t capacity,
                                          size_t *count);
+
+// Says where the mesh with an index in `navmesh_crowd_step_on` lies in the world: turned about its
+// origin, and then moved. Set it first in each frame; the step carries its agents there. Their points
+// and directions are in the world, but their `position` and their events' points are the mesh's.
+navmesh_result navmesh_crowd_set_transform(navmesh_crowd crowd,
+                                           uint8_t mesh,
+                                           navmesh_vec3 translation,
+                                           navmesh_quat rotation);
+
+// As `navmesh_crowd_go_to`, for a point in the coordinates of the mesh with an index, wherever that
+// is or goes.
+navmesh_result navmesh_crowd_go_to_on(navmesh_crowd crowd,
+                                      navmesh_agent_id id,
+                                      uint8_t mesh,
+                                      navmesh_vec3 point);
+
+// A dock between two points, with the defaults.
+navmesh_dock navmesh_dock_default(uint8_t shore,
+                                  navmesh_vec3 shore_point,
+                                  uint8_t carrier,
+                                  navmesh_vec3 carrier_point);
+
+// Agents plan through a dock whether it is open or not, and wait at it until it is.
+navmesh_result navmesh_crowd_add_dock(navmesh_crowd crowd,
+                                      const navmesh_dock *dock,
+                                      navmesh_dock_id *id);
+
+navmesh_result navmesh_crowd_remove_dock(navmesh_crowd crowd, navmesh_dock_id id);
+
+// Keeps a dock closed wherever its carrier is, as shut doors do, or lets it open again.
+navmesh_result navmesh_crowd_set_dock_shut(navmesh_crowd crowd, navmesh_dock_id id, bool shut);
+
+navmesh_result navmesh_crowd_dock_status(navmesh_crowd crowd,
+                                         navmesh_dock_id id,
+                                         navmesh_dock_status *status);
 
 navmesh_result navmesh_drawing_create(navmesh_drawing *drawing);
 

@@ -30,6 +30,9 @@ using CrowdSettings = navmesh_crowd_settings;
 using CurvePoint = navmesh_curve_point;
 using CurveSettings = navmesh_curve_settings;
 using CurveStatus = navmesh_curve_status;
+using Dock = navmesh_dock;
+using DockId = navmesh_dock_id;
+using DockStatus = navmesh_dock_status;
 using Event = navmesh_event;
 using EventKind = navmesh_event_kind;
 using FilterSettings = navmesh_filter_settings;
@@ -57,6 +60,7 @@ using Polygon = navmesh_polygon;
 using PolygonId = navmesh_polygon_id;
 using Portal = navmesh_portal;
 using Position = navmesh_position;
+using Quat = navmesh_quat;
 using Ray = navmesh_ray;
 using Reached = navmesh_reached;
 using Revision = navmesh_revision;
@@ -657,6 +661,22 @@ public:
     }
     Result<Span<AreaVisit>> area_visits(AgentId id, Buffer<AreaVisit> visits) const {
         return visits.fill(navmesh_crowd_area_visits, handle_, id);
+    }
+    Status set_transform(uint8_t mesh, Vec3 translation, Quat rotation) {
+        return navmesh_crowd_set_transform(handle_, mesh, translation, rotation);
+    }
+    Status go_to_on(AgentId id, uint8_t mesh, Vec3 point) {
+        return navmesh_crowd_go_to_on(handle_, id, mesh, point);
+    }
+    Result<DockId> add_dock(const Dock &dock) {
+        return detail::get<DockId>(navmesh_crowd_add_dock, handle_, &dock);
+    }
+    Status remove_dock(DockId id) { return navmesh_crowd_remove_dock(handle_, id); }
+    Status set_dock_shut(DockId id, bool shut) {
+        return navmesh_crowd_set_dock_shut(handle_, id, shut);
+    }
+    Result<DockStatus> dock_status(DockId id) const {
+        return detail::get<DockStatus>(navmesh_crowd_dock_status, handle_, id);
     }
 };
 

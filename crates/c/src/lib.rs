@@ -5,7 +5,6 @@
 //! whose extent only the caller knows.
 
 #![allow(non_camel_case_types)]
-#![expect(clippy::missing_safety_doc, reason = "the header states one contract for all pointers")]
 
 mod boundary;
 

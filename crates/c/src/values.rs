@@ -50,7 +50,7 @@ pub struct navmesh_tile_key {
 /// Names an off-mesh link of one mesh and its clones.
 pub type navmesh_link_id = u64;
 
-/// In place of the 64-bit id of a link or an agent: none. 0 is an id like any other.
+/// In place of a 64-bit id, such as of a link or an agent: none. 0 is an id like any other.
 pub const NAVMESH_NO_ID: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
 /// An id of two words as one, with its index in the low half.
@@ -60,6 +60,11 @@ pub(crate) fn pack([index, generation]: [u32; 2]) -> u64 {
 
 pub(crate) fn unpack(id: u64) -> [u32; 2] {
     [id as u32, (id >> 32) as u32]
+}
+
+/// An id of one word. A number that is too large for one names nothing.
+pub(crate) fn narrow(id: u64) -> u32 {
+    id.try_into().unwrap_or(u32::MAX)
 }
 
 pub(crate) fn link_id(link: Option<LinkId>) -> navmesh_link_id {

@@ -84,9 +84,10 @@ static void sizes_of_structs_with_room_to_grow(void) {
     EXPECT(sizeof(navmesh_agent_settings) == 160);
     EXPECT(sizeof(navmesh_link_settings) == 48);
     EXPECT(sizeof(navmesh_agent) == 64);
-    EXPECT(sizeof(navmesh_agent_details) == 320);
+    EXPECT(sizeof(navmesh_agent_details) == 328);
     EXPECT(sizeof(navmesh_event) == 64);
     EXPECT(sizeof(navmesh_area_settings) == 48);
+    EXPECT(sizeof(navmesh_dock) == 80);
     EXPECT(sizeof(navmesh_level_settings) == 120);
     EXPECT(sizeof(navmesh_volume) == 120);
     EXPECT(sizeof(navmesh_generated_links) == 64);

@@ -90,7 +90,7 @@ unsafe fn level_settings(from: Option<&navmesh_level_settings>) -> Result<LevelS
 
 /// Which parts of a level a pattern picks.
 #[repr(u32)]
-#[expect(dead_code, reason = "C passes these as numbers")]
+#[derive(Clone, Copy)]
 pub enum navmesh_selector {
     /// All of them. The pattern is ignored.
     NAVMESH_SELECT_ALL,
@@ -104,12 +104,14 @@ pub enum navmesh_selector {
 ///
 /// As [`optional_text`].
 unsafe fn parts<'a>(selector: u32, pattern: *const c_char) -> Result<Selector<'a>> {
-    let by_name: [Option<fn(&'a str) -> Selector<'a>>; 3] =
-        [None, Some(Selector::Material), Some(Selector::Node)];
-    Ok(match choose("selector", selector, &by_name)? {
-        // SAFETY: the caller's.
-        Some(select) => select(unsafe { text(pattern, "pattern") }?),
-        None => Selector::All,
+    use navmesh_selector::*;
+    // SAFETY: the caller's.
+    let pattern = || unsafe { text(pattern, "pattern") };
+    let selectors = [NAVMESH_SELECT_ALL, NAVMESH_SELECT_MATERIAL, NAVMESH_SELECT_NODE];
+    Ok(match choose("selector", selector, &selectors)? {
+        NAVMESH_SELECT_ALL => Selector::All,
+        NAVMESH_SELECT_MATERIAL => Selector::Material(pattern()?),
+        NAVMESH_SELECT_NODE => Selector::Node(pattern()?),
     })
 }
 
@@ -226,8 +228,8 @@ pub unsafe extern "C" fn navmesh_level_set_walkable(
     walkable: bool,
     picked: Option<&mut MaybeUninit<usize>>,
 ) -> navmesh_result {
-    // SAFETY: the header's rule for strings.
     call(|| {
+        // SAFETY: the header's rule for strings.
         put(picked, level.write()?.set_walkable(unsafe { parts(selector, pattern) }?, walkable))
     })
 }

@@ -18,7 +18,6 @@ use navmesh_volume_shape::*;
 /// A part of space that blocks the way, or gives its ground an area. Start from the function of its
 /// shape, whose arguments name the fields that the shape uses.
 #[repr(C)]
-#[derive(Clone, Copy)]
 pub struct navmesh_volume {
     pub corners: *const navmesh_vec3,
     pub corner_count: usize,

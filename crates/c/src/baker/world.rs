@@ -93,8 +93,8 @@ pub unsafe extern "C" fn navmesh_world_create(
     settings: Option<&navmesh_settings>,
     world: Option<&mut MaybeUninit<navmesh_world>>,
 ) -> navmesh_result {
-    // SAFETY: the header's rules for strings and arrays.
     Handle::create(world, || {
+        // SAFETY: the header's rules for strings and arrays.
         Ok(World::new(level.read()?.clone(), &unsafe { bake_settings(settings) }?)?.into())
     })
 }

@@ -36,6 +36,8 @@ pub enum navmesh_result {
     NAVMESH_STALE_OVERRIDE,
     /// The agent was removed.
     NAVMESH_STALE_AGENT,
+    /// The dock was removed.
+    NAVMESH_STALE_DOCK,
     /// The volume was removed.
     NAVMESH_STALE_VOLUME,
     /// The geometry was removed.
@@ -108,6 +110,7 @@ impl Error {
             "stale_polygon" => NAVMESH_STALE_POLYGON,
             "stale_link" => NAVMESH_STALE_LINK,
             "stale_agent" => NAVMESH_STALE_AGENT,
+            "stale_dock" => NAVMESH_STALE_DOCK,
             "stale_volume" => NAVMESH_STALE_VOLUME,
             "stale_geometry" => NAVMESH_STALE_GEOMETRY,
             "io" => NAVMESH_IO,

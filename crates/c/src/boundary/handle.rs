@@ -71,11 +71,13 @@ struct Slot<L> {
     lock: L,
 }
 
+type Page<L> = Box<[CachePadded<Slot<L>>]>;
+
 pub(crate) struct Table<L> {
     name: &'static str,
     ids: LazyLock<Mutex<SlotMap<DefaultKey, ()>>>,
     /// Page `n` holds the slots from 2^n up to the next power of two.
-    pages: [OnceLock<Box<[CachePadded<Slot<L>>]>>; 33],
+    pages: [OnceLock<Page<L>>; 33],
 }
 
 /// The page and the place of an id's slot. The low half of a slot map's key is its index.

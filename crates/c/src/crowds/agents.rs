@@ -2,6 +2,7 @@
 
 use crowd::{Agent, Crowd, State, Target};
 
+use super::moving_ground::navmesh_dock_id;
 use super::settings::navmesh_agent_settings;
 use super::{agent_id, navmesh_agent_id, navmesh_crowd};
 use crate::boundary::*;
@@ -84,6 +85,8 @@ pub enum navmesh_target_kind {
     NAVMESH_TARGET_POINT,
     NAVMESH_TARGET_AGENT,
     NAVMESH_TARGET_VELOCITY,
+    /// A point in the coordinates of `target_mesh`.
+    NAVMESH_TARGET_POINT_ON,
 }
 
 /// The rest of what is known of an agent. What does not apply is zero, or `NAVMESH_NO_ID`.
@@ -92,6 +95,8 @@ pub struct navmesh_agent_details {
     pub settings: navmesh_agent_settings,
     /// The agent that it follows.
     pub leader: navmesh_agent_id,
+    /// The dock that it is bound for, waits at or crosses.
+    pub dock: navmesh_dock_id,
     /// The link that it is on.
     pub link: navmesh_link_id,
     /// Where it left the ground for that link.
@@ -107,6 +112,7 @@ pub struct navmesh_agent_details {
     pub position: navmesh_position,
     /// False off the mesh, on a link, and under `NAVMESH_CONTROL_GAME`.
     pub has_position: bool,
+    pub target_mesh: u8,
     pub reserved: [u32; 16],
 }
 
@@ -117,12 +123,14 @@ impl From<&Agent> for navmesh_agent_details {
             Some(Target::Point(point)) => (NAVMESH_TARGET_POINT, Some(point), None),
             Some(Target::Agent(leader)) => (NAVMESH_TARGET_AGENT, None, Some(leader)),
             Some(Target::Velocity(velocity)) => (NAVMESH_TARGET_VELOCITY, Some(velocity), None),
+            Some(Target::PointOn(_, point)) => (NAVMESH_TARGET_POINT_ON, Some(point), None),
             _ => (NAVMESH_TARGET_NONE, None, None),
         };
         let (link, position) = (agent.link(), agent.position());
         Self {
             settings: agent.settings().into(),
             leader: leader.map_or(NAVMESH_NO_ID, |leader| pack(leader.to_bits())),
+            dock: agent.dock().map_or(NAVMESH_NO_ID, |dock| dock.to_bits().into()),
             link: link_id(link.map(|link| link.link)),
             link_entry: link.map(|link| link.entry.into()).unwrap_or_default(),
             link_exit: link.map(|link| link.exit.into()).unwrap_or_default(),
@@ -131,6 +139,7 @@ impl From<&Agent> for navmesh_agent_details {
             wanted_velocity: agent.wanted_velocity().into(),
             position: position.map(Into::into).unwrap_or_default(),
             has_position: position.is_some(),
+            target_mesh: if let Some(Target::PointOn(mesh, _)) = agent.target() { mesh } else { 0 },
             reserved: [0; 16],
         }
     }
@@ -196,8 +205,8 @@ pub unsafe extern "C" fn navmesh_crowd_agent_corridor(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> navmesh_result {
-    // SAFETY: the header's rule for buffers.
     call(|| {
+        // SAFETY: the header's rule for buffers.
         unsafe { Buffer::new(polygons, capacity, count) }?
             .fill(find(&*crowd.read()?, id)?.corridor())
     })
@@ -212,8 +221,8 @@ pub unsafe extern "C" fn navmesh_crowd_neighbours(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> navmesh_result {
-    // SAFETY: the header's rule for buffers.
     call(|| {
+        // SAFETY: the header's rule for buffers.
         unsafe { Buffer::new(agents, capacity, count) }?
             .fill(crowd.read()?.neighbours(agent_id(id))?)
     })

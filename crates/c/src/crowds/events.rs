@@ -36,6 +36,8 @@ pub enum navmesh_event_kind {
     NAVMESH_EVENT_AREA_LEFT,
     /// It is not coming to the area after all.
     NAVMESH_EVENT_AREA_CANCELLED,
+    /// It has crossed a dock, and its settings name the mesh beyond.
+    NAVMESH_EVENT_DOCK_CROSSED,
 }
 
 /// Something that happened to an agent.
@@ -70,6 +72,7 @@ fn convert(crowd: &Crowd, event: &Event) -> Option<navmesh_event> {
         EventKind::AreaEntered => NAVMESH_EVENT_AREA_ENTERED,
         EventKind::AreaLeft => NAVMESH_EVENT_AREA_LEFT,
         EventKind::AreaCancelled => NAVMESH_EVENT_AREA_CANCELLED,
+        EventKind::DockCrossed => NAVMESH_EVENT_DOCK_CROSSED,
         _ => return None,
     };
     Some(navmesh_event {

@@ -10,6 +10,8 @@ mod events;
 
 mod areas;
 
+mod moving_ground;
+
 use std::sync::RwLock;
 
 use crowd::{AgentId, Crowd, CrowdSettings};
@@ -127,7 +129,7 @@ pub extern "C" fn navmesh_crowd_step(
     call(|| Ok(crowd.write()?.step(&*mesh.read()?, seconds)?))
 }
 
-/// The same for agents on several meshes, which all avoid each other. An agent's setting `mesh` is an
+/// The same for agents on several meshes, such as one for each climb or each ship. An agent's setting `mesh` is an
 /// index into `meshes`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn navmesh_crowd_step_on(

@@ -12,7 +12,7 @@ use crate::query::filter::navmesh_filter;
 pub type navmesh_crowd_filter_id = u64;
 
 fn filter_id(id: navmesh_crowd_filter_id) -> FilterId {
-    FilterId::from_bits(id.try_into().unwrap_or(u32::MAX))
+    FilterId::from_bits(narrow(id))
 }
 
 /// Who moves an agent.

@@ -7,7 +7,6 @@ use crate::boundary::*;
 
 /// A way between two places that is not a walk: a jump, a ladder, a lift or a teleporter.
 #[repr(C)]
-#[derive(Clone, Copy)]
 pub struct navmesh_link {
     pub start: navmesh_vec3,
     pub end: navmesh_vec3,

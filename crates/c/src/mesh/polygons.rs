@@ -80,8 +80,8 @@ pub unsafe extern "C" fn navmesh_polygon_corners(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> navmesh_result {
-    // SAFETY: the header's rule for buffers.
     call(|| {
+        // SAFETY: the header's rule for buffers.
         unsafe { Buffer::new(corners, capacity, count) }?.fill(id.of(&*mesh.read()?)?.corners())
     })
 }
@@ -145,8 +145,8 @@ pub unsafe extern "C" fn navmesh_mesh_set_hidden(
     count: usize,
     hidden: bool,
 ) -> navmesh_result {
-    // SAFETY: the header's rule for arrays.
     call(|| {
+        // SAFETY: the header's rule for arrays.
         Ok(mesh.write()?.set_hidden(converted(unsafe { array(ids, count, "ids") }?), hidden)?)
     })
 }

@@ -26,8 +26,8 @@ pub unsafe extern "C" fn navmesh_mesh_tiles(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> navmesh_result {
-    // SAFETY: the header's rule for buffers.
     call(|| {
+        // SAFETY: the header's rule for buffers.
         unsafe { Buffer::new(keys, capacity, count) }?.fill(mesh.read()?.tiles().map(Tile::key))
     })
 }

@@ -9,6 +9,7 @@ mod files;
 mod output;
 mod preflight;
 mod project;
+mod snapping;
 mod source;
 mod summary;
 mod view;

@@ -29,6 +29,20 @@ fn an_unreachable_goal_is_an_answer() {
 }
 
 #[test]
+fn an_end_that_is_moved_onto_the_mesh_is_reported() {
+    let folder = Folder::baked();
+    let line = "path yard.nav --from 30,0.2,10 --to 20,3,10";
+    let path = folder.json(line);
+    assert_eq!(path["start_moved"], json!(null));
+    assert_eq!(path["goal_moved"]["to"], json!([20.0, 0.0, 10.0]));
+    assert_eq!(path["goal_moved"]["distance"], 3.0);
+    assert!(folder.run(line, 0).0.contains("; the goal was moved by 3.00 to 20.00,0.00,10.00\n"));
+    folder.write("tests.txt", "pf 41 0 10  30 0 10\n");
+    let answers = folder.json("path yard.nav --queries tests.txt");
+    assert_near(&answers["results"][0]["start_moved"]["distance"], 1.6, 0.1);
+}
+
+#[test]
 fn a_query_file_has_paths_rays_and_flags() {
     let folder = Folder::baked();
     let text = "s Tile Mesh\n\

@@ -14,6 +14,7 @@ use detour::{
 use super::result::{BatchResults, PathResult};
 use crate::files::queries::TestCase;
 use crate::output;
+use crate::snapping::Moved;
 
 /// Queries, and room for one round of their answers.
 pub(super) struct Batch {
@@ -92,7 +93,7 @@ impl Batch {
         }
         let mut rays = Vec::new();
         self.search(mesh, &mut rays)?;
-        Ok(self.results(&rays).swap_remove(0))
+        Ok(self.results(mesh, &rays).swap_remove(0))
     }
 
     pub(super) fn timed(
@@ -121,7 +122,7 @@ impl Batch {
             search_ms = search_ms.min(output::milliseconds(snapped.elapsed()));
             nearest_ms = nearest_ms.min(output::milliseconds(snapped - start));
         }
-        Ok(BatchResults { prepare_ms, nearest_ms, search_ms, results: self.results(&rays) })
+        Ok(BatchResults { prepare_ms, nearest_ms, search_ms, results: self.results(mesh, &rays) })
     }
 
     fn snap(&mut self, mesh: &NavMesh) {
@@ -185,7 +186,7 @@ impl Batch {
         Ok(())
     }
 
-    fn results(&self, rays: &[Ray]) -> Vec<PathResult> {
+    fn results(&self, mesh: &NavMesh, rays: &[Ray]) -> Vec<PathResult> {
         let (mut rest, mut rays) = (&self.points[..], rays.iter());
         let result = |raw: &RawResult| match *raw {
             RawResult::Path { status, point_count } => {
@@ -207,7 +208,12 @@ impl Batch {
                 Some(ray_result(rays.next()?, rest.split_off(..point_count)?))
             }
         };
-        self.raw_results.iter().filter_map(result).collect()
+        let moves = self.cases.iter().zip(&self.ends).map(|((case, _), [start, goal])| {
+            [(case.from, start), (case.to, goal)]
+                .map(|(given, end)| Moved::between(mesh, given, end.as_ref()?.point))
+        });
+        let results = self.raw_results.iter().filter_map(result);
+        results.zip(moves).map(|(result, moves)| result.with_moves(moves)).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use detour::glam::Vec3Swizzles;
 use serde::Serialize;
 
 use crate::output::{counted, point_text};
+use crate::snapping::Moved;
 
 /// One path or ray.
 #[derive(Debug, Serialize)]
@@ -18,6 +19,8 @@ pub(super) struct PathResult {
     length: f64,
     plan_length: f64,
     points: Vec<Vec3>,
+    start_moved: Option<Moved>,
+    goal_moved: Option<Moved>,
 }
 
 impl PathResult {
@@ -30,12 +33,29 @@ impl PathResult {
             points.windows(2).fold(0.0, |sum, leg| sum + f64::from(length(leg[1] - leg[0])))
         };
         let (length, plan_length) = (sum(Vec3::length), sum(|leg| leg.xz().length()));
-        Self { complete, status, status_in_words, length, plan_length, points: points.to_vec() }
+        Self {
+            complete,
+            status,
+            status_in_words,
+            length,
+            plan_length,
+            points: points.to_vec(),
+            start_moved: None,
+            goal_moved: None,
+        }
+    }
+
+    pub(super) fn with_moves(self, [start_moved, goal_moved]: [Option<Moved>; 2]) -> Self {
+        Self { start_moved, goal_moved, ..self }
     }
 
     fn headline(&self) -> String {
         let points = counted(self.points.len(), "point");
-        format!("{}: length {:.2}, {points}", self.status_in_words, self.length)
+        let [start, goal] =
+            [("start", self.start_moved), ("goal", self.goal_moved)].map(|(end, moved)| {
+                moved.map_or(String::new(), |how| format!("; the {end} was {how}"))
+            });
+        format!("{}: length {:.2}, {points}{start}{goal}", self.status_in_words, self.length)
     }
 }
 

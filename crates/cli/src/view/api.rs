@@ -1,17 +1,21 @@
 //! The routes under `/api/`: each takes a JSON body and returns a [`BinaryResponse`].
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use detour::Vec3;
 use recast::Baker;
 use recast::debug::{self, Colouring, Diagram, Scope, View};
+use recast::picture::replaces_level;
 use serde::Deserialize;
 use serde_json::{Value, from_slice, json};
 
-use super::bake_config::BakeConfig;
 use super::binary_response::BinaryResponse;
+use super::config::{BakeConfig, Profiles};
+use super::displayed_mesh::DisplayedMesh;
 use super::session::{State, lock};
-use super::{Viewer, download, queries};
-use recast::picture::replaces_level;
+use super::viewer_crowd::CrowdCommand;
+use super::{Viewer, download, editing, queries};
 
 /// About what a laptop's browser takes in at once and still turns smoothly.
 const MAX_STAGE_TRIANGLES: usize = 1_500_000;
@@ -23,21 +27,21 @@ pub(super) fn answer(viewer: &Viewer, name: &str, body: &[u8]) -> Result<Option<
     let response = match name {
         "about" => about(viewer),
         "status" => status(&session.state_after(from_slice::<StatusRequest>(body)?.seen)),
-        "recipe" => {
-            BinaryResponse::new(&session.set_config(BakeConfig::from_page(from_slice(body)?)?)?)
-        }
+        "recipe" => editing::replace(session, from_slice(body)?),
+        "edit" => editing::edit(session, from_slice(body)?),
+        "profile" => editing::choose_profile(session, &from_slice(body)?),
         "level" => level(&state),
-        "mesh" => {
-            diagram(&debug::mesh(&displayed()?.mesh, from_slice::<MeshRequest>(body)?.into()))
-        }
+        "mesh" => mesh(displayed()?, from_slice(body)?),
         "stage" => stage(&state, &from_slice(body)?),
         "pick" => queries::pick(&state, &from_slice(body)?),
         "inspect" => queries::inspect(&state, &from_slice(body)?),
-        "path" => queries::path(&displayed()?.mesh, from_slice(body)?),
+        "path" => queries::path(displayed()?, from_slice(body)?),
         "ray" => queries::ray(&displayed()?.mesh, from_slice(body)?),
         "walls" => queries::walls(&displayed()?.mesh, from_slice(body)?),
-        "crowd" => lock(&viewer.crowd).apply(displayed()?, from_slice(body)?),
-        "download" => download::file(displayed()?, &session.inputs.source.file, from_slice(body)?),
+        "barrier" => queries::barrier(displayed()?, from_slice(body)?),
+        "costs" => queries::costs(&displayed()?.mesh, from_slice(body)?),
+        "crowd" => crowd(viewer, displayed()?, from_slice(body)?),
+        "download" => download::file(&state, &session.inputs.source.file, from_slice(body)?),
         _ => return Ok(None),
     };
     response.map(Some)
@@ -64,13 +68,20 @@ struct StatusRequest {
 
 fn status(state: &State) -> Result<BinaryResponse> {
     let for_page = |config: Option<&BakeConfig>| config.map(BakeConfig::to_page).transpose();
+    let profiles = state.profiles.as_deref();
+    let opened = state.loaded.profiles().zip(profiles).map(|(file, own)| file.config_for(own));
     BinaryResponse::new(&json!({
         "versions": state.versions,
         "progress": state.progress,
         "errors": state.read_error.iter().chain(&state.bake_error).collect::<Vec<_>>(),
+        "read_error": state.read_error,
+        "bake_error": state.bake_error,
+        "is_out_of_date": state.is_out_of_date(),
         "warnings": state.warnings[..],
-        "recipe": for_page(state.config.as_deref())?,
-        "opened_recipe": for_page(state.loaded.config())?,
+        "recipe": for_page(state.config())?,
+        "opened_recipe": for_page(opened)?,
+        "profile": profiles.and_then(Profiles::chosen),
+        "profiles": profiles.map(Profiles::names).unwrap_or_default(),
         "triangles": state.loaded.geometry.level.triangles().len(),
         "mesh": state.displayed.as_ref().map(|displayed| &displayed.stats),
     }))
@@ -84,21 +95,40 @@ fn level(state: &State) -> Result<BinaryResponse> {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "colouring", rename_all = "lowercase")]
-enum MeshRequest {
+struct MeshRequest {
+    colouring: ColourBy,
+    radius: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum ColourBy {
     Area,
     Island,
     Tile,
 }
 
-impl From<MeshRequest> for Colouring {
-    fn from(request: MeshRequest) -> Self {
-        match request {
-            MeshRequest::Area => Self::Area,
-            MeshRequest::Island => Self::Island,
-            MeshRequest::Tile => Self::Tile,
-        }
+fn mesh(displayed: &DisplayedMesh, request: MeshRequest) -> Result<BinaryResponse> {
+    let colouring = match request.colouring {
+        ColourBy::Area => Colouring::Area,
+        ColourBy::Island => Colouring::Island,
+        ColourBy::Tile => Colouring::Tile,
+    };
+    diagram(&debug::mesh(&displayed.for_radius(request.radius)?, colouring))
+}
+
+/// Other tabs learn of an order through the status.
+fn crowd(
+    viewer: &Viewer,
+    displayed: &Arc<DisplayedMesh>,
+    command: CrowdCommand,
+) -> Result<BinaryResponse> {
+    let is_order = !matches!(command, CrowdCommand::Watch | CrowdCommand::Step { steps: 0 });
+    let response = lock(&viewer.crowd).apply(displayed, command)?;
+    if is_order {
+        viewer.session.change(|state| state.versions.crowd += 1);
     }
+    Ok(response)
 }
 
 #[derive(Deserialize)]
@@ -110,7 +140,7 @@ struct StageRequest {
 /// A stage follows the config even if its bake failed, since the stages show why it did.
 fn stage(state: &State, request: &StageRequest) -> Result<BinaryResponse> {
     let view = View::from_name(&request.stage).context("there is no such stage")?;
-    let config = state.config.as_ref().context("a mesh that is baked already has no stages")?;
+    let config = state.config().context("a mesh that is baked already has no stages")?;
     let mut scope = Scope::default();
     (scope.centre, scope.max_triangles) = (request.centre, MAX_STAGE_TRIANGLES);
     let baker = Baker::new(&config.settings)?.cancel_flag(&state.cancel);

@@ -1,13 +1,12 @@
 //! The files that the viewer shows, as they were when it last read them.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
-use detour::{NavMesh, Vec3};
-use recast::{ChunkTree, Level, LevelHit};
+use anyhow::{Context, Result, bail};
+use detour::{Conversion, NavMesh};
 
-use super::bake_config::BakeConfig;
+use super::config::{BakeConfig, Profiles};
+use super::geometry::Geometry;
 use crate::arguments::usage;
 use crate::project::Project;
 use crate::source::SourceArguments;
@@ -28,28 +27,21 @@ pub(super) struct LoadedFiles {
 }
 
 pub(super) enum Content {
-    /// Something to bake, and the config that the files and flags give for it.
-    Project(Box<Project>, Box<BakeConfig>),
+    /// Something to bake, and the configs that the files and flags give for it.
+    Project(Box<Project>, Profiles),
     Mesh(Box<NavMesh>),
-}
-
-/// Triangles that can be pointed at.
-pub(super) struct Geometry {
-    pub level: Level,
-    tree: OnceLock<ChunkTree>,
 }
 
 impl Inputs {
     /// Reads everything. `follow` learns which files matter, before the large ones are read.
     ///
-    /// `configs` are the files' last one and the page's. The page's conversion is used unless the
-    /// files' config has changed.
+    /// `conversions` are the files' last one and the page's, which is used unless theirs has changed.
     pub(super) fn read(
         &self,
-        configs: Option<(&BakeConfig, &BakeConfig)>,
+        conversions: Option<(Conversion, Conversion)>,
         follow: impl FnOnce(Vec<PathBuf>),
     ) -> Result<LoadedFiles> {
-        let Some(mut project) = self.source.project()? else {
+        let Some(mut project) = self.project()? else {
             follow(self.level.iter().chain([&self.source.file]).cloned().collect());
             let (level, mesh) = self.source.level_and_mesh(self.level.as_deref())?;
             let mesh = mesh.context("the file holds no mesh")?;
@@ -64,25 +56,52 @@ impl Inputs {
             return Err(usage("--level goes with a mesh that is baked already"));
         }
         follow(project.files());
-        let config = BakeConfig::new(project.only_settings()?.clone(), project.conversion());
-        if let Some((_, edited)) = configs.filter(|(earlier, _)| **earlier == config) {
-            project.set_conversion(edited.conversion);
+        let profiles = Profiles::of(&project);
+        if let Some((_, edited)) = conversions.filter(|&(old, _)| old == project.conversion()) {
+            project.set_conversion(edited);
         }
         let (level, warnings) = project.file.load_level()?;
         let geometry = Geometry::new(level);
-        Ok(LoadedFiles {
-            geometry,
-            content: Content::Project(project.into(), config.into()),
-            warnings,
-        })
+        Ok(LoadedFiles { geometry, content: Content::Project(project.into(), profiles), warnings })
+    }
+
+    /// As [`read`](Self::read), but refuses a level that has become empty, as a failed export is.
+    pub(super) fn read_again(
+        &self,
+        before: &LoadedFiles,
+        edited: Option<&BakeConfig>,
+        follow: impl FnOnce(Vec<PathBuf>),
+    ) -> Result<LoadedFiles> {
+        let configs = before.profiles().map(Profiles::config).zip(edited);
+        let loaded =
+            self.read(configs.map(|(old, new)| (old.conversion, new.conversion)), follow)?;
+        let levels = loaded.project().map_or(self.level.as_slice(), |project| &project.file.levels);
+        let [old, new] = [before, &loaded].map(|files| files.geometry.level.triangles().len());
+        let is_blank = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
+        match levels.iter().find(is_blank).or(levels.first().filter(|_| new == 0)) {
+            Some(empty) if new < old => {
+                bail!("{} has no triangles, so the level stays as it was", empty.display())
+            }
+            _ => Ok(loaded),
+        }
+    }
+
+    /// With all its profiles, unless the flags suit only the one that they name.
+    fn project(&self) -> Result<Option<Project>> {
+        let mut all = self.source.clone();
+        all.bake.profile = None;
+        match all.project() {
+            Ok(Some(project)) => Ok(Some(project)),
+            _ => self.source.project(),
+        }
     }
 }
 
 impl LoadedFiles {
-    /// The config that the files and flags give, unless the mesh is baked already.
-    pub(super) fn config(&self) -> Option<&BakeConfig> {
+    /// The configs that the files and flags give, unless the mesh is baked already.
+    pub(super) fn profiles(&self) -> Option<&Profiles> {
         match &self.content {
-            Content::Project(_, config) => Some(config),
+            Content::Project(_, profiles) => Some(profiles),
             Content::Mesh(_) => None,
         }
     }
@@ -92,40 +111,5 @@ impl LoadedFiles {
             Content::Project(project, _) => Some(project),
             Content::Mesh(_) => None,
         }
-    }
-}
-
-impl Geometry {
-    pub(super) fn new(level: Level) -> Self {
-        Self { level, tree: OnceLock::new() }
-    }
-
-    /// The first triangle on a segment. Without `back_faces` it passes those that face away.
-    pub(super) fn cast(&self, mut from: Vec3, to: Vec3, back_faces: bool) -> Option<LevelHit> {
-        /// No view needs to look through more walls than this.
-        const MAX_BACK_FACES: usize = 256;
-        let tree = self.tree.get_or_init(|| ChunkTree::new(&self.level));
-        let forward = (to - from).try_normalize()?;
-        for _ in 0..MAX_BACK_FACES {
-            let hit = tree.cast(&self.level, from, to)?;
-            if back_faces || hit.normal.dot(forward) < 0.0 || self.is_two_sided(tree, &hit) {
-                return Some(hit);
-            }
-            from = hit.point + forward * 1e-5 * hit.point.abs().max_element().max(1.0);
-        }
-        None
-    }
-
-    /// Whether another triangle in the same place faces the other way, as in a two-sided floor.
-    fn is_two_sided(&self, tree: &ChunkTree, hit: &LevelHit) -> bool {
-        let corners = |triangle: usize| {
-            self.level.triangles()[triangle].map(|vertex| self.level.vertices()[vertex as usize])
-        };
-        let own = corners(hit.triangle);
-        tree.chunks_in_rectangle(hit.point, hit.point).flatten().any(|&other| {
-            let [a, b, c] = corners(other as usize);
-            [a, b, c].iter().all(|corner| own.contains(corner))
-                && (b - a).cross(c - a).dot(hit.normal) < 0.0
-        })
     }
 }

@@ -1,18 +1,23 @@
 //! The server behind `navmesh view`.
 //!
 //! The page, in `viewer/page`, only draws and asks. A [`Session`] keeps the level and the last good
-//! mesh and bakes in the background; [`api`] answers the page's requests from it.
+//! mesh, [`baking`] renews them in the background, and [`api`] answers the page's requests.
 
 mod api;
-mod bake_config;
+mod baking;
 mod binary_response;
+mod config;
 mod displayed_mesh;
 mod download;
+mod editing;
+mod geometry;
 mod http;
+mod live_world;
 mod loaded_files;
 mod page;
 mod queries;
 mod session;
+mod spawning;
 mod viewer_crowd;
 
 use std::net::TcpListener;
@@ -26,22 +31,26 @@ pub(crate) use loaded_files::Inputs;
 use session::Session;
 use viewer_crowd::ViewerCrowd;
 
+use crate::arguments::thread_pool;
+
 /// All that the page can see and change.
 pub(crate) struct Viewer {
     session: Session,
     crowd: Mutex<ViewerCrowd>,
+    baking_threads: rayon::ThreadPool,
 }
 
 impl Viewer {
     /// Reads the files. A level that does not bake is no failure, since the page helps to see why.
     pub(crate) fn open(inputs: Inputs) -> Result<Self> {
-        Ok(Self { session: Session::open(inputs)?, crowd: Mutex::default() })
+        let baking_threads = thread_pool(inputs.source.bake.threads)?;
+        Ok(Self { session: Session::open(inputs)?, crowd: Mutex::default(), baking_threads })
     }
 
     /// Runs until the process is interrupted.
     pub(crate) fn serve(&self, listener: &TcpListener) {
         thread::scope(|scope| {
-            scope.spawn(|| self.session.bake_loop());
+            scope.spawn(|| self.baking_threads.install(|| baking::bake_loop(&self.session)));
             scope.spawn(|| self.session.watch_loop());
             http::serve(listener, |request| self.answer(request));
         });

@@ -1,36 +1,35 @@
-//! The state that all requests share, and the two threads that keep it up to date.
+//! The state that all requests share.
 //!
 //! A change, from the page or from a saved file, cancels the bake that is running and sets a flag
-//! for the baking thread. Whatever fails, the last good level and mesh stay.
+//! for the [baking thread](super::baking).
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use recast::Baker;
+use anyhow::{Context, Result};
 
-use super::bake_config::BakeConfig;
-use super::displayed_mesh::DisplayedMesh;
-use super::loaded_files::{Content, Inputs, LoadedFiles};
+use super::config::{BakeConfig, Profiles};
+use super::displayed_mesh::{DisplayedMesh, Origin};
+use super::loaded_files::{Inputs, LoadedFiles};
+use crate::arguments::usage;
 use crate::files::FileWatcher;
-use crate::preflight;
 
 pub(super) struct Session {
     pub inputs: Inputs,
     state: Mutex<State>,
     changed: Condvar,
     /// The files as they were when they were last read.
-    watcher: Mutex<FileWatcher>,
+    pub watcher: Mutex<FileWatcher>,
 }
 
 /// A clone is a cheap snapshot.
 #[derive(Clone)]
 pub(super) struct State {
     pub loaded: Arc<LoadedFiles>,
-    /// The last valid config that was asked for, whether or not it baked.
-    pub config: Option<Arc<BakeConfig>>,
+    /// The last valid configs that were asked for, whether or not they baked.
+    pub profiles: Option<Arc<Profiles>>,
     pub displayed: Option<Arc<DisplayedMesh>>,
     pub versions: Versions,
     pub read_error: Option<String>,
@@ -41,7 +40,7 @@ pub(super) struct State {
     /// Set once work that began from this state is out of date.
     pub cancel: Arc<AtomicBool>,
     must_bake: bool,
-    must_read: bool,
+    pub must_read: bool,
 }
 
 /// Counters by which the page knows what to fetch again.
@@ -52,6 +51,10 @@ pub(super) struct Versions {
     #[serde(rename = "recipe")]
     pub config: u64,
     pub mesh: u64,
+    /// Counts the bakes that have ended, well or not.
+    pub bake: u64,
+    /// Counts the orders that the crowd was given.
+    pub crowd: u64,
 }
 
 /// No state is ever left half changed, so a panic elsewhere spoils nothing.
@@ -60,18 +63,63 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl State {
+    pub(super) fn config(&self) -> Option<&BakeConfig> {
+        self.profiles.as_deref().map(Profiles::config)
+    }
+
+    /// What a bake would start from now.
+    pub(super) fn origin(&self) -> Option<Origin> {
+        self.profiles.as_ref().map(|profiles| Origin {
+            loaded: Arc::clone(&self.loaded),
+            settings: profiles.config().settings.clone(),
+            profile: profiles.chosen().map(String::from),
+        })
+    }
+
+    /// Whether the files or the settings have moved on, and no mesh could be made of them.
+    pub(super) fn is_out_of_date(&self) -> bool {
+        self.displayed.is_some() && (self.read_error.is_some() || self.bake_error.is_some())
+    }
+
+    /// Takes in files that were read again. The page's changes to other settings stay.
+    pub(super) fn set_files(&mut self, loaded: LoadedFiles) -> Result<()> {
+        if let (Some(edited), Some(old), Some(new)) =
+            (&self.profiles, self.loaded.profiles(), loaded.profiles())
+            && old != new
+        {
+            self.set_profiles(edited.after_save([old, new])?);
+        }
+        self.loaded = Arc::new(loaded);
+        self.versions.level += 1;
+        Ok(())
+    }
+
+    /// Takes in the result of a job, unless that has been cancelled.
+    pub(super) fn finish_bake(
+        &mut self,
+        job: &Self,
+        result: Result<Arc<DisplayedMesh>>,
+        warnings: &[String],
+    ) {
+        if !job.cancel.load(Relaxed) {
+            self.bake_error = result.map(|new| self.show(new)).err().map(|e| e.to_string());
+            (self.warnings, self.progress) = (warnings.into(), None);
+            self.versions.bake += 1;
+        }
+    }
+
     fn restart_bake(&mut self) {
         std::mem::take(&mut self.cancel).store(true, Relaxed);
         (self.must_bake, self.progress) = (true, Some([0, 0]));
     }
 
-    fn set_config(&mut self, config: Option<BakeConfig>) {
-        self.config = config.map(Arc::new);
+    fn set_profiles(&mut self, profiles: Profiles) {
+        self.profiles = Some(Arc::new(profiles));
         self.versions.config += 1;
     }
 
-    fn show(&mut self, displayed: DisplayedMesh) {
-        self.displayed = Some(Arc::new(displayed));
+    fn show(&mut self, displayed: Arc<DisplayedMesh>) {
+        self.displayed = Some(displayed);
         self.versions.mesh += 1;
     }
 }
@@ -80,8 +128,15 @@ impl Session {
     pub(super) fn open(inputs: Inputs) -> Result<Self> {
         let mut watcher = FileWatcher::default();
         let loaded = inputs.read(None, |files| watcher.follow(files))?;
+        let mut profiles = loaded.profiles().cloned();
+        if let Some((profiles, name)) = profiles.as_mut().zip(inputs.source.bake.profile.as_ref()) {
+            let known = profiles.names().join(", ");
+            let known = if known.is_empty() { "none" } else { &known };
+            let refuse = |error| usage(format!("{error}; the profiles are: {known}"));
+            profiles.choose(name).map_err(refuse)?;
+        }
         let state = State {
-            config: loaded.config().cloned().map(Arc::new),
+            profiles: profiles.map(Arc::new),
             loaded: Arc::new(loaded),
             displayed: None,
             versions: Versions::default(),
@@ -109,21 +164,32 @@ impl Session {
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let mut state = lock(&self.state);
         state.versions.any += 1;
         self.changed.notify_all();
         change(&mut state)
     }
 
-    /// Starts a bake, and gives the config's version.
-    pub(super) fn set_config(&self, config: BakeConfig) -> Result<u64> {
+    /// Changes the profiles, given those of the files, and starts a bake. An error changes nothing.
+    /// Also gives the config's version.
+    pub(super) fn configure<T>(
+        &self,
+        edit: impl FnOnce(&mut Profiles, &Profiles) -> Result<T>,
+    ) -> Result<(T, u64)> {
         self.change(|state| {
-            ensure!(state.config.is_some(), "the mesh is baked already, so it has no settings");
-            state.set_config(Some(config));
+            let both = state.profiles.as_deref().cloned().zip(state.loaded.profiles());
+            let (mut profiles, in_file) =
+                both.context("the mesh is baked already, so it has no settings")?;
+            let result = edit(&mut profiles, in_file)?;
+            state.set_profiles(profiles);
             state.restart_bake();
-            Ok(state.versions.config)
+            Ok((result, state.versions.config))
         })
+    }
+
+    pub(super) fn set_progress(&self, tiles: [usize; 2]) {
+        lock(&self.state).progress = Some(tiles);
     }
 
     pub(super) fn watch_loop(&self) {
@@ -139,70 +205,12 @@ impl Session {
         }
     }
 
-    pub(super) fn bake_loop(&self) {
-        loop {
-            let waited = self.changed.wait_while(lock(&self.state), |state| !state.must_bake);
-            let mut state = waited.unwrap_or_else(PoisonError::into_inner);
-            let job = state.clone();
-            (state.must_bake, state.must_read) = (false, false);
-            drop(state);
-
-            let read_as = job.loaded.project().map(|project| project.conversion());
-            if job.must_read || read_as != job.config.as_ref().map(|config| config.conversion) {
-                self.read(&job);
-            }
-            self.bake(&State { cancel: job.cancel, ..self.state() });
-        }
-    }
-
-    fn read(&self, job: &State) {
-        let configs = job.loaded.config().zip(job.config.as_deref());
-        let result = self.inputs.read(configs, |files| lock(&self.watcher).follow(files));
-        self.change(|state| match result {
-            Ok(loaded) => {
-                // Edits in the page outlive a saved level, but not a changed settings file.
-                if loaded.config() != state.loaded.config() {
-                    state.set_config(loaded.config().cloned());
-                }
-                (state.loaded, state.read_error) = (Arc::new(loaded), None);
-                state.versions.level += 1;
-            }
-            Err(error) => state.read_error = Some(format!("{error:#}")),
-        });
-    }
-
-    fn bake(&self, job: &State) {
-        let mut warnings = job.loaded.warnings.clone();
-        let result = match (&job.loaded.content, &job.config) {
-            (Content::Mesh(mesh), _) => Ok(DisplayedMesh::loaded(detour::NavMesh::clone(mesh))),
-            (Content::Project(..), Some(config)) => self.run_baker(job, config, &mut warnings),
-            (Content::Project(..), None) => return,
-        };
-        self.change(|state| {
-            if !job.cancel.load(Relaxed) {
-                state.bake_error = result.map(|new| state.show(new)).err().map(|e| e.to_string());
-                (state.warnings, state.progress) = (warnings.into(), None);
-            }
-        });
-    }
-
-    fn run_baker(
-        &self,
-        job: &State,
-        config: &BakeConfig,
-        warnings: &mut Vec<String>,
-    ) -> Result<DisplayedMesh> {
-        let (level, settings) = (&job.loaded.geometry.level, &config.settings);
-        let flags = &self.inputs.source.bake;
-        preflight::check(level, settings, flags.force, |warning| warnings.push(warning))?;
-        let start = Instant::now();
-        let baked = Baker::new(settings)?
-            .threads(flags.threads.map_or(0, usize::from))
-            .cancel_flag(&job.cancel)
-            .on_progress(|tiles| lock(&self.state).progress = Some([tiles.done, tiles.total]))
-            .bake(level)?;
-        let time = start.elapsed();
-        warnings.extend(baked.report.warnings().map(String::from));
-        Ok(DisplayedMesh::baked(baked, time, (Arc::clone(&job.loaded), settings.clone())))
+    /// Waits until there is something to bake.
+    pub(super) fn next_job(&self) -> State {
+        let waited = self.changed.wait_while(lock(&self.state), |state| !state.must_bake);
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner);
+        let job = state.clone();
+        (state.must_bake, state.must_read) = (false, false);
+        job
     }
 }

@@ -1,34 +1,42 @@
-//! The viewer's crowd. The page asks for each step, so it pauses when no page is open.
+//! The one crowd that all tabs show. It keeps its own time, but steps only while a page asks about it.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use crowd::{Agent, AgentId, AgentSettings, Crowd, Target, debug};
 use detour::debug::{Colour, Drawing};
-use detour::{NavMesh, Position, Vec3};
+use detour::{NavMesh, Vec3};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::binary_response::BinaryResponse;
 use super::displayed_mesh::DisplayedMesh;
-use super::queries::{draw_path, snap};
+use super::queries::drawing::{MAIN, draw_moves, draw_path};
+use super::queries::snap;
+use super::spawning::{SPACING, spawn_points};
 use crate::STEP_SECONDS;
 use crate::output::milliseconds;
+use crate::snapping::Moved;
 
 /// The most agents in the viewer's crowd.
 const MAX_AGENTS: usize = 10_000;
 /// The most steps for one request. A page that falls further behind runs slow instead.
 const MAX_STEPS: u32 = 8;
-const PATH_COLOUR: Colour = [213, 94, 0, 255];
 
 #[derive(Default)]
 pub(super) struct ViewerCrowd {
     crowd: Crowd,
     /// The mesh that the agents last stood on.
     ground: Weak<DisplayedMesh>,
+    /// As it was given, which may be off the mesh.
     goal: Option<Vec3>,
+    /// How many agents the last drop had room for, and how many were wanted.
+    last_drop: [usize; 2],
+    is_paused: bool,
+    /// The moment that the steps have reached, while the crowd runs.
+    clock: Option<Instant>,
     selected: Option<AgentId>,
     steps: u64,
     step_ms: f64,
@@ -37,10 +45,25 @@ pub(super) struct ViewerCrowd {
 #[derive(Deserialize)]
 #[serde(tag = "order", rename_all = "lowercase")]
 pub(super) enum CrowdCommand {
-    Add { point: Vec3, count: usize, speed: f32 },
-    Go { point: Vec3 },
-    Select { point: Vec3 },
-    Step { steps: u32 },
+    Add {
+        point: Vec3,
+        count: usize,
+        speed: f32,
+    },
+    Go {
+        point: Vec3,
+    },
+    Select {
+        point: Vec3,
+    },
+    Step {
+        steps: u32,
+    },
+    /// Takes the steps that are due by the clock.
+    Watch,
+    Pause {
+        is_paused: bool,
+    },
     Clear,
 }
 
@@ -59,25 +82,54 @@ impl ViewerCrowd {
         match command {
             CrowdCommand::Add { point, count, speed } => self.add(mesh, point, count, speed)?,
             CrowdCommand::Go { point } => {
-                let goal = snap(mesh, point, "the goal")?.point;
-                self.goal = Some(goal);
-                self.ids().into_iter().try_for_each(|id| self.crowd.go_to(id, goal))?;
+                snap(mesh, point, "the goal")?;
+                self.goal = Some(point);
+                self.send(mesh, &self.ids())?;
             }
             CrowdCommand::Select { point } => {
                 let gap = |agent: &&Agent| agent.point().distance_squared(point);
                 let nearest = self.crowd.agents().min_by(|a, b| gap(a).total_cmp(&gap(b)));
                 self.selected = nearest.map(Agent::id);
             }
-            CrowdCommand::Step { steps } => {
-                for _ in 0..steps.min(MAX_STEPS) {
-                    let start = Instant::now();
-                    self.crowd.step(mesh, STEP_SECONDS)?;
-                    (self.steps, self.step_ms) = (self.steps + 1, milliseconds(start.elapsed()));
-                }
+            CrowdCommand::Step { steps } => self.step(mesh, steps)?,
+            CrowdCommand::Watch => {
+                let due = self.steps_due();
+                self.step(mesh, due)?;
             }
-            CrowdCommand::Clear => *self = Self::default(),
+            CrowdCommand::Pause { is_paused } => (self.is_paused, self.clock) = (is_paused, None),
+            CrowdCommand::Clear => *self = Self { is_paused: self.is_paused, ..Self::default() },
         }
         self.report(mesh)
+    }
+
+    /// Moves the clock on, so that the speed is the same however many pages ask.
+    fn steps_due(&mut self) -> u32 {
+        if self.is_paused || self.crowd.is_empty() {
+            return 0;
+        }
+        let clock = self.clock.get_or_insert_with(Instant::now);
+        let due = (clock.elapsed().as_secs_f32() / STEP_SECONDS) as u32;
+        *clock += Duration::from_secs_f32(STEP_SECONDS) * due;
+        due
+    }
+
+    fn step(&mut self, mesh: &NavMesh, steps: u32) -> Result<()> {
+        for _ in 0..steps.min(MAX_STEPS) {
+            let start = Instant::now();
+            self.crowd.step(mesh, STEP_SECONDS)?;
+            (self.steps, self.step_ms) = (self.steps + 1, milliseconds(start.elapsed()));
+        }
+        Ok(())
+    }
+
+    /// The place on the mesh that stands for the goal.
+    fn destination(&self, mesh: &NavMesh) -> Option<Vec3> {
+        self.goal.map(|goal| mesh.nearest(goal).map_or(goal, |place| place.point))
+    }
+
+    fn send(&mut self, mesh: &NavMesh, ids: &[AgentId]) -> Result<()> {
+        let Some(goal) = self.destination(mesh) else { return Ok(()) };
+        Ok(ids.iter().try_for_each(|&id| self.crowd.go_to(id, goal))?)
     }
 
     fn ids(&self) -> Vec<AgentId> {
@@ -92,52 +144,18 @@ impl ViewerCrowd {
         for (id, speed) in speeds {
             self.crowd.retune(mesh, id, agent_for(mesh, speed))?;
         }
-        Ok(())
+        self.send(mesh, &self.ids())
     }
 
     fn add(&mut self, mesh: &NavMesh, point: Vec3, count: usize, speed: f32) -> Result<()> {
         let room = MAX_AGENTS - self.crowd.len();
         ensure!(count <= room, "the viewer's crowd holds {MAX_AGENTS} agents at most");
-        let (centre, settings) = (snap(mesh, point, "the point")?, agent_for(mesh, speed));
-        for place in self.spawn_points(mesh, centre, count, &settings) {
-            let id = self.crowd.add(mesh, place, settings)?;
-            self.goal.map_or(Ok(()), |goal| self.crowd.go_to(id, goal))?;
-        }
-        Ok(())
-    }
-
-    /// Up to `count` points of a lattice that are nearest to `centre`, on its island and not taken.
-    fn spawn_points(
-        &self,
-        mesh: &NavMesh,
-        centre: Position,
-        count: usize,
-        agent: &AgentSettings,
-    ) -> Vec<Vec3> {
-        let spacing = 2.4 * agent.radius;
-        let island = mesh.polygon(centre.polygon).and_then(|polygon| mesh.islands().of(polygon));
-        let is_free = |place: &Vec3| {
-            self.crowd.agents().all(|other| other.point().distance(*place) >= 2.0 * agent.radius)
-        };
-        // Wide enough for the whole crowd where a sixteenth of the ground is walkable.
-        let reach = 2.0 * ((self.crowd.len() + count) as f32).sqrt() + 4.0;
-        let mut places = Vec::new();
-        for polygon in mesh.polygons().filter(|&each| mesh.islands().of(each) == island) {
-            let corners = polygon.corners().map(|corner| (corner - centre.point) / spacing);
-            let low = corners.clone().fold(Vec3::MAX, Vec3::min).max(Vec3::splat(-reach)).ceil();
-            let high = corners.fold(Vec3::MIN, Vec3::max).min(Vec3::splat(reach)).floor();
-            for x in low.x as i32..=high.x as i32 {
-                for z in low.z as i32..=high.z as i32 {
-                    let place = centre.point + Vec3::new(x as f32, 0.0, z as f32) * spacing;
-                    places.extend(polygon.height_at(place).map(|height| place.with_y(height)));
-                }
-            }
-        }
-        // Height counts for more, so that a storey fills before those above and below it.
-        let gap = |place: &Vec3| ((*place - centre.point) * Vec3::new(1.0, 4.0, 1.0)).length();
-        places.sort_by(|a, b| gap(a).total_cmp(&gap(b)).then(a.x.total_cmp(&b.x)));
-        places.dedup_by(|a, b| a.distance(*b) < agent.radius);
-        places.into_iter().filter(is_free).take(count).collect()
+        let ((centre, _), settings) = (snap(mesh, point, "the point")?, agent_for(mesh, speed));
+        let places = spawn_points(mesh, &self.crowd, centre, count, settings.radius);
+        let added = places.into_iter().map(|place| self.crowd.add(mesh, place, settings));
+        let ids = added.collect::<Result<Vec<_>, _>>()?;
+        self.last_drop = [ids.len(), count];
+        self.send(mesh, &ids)
     }
 
     fn report(&self, mesh: &NavMesh) -> Result<BinaryResponse> {
@@ -148,8 +166,14 @@ impl ViewerCrowd {
         let mut drawing = Drawing::default();
         let selected = self.selected.map(|id| self.describe(mesh, id, &mut drawing)).transpose()?;
         let size = agent_for(mesh, 1.0);
+        let goal = self.destination(mesh);
+        let moved = self.goal.zip(goal).and_then(|(given, goal)| Moved::between(mesh, given, goal));
+        draw_moves(mesh, &[moved], &mut drawing);
         let value = json!({
-            "steps": self.steps, "step_ms": self.step_ms, "states": states, "goal": self.goal,
+            "steps": self.steps, "step_ms": self.step_ms, "states": states, "goal": goal,
+            "goal_moved": moved, "is_paused": self.is_paused, "last_drop": self.last_drop,
+            "spacing": SPACING * size.radius,
+            "since_step": self.clock.map_or(0.0, |clock| clock.elapsed().as_secs_f32()),
             "selected": selected, "radius": size.radius, "height": size.height,
         });
         let agents = || self.crowd.agents();
@@ -169,7 +193,7 @@ impl ViewerCrowd {
         if let Some(Target::Point(goal)) = agent.target()
             && path.pull_through(mesh, &corridor, agent.point(), goal).is_ok()
         {
-            draw_path(mesh, &path, PATH_COLOUR, drawing)?;
+            draw_path(mesh, &path, MAIN, drawing)?;
         }
         Ok(json!({
             "index": id.index(), "state": format!("{:?}", agent.state()),

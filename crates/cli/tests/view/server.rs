@@ -20,6 +20,33 @@ pub(crate) fn floor(width: u32) -> String {
     format!("usemtl Moss\nv 0 0 0\nv 0 0 30\nv {width} 0 30\nv {width} 0 0\nf 1 2 3 4\n")
 }
 
+/// A named rectangle that faces up, from its lowest corner to its highest as x and z.
+pub(crate) fn slab(name: &str, [x, z, far_x, far_z]: [f32; 4], y: f32) -> String {
+    format!(
+        "o {name}\nv {x} {y} {z}\nv {x} {y} {far_z}\nv {far_x} {y} {far_z}\nv {far_x} {y} {z}\nf -4 -3 -2 -1\n"
+    )
+}
+
+/// A wall 3 high at x = 15, from z = 0 to `end`.
+pub(crate) fn wall(end: u32) -> String {
+    format!("o wall\nv 15 0 0\nv 15 3 0\nv 15 3 {end}\nv 15 0 {end}\nf -4 -3 -2 -1\n")
+}
+
+pub(crate) fn obstacle(x: f32, z: f32) -> Value {
+    let cylinder = json!({ "base": [x, 0.0, z], "radius": 1.0, "height": 2.0 });
+    json!({ "shape": { "cylinder": cylinder }, "effect": "obstacle", "margin": 0.0 })
+}
+
+pub(crate) fn push(list: &mut Value, item: Value) {
+    list.as_array_mut().unwrap().push(item);
+}
+
+#[track_caller]
+pub(crate) fn assert_near(value: &Value, expected: f64, tolerance: f64) {
+    let close = value.as_f64().is_some_and(|value| (value - expected).abs() <= tolerance);
+    assert!(close, "{value} is not within {tolerance} of {expected}");
+}
+
 pub(crate) fn navmesh(folder: &TempDir) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_navmesh"));
     command.current_dir(folder);
@@ -29,6 +56,17 @@ pub(crate) fn navmesh(folder: &TempDir) -> Command {
 impl Server {
     pub(crate) fn on_a_floor() -> Self {
         Self::start(&[("floor.obj", &floor(30))])
+    }
+
+    /// The citadel with its settings file, for the profile `human`.
+    pub(crate) fn on_the_citadel() -> Self {
+        let server = Self::start(&[
+            ("citadel.toml", include_str!("../../../../assets/citadel.toml")),
+            ("citadel.obj", include_str!("../../../../assets/citadel.obj")),
+        ]);
+        server.ask("profile", json!({ "name": "human" }));
+        server.status();
+        server
     }
 
     /// Writes the files, and opens the first.
@@ -79,6 +117,27 @@ impl Server {
 
     pub(crate) fn ask(&self, name: &str, body: Value) -> Value {
         self.try_ask(name, &body).unwrap().0
+    }
+
+    /// Changes the settings as the page does, and does not wait for the bake.
+    pub(crate) fn edit(&self, change: impl FnOnce(&mut Value)) -> Value {
+        let from = self.ask("status", json!({}))["recipe"].take();
+        let mut to = from.clone();
+        change(&mut to["settings"]);
+        self.ask("edit", json!({ "from": from, "to": to }))
+    }
+
+    /// Takes back what an edit has answered. Undoing this answer is a redo.
+    pub(crate) fn undo(&self, edit: &Value) -> Value {
+        self.ask(
+            "edit",
+            json!({ "from": edit["after"], "to": edit["before"], "on_conflict": "keep" }),
+        )
+    }
+
+    /// A file's name and warnings, and its bytes.
+    pub(crate) fn download(&self, extension: &str) -> (Value, Vec<u8>) {
+        self.try_ask("download", &json!({ "extension": extension })).unwrap()
     }
 
     /// The first status without a bake running that `is_wanted`.

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::server::{Server, floor, navmesh};
+use crate::server::{Server, floor, navmesh, obstacle, push, wall};
 
 fn area(status: &Value) -> f64 {
     status["mesh"]["area"].as_f64().unwrap()
@@ -41,11 +41,13 @@ fn a_failed_bake_keeps_the_last_mesh_and_its_stages_can_be_drawn() {
     let after = server.status();
     assert!(after["errors"][0].as_str().unwrap().contains("removed because"), "{after}");
     assert_eq!(after["mesh"], before["mesh"]);
+    assert_eq!([&before["is_out_of_date"], &after["is_out_of_date"]], [false, true]);
+    assert!(server.download("nav").0["warnings"][0].as_str().unwrap().contains("out of date"));
     assert!(!server.try_ask("stage", &json!({ "stage": "spans" })).unwrap().1.is_empty());
 }
 
 #[test]
-fn edits_outlive_a_saved_level_but_not_a_saved_settings_file() {
+fn edits_outlive_a_saved_level_but_not_the_same_setting_in_a_saved_file() {
     let file = "[level]\nfiles = ['floor.obj']\n";
     let server = Server::start(&[("navmesh.toml", file), ("floor.obj", &floor(30))]);
     set(&server, "agent_radius", json!(1.5));
@@ -96,6 +98,57 @@ fn the_downloaded_settings_give_the_downloaded_mesh_and_the_viewer_writes_nothin
     assert!(fs::read(elsewhere.path().join("yard.nav")).unwrap() == mesh);
     let text = String::from_utf8(settings).unwrap();
     assert!(text.contains("agent_radius = 0.6\n") && text.contains("[[volume]]"), "{text}");
+}
+
+#[test]
+fn the_settings_hold_all_that_is_placed_during_a_bake_and_after_a_failed_one() {
+    let server = Server::on_a_floor();
+    server.status();
+    let settings = || String::from_utf8(server.download("toml").1).unwrap();
+    server.edit(|settings| {
+        (settings["cell_size"], settings["agent_radius"]) = (json!(0.001), json!(0.1));
+        push(&mut settings["volumes"], obstacle(5.0, 5.0));
+    });
+    assert_eq!(settings().matches("[[volume]]").count(), 1);
+    assert!(!server.ask("status", json!({}))["progress"].is_null(), "that bake takes minutes");
+
+    server.edit(|settings| {
+        (settings["cell_size"], settings["agent_radius"]) = (Value::Null, json!(20));
+        push(&mut settings["volumes"], obstacle(9.0, 9.0));
+    });
+    assert_eq!(server.status()["is_out_of_date"], true);
+    assert_eq!(settings().matches("[[volume]]").count(), 2);
+}
+
+#[test]
+fn a_level_that_is_saved_empty_leaves_the_last_good_one() {
+    let file = "[level]\nfiles = ['floor.obj', 'wall.obj']\n";
+    let (floor, wall) = (floor(30), wall(20));
+    let both = [("yard.toml", file), ("floor.obj", &floor), ("wall.obj", &wall)];
+    for (files, name, text) in [(&both[1..2], "floor.obj", "# empty\n"), (&both, "wall.obj", "")] {
+        let server = Server::start(files);
+        let before = server.status();
+        server.save(name, text);
+        let after = server.status_when(|status| status["errors"] != json!([]));
+        assert!(after["errors"][0].as_str().unwrap().contains(&format!("{name} has no triangles")));
+        assert_eq!((&after["triangles"], area(&after)), (&before["triangles"], area(&before)));
+        assert_eq!(after["versions"]["level"], before["versions"]["level"]);
+    }
+}
+
+#[test]
+fn a_detour_set_has_references_of_the_chosen_size() {
+    let server = Server::on_a_floor();
+    server.status();
+    for (is_wide, name) in [(false, "floor.bin"), (true, "floor.64.bin")] {
+        let request = json!({ "extension": "bin", "references_64": is_wide });
+        let (about, bytes) = server.try_ask("download", &request).unwrap();
+        let mut bake = navmesh(&server.folder);
+        bake.args(["bake", "floor.obj", "-o", name]).args(is_wide.then_some("--references-64"));
+        assert!(bake.output().unwrap().status.success());
+        assert_eq!(about["name"], name);
+        assert!(bytes == fs::read(server.folder.path().join(name)).unwrap(), "{name}");
+    }
 }
 
 #[test]

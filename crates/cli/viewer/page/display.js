@@ -4,7 +4,8 @@
 /** @import { Viewport } from "./scene/viewport.js" */
 
 import { latest, request } from "./api.js";
-import { button, byId, capital, choice, element, field, help, numberInput, row } from "./dom.js";
+import { numberInput } from "./boxes.js";
+import { button, byId, capital, choice, element, field, help, row } from "./dom.js";
 import { showCaption, withoutHidden } from "./panels/caption.js";
 
 /** @type {Stage} */
@@ -16,12 +17,15 @@ export class Display {
   #stages;
   #buttons;
   #stage = MESH;
-  #hasMesh = false;
+  /** @type {Status | null} */
+  #status = null;
+  /** @type {number | null} */
+  #radius = null;
   /** @type {Stage} The one that is on the screen, which lags behind the chosen one. */
   #drawn = MESH;
   #colouring = choice(["area", "island", "tile"]);
   #showsLevel = element("input", { type: "checkbox", checked: true });
-  #cut = Object.assign(numberInput(), { placeholder: "none" });
+  #cut = numberInput({ step: 0.25 }, "none");
   #cutSlider = element("input", { type: "range", max: `${CUT_STEPS}`, ariaLabel: "Slide the cut" });
 
   /**
@@ -78,6 +82,13 @@ export class Display {
     this.#viewport.setCut(height);
   }
 
+  /** @param {number | null} radius Has the mesh drawn as a wider agent finds it. */
+  setRadius(radius) {
+    if (radius === this.#radius) return;
+    this.#radius = radius;
+    if (this.#stage === MESH) this.#redraw();
+  }
+
   /** @param {number} offset */
   stepStage(offset) {
     const next = this.#stages.indexOf(this.#stage) + offset;
@@ -91,7 +102,8 @@ export class Display {
   applyStatus(status, before) {
     byId("stages").hidden = !status.recipe;
     for (const stage of this.#buttons.slice(0, -1)) stage.disabled = !status.recipe;
-    this.#hasMesh = status.mesh !== null;
+    this.#status = status;
+    this.#markOutdated();
     /** @type {("mesh" | "level" | "recipe")[]} */
     const sources = this.#stage === MESH ? ["mesh"] : ["level", "recipe"];
     // A saved file cancels the drawing of a stage, even if it then cannot be read.
@@ -110,13 +122,23 @@ export class Display {
     this.#buttons.forEach((each, index) => (each.ariaPressed = String(this.#stages[index] === this.#stage)));
   }
 
+  /** A stage follows the settings even if they fail, so only the mesh fades. */
+  #markOutdated() {
+    const isOutdated = Boolean(this.#status?.is_out_of_date);
+    byId("outdated").hidden = !isOutdated;
+    byId("counts").classList.toggle("outdated", isOutdated);
+    this.#viewport.canvas.classList.toggle("outdated", isOutdated && this.#drawn === MESH);
+  }
+
   #updateLevel() {
     this.#viewport.showLevel(this.#showsLevel.checked, this.#drawn.replaces_level);
   }
 
   #redraw = latest(async () => {
     const stage = this.#stage;
-    const response = await this.#fetch(stage);
+    const isWider = stage === MESH && (this.#radius ?? 0) > (this.#status?.mesh?.agent_radius ?? 0);
+    const radius = isWider ? this.#radius : null;
+    const response = await this.#fetch(stage, radius);
     if (response?.value === null) return;
     const keys = response?.value.legend ?? [];
     const draw = () => this.#viewport.ground.show(response && withoutHidden(response.buffers, keys));
@@ -124,7 +146,9 @@ export class Display {
     this.#drawn = stage;
     this.#viewport.isGroundEroded = ["regions", "contours", "polygons", "detail", "mesh"].includes(stage.name);
     this.#updateLevel();
-    showCaption(response ? stage.description : "There is no mesh yet.", keys, draw);
+    this.#markOutdated();
+    const description = isWider ? `The mesh as an agent of radius ${radius} finds it.` : stage.description;
+    showCaption(response ? description : "There is no mesh yet.", keys, draw);
     if (response?.value.is_complete === false) {
       const note = help("The level is large, so only a part of this stage is drawn. ");
       note.append(button("Draw round the view's centre", this.#redraw));
@@ -132,9 +156,12 @@ export class Display {
     }
   });
 
-  /** @param {Stage} stage */
-  async #fetch(stage) {
+  /**
+   * @param {Stage} stage
+   * @param {number | null} radius
+   */
+  async #fetch(stage, radius) {
     if (stage !== MESH) return request("stage", { stage: stage.name, centre: this.#viewport.camera.target.toArray() });
-    return this.#hasMesh ? request("mesh", { colouring: this.#colouring.value }) : undefined;
+    return this.#status?.mesh ? request("mesh", { colouring: this.#colouring.value, radius }) : undefined;
   }
 }

@@ -79,13 +79,35 @@ export function field(words, control, ...extras) {
 export const choice = (values) =>
   element("select", {}, ...values.map((value) => element("option", { value }, capital(value))));
 
-export const numberInput = () => element("input", { type: "number", step: "any" });
+/** @param {string} text */
+export const problem = (text) => element("p", { className: "problem" }, text);
+
+/** @type {WeakSet<EventTarget>} */
+const actingOnce = new WeakSet();
+let isRepeatIgnored = false;
+
+// The first click may have removed its target, so the second is caught wherever it lands.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail <= 1) isRepeatIgnored = event.composedPath().some((target) => actingOnce.has(target));
+    else if (isRepeatIgnored) {
+      event.stopPropagation();
+      event.preventDefault();
+    }
+  },
+  { capture: true },
+);
 
 /**
- * The number in a box, or if it is empty, the one that it shows in grey.
- * @param {HTMLInputElement} input
+ * Makes a double click on an element count as one click.
+ * @template {HTMLElement} Target
+ * @param {Target} target
  */
-export const numberIn = (input) => Number(input.value || input.placeholder);
+export function once(target) {
+  actingOnce.add(target);
+  return target;
+}
 
 /**
  * Names and values. Those without a value are left out.
@@ -105,7 +127,7 @@ export function legend(keys) {
     for (const [red, green, blue, opacity] of colours) {
       swatches.appendChild(element("i")).style.background = `rgb(${red} ${green} ${blue} / ${opacity / 255})`;
     }
-    return element("li", {}, swatches, label);
+    return element("li", {}, swatches, element("span", { title: label }, label));
   });
   return element("ul", { className: "legend" }, ...entries);
 }

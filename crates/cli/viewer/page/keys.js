@@ -1,25 +1,26 @@
 // The keyboard. The list that the page shows is in index.html.
 
-/** @import { Display } from "./display.js" */
 /** @import { ToolContext } from "./types.js" */
 /** @import { CrowdTool } from "./tools/crowd.js" */
 /** @import { Toolbox } from "./tools/toolbox.js" */
 
+import { discardTyping } from "./boxes.js";
 import { byId } from "./dom.js";
+import { TOOL_KEYS } from "./tools/toolbox.js";
 
 /** @type {Record<string, [number, number] | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
  * @param {ToolContext} context
- * @param {{ display: Display, toolbox: Toolbox, crowd: CrowdTool }} parts
+ * @param {{ toolbox: Toolbox, crowd: CrowdTool }} parts
  */
-export function listenToKeys({ viewport, editor }, { display, toolbox, crowd }) {
+export function listenToKeys({ viewport, display }, { toolbox, crowd }) {
   const { camera, canvas } = viewport;
   const list = /** @type {HTMLDialogElement} */ (byId("keys"));
   byId("help").onclick = () => list.showModal();
 
-  /** @type {Record<string, (() => void) | undefined>} */
+  /** @type {Record<string, ((event: KeyboardEvent) => void) | undefined>} */
   const anywhere = {
     "?": () => list.showModal(),
     "[": () => display.stepStage(-1),
@@ -31,21 +32,26 @@ export function listenToKeys({ viewport, editor }, { display, toolbox, crowd }) 
     f: () => camera.frame(),
     t: () => camera.lookFromAbove(),
     p: () => crowd.togglePause(),
-    z: () => editor.undo(),
+    z: ({ shiftKey }) => (shiftKey ? toolbox.redo() : toolbox.undo()),
     pagedown: () => display.moveCut(-0.025),
     pageup: () => display.moveCut(0.025),
     escape: () => toolbox.reset(),
   };
-  for (let digit = 1; digit <= 9; digit++) anywhere[digit] = () => toolbox.choose(digit - 1);
+  TOOL_KEYS.forEach((key, index) => (anywhere[key.toLowerCase()] = () => toolbox.choose(index)));
+  /** @type {typeof anywhere} The browser's own undo would change a box, but not its setting. */
+  const shortcuts = {
+    z: (event) => (!event.shiftKey && discardTyping()) || anywhere.z?.(event),
+    y: () => toolbox.redo(),
+  };
 
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof Element && event.target.matches("[type=number], [type=text], select");
     // AltGr, which many layouts need for brackets, may be reported as Ctrl and Alt together.
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
-    const action = anywhere[event.key.toLowerCase()];
-    if (!action || isTyping || isShortcut || list.open) return;
+    const action = (isShortcut ? shortcuts : anywhere)[event.key.toLowerCase()];
+    if (!action || (isTyping && !isShortcut) || list.open) return;
     event.preventDefault();
-    action();
+    action(event);
   });
 
   canvas.addEventListener("pointerdown", () => canvas.classList.remove("steered"));

@@ -7,16 +7,19 @@ import { Display } from "./display.js";
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { listenToKeys } from "./keys.js";
-import { showStats } from "./panels/header.js";
+import { showHeader } from "./panels/header.js";
+import { inPanelWords } from "./panels/labels.js";
 import { showMessages } from "./panels/messages.js";
 import { showPlaced } from "./panels/placed.js";
 import { showSettings } from "./panels/settings.js";
 import { Pins } from "./scene/pins.js";
 import { Viewport } from "./scene/viewport.js";
 import { CrowdTool } from "./tools/crowd.js";
-import { linkTool, seedTool, volumeTool } from "./tools/place.js";
-import { inspectTool, pathTool, rayTool, wallsTool } from "./tools/queries.js";
+import { costsTool, inspectTool, rayTool, wallsTool } from "./tools/queries.js";
+import { linkTool, seedTool } from "./tools/place.js";
+import { routeTools } from "./tools/routes.js";
 import { Toolbox } from "./tools/toolbox.js";
+import { volumeTool } from "./tools/volumes.js";
 
 /** @type {Status | null} */
 let status = null;
@@ -36,34 +39,42 @@ async function start() {
   document.title = `${name} - navmesh`;
 
   const viewport = new Viewport(/** @type {HTMLCanvasElement} */ (byId("canvas")));
-  const context = { viewport, pins: new Pins(viewport), editor: new Editor(), agent };
-  const display = new Display(viewport, stages);
-  const crowd = new CrowdTool(context);
-  const queries = [inspectTool, pathTool, rayTool, wallsTool].map((make) => make(context));
-  const volumes = [volumeTool(context, "Obstacle"), volumeTool(context, "Area")];
-  const toolbox = new Toolbox(context, [...queries, ...volumes, linkTool(context), seedTool(context), crowd]);
+  const [display, editor] = [new Display(viewport, stages), new Editor()];
+  const context = { viewport, display, editor, pins: new Pins(viewport), agent };
+  const [crowd, { path, barrier }] = [new CrowdTool(context), routeTools(context)];
+  const queries = [inspectTool(context), path, rayTool(context), wallsTool(context)];
+  const placing = [volumeTool(context, "Obstacle"), volumeTool(context, "Area"), linkTool(context), seedTool(context)];
+  const toolbox = new Toolbox(context, [...queries, ...placing, crowd, barrier, costsTool(context)]);
+  const updateHeader = showHeader(editor, toolbox);
   showSettings(context);
   showPlaced(context);
-  listenToKeys(context, { display, toolbox, crowd });
+  listenToKeys(context, { toolbox, crowd });
 
-  const markBaking = () => setBusy("bake", status?.progress !== null || !context.editor.isSynced);
-  context.editor.listen(markBaking);
-  markBaking();
+  setBusy("bake", true);
   follow(async (now) => {
     const before = status;
     await updateViewport(context, now, before);
     status = now;
-    context.editor.applyStatus(now);
-    showStats(now, before);
-    showMessages("bake", now.errors);
-    showMessages("warnings", now.warnings, "warning");
+    editor.applyStatus(now);
+    updateHeader(now, before);
+    showProblems(now);
     display.applyStatus(now, before);
-    if (now.versions.mesh !== before?.versions.mesh || now.errors.join() !== before.errors.join()) {
-      toolbox.refresh();
-      if (now.mesh) crowd.synchronise();
-    }
-    markBaking();
+    const hasBaked = now.versions.bake !== before?.versions.bake;
+    if (hasBaked) toolbox.refresh();
+    if (now.mesh && (hasBaked || now.versions.crowd !== before.versions.crowd)) crowd.synchronise();
+    setBusy("bake", now.progress !== null);
   });
+}
+
+/**
+ * Each bake that fails says so, even if the same words were dismissed before.
+ * @param {Status} status
+ */
+function showProblems({ read_error, bake_error, warnings, versions }) {
+  // This one is about a file, so it keeps the file's names for the settings.
+  showMessages("read", read_error ? [read_error] : [], "error", versions.bake);
+  showMessages("bake", bake_error ? [inPanelWords(bake_error)] : [], "error", versions.bake);
+  showMessages("warnings", warnings.map(inPanelWords), "warning");
 }
 
 /**

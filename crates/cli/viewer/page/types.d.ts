@@ -21,13 +21,18 @@ export interface Stage {
   replaces_level: boolean;
 }
 
-export type Shape =
-  | { cylinder: { base: Point; radius: number; height: number } }
-  | { prism: { outline: [number, number][]; low: number; high: number } };
+export interface Prism {
+  outline: [number, number][];
+  low: number;
+  high: number;
+}
+
+export type Shape = { cylinder: { base: Point; radius: number; height: number } } | { prism: Prism };
 
 export interface Volume {
   shape: Shape;
   effect: "obstacle" | { area: number };
+  margin?: number;
 }
 
 export interface Link {
@@ -70,15 +75,21 @@ export interface MeshStats {
   bake_ms: number | null;
   stages_ms: [string, number][];
   removed: [string, number][];
+  update: { tiles: number; ms: number } | null;
 }
 
 export interface Status {
-  versions: { any: number; level: number; recipe: number; mesh: number };
+  versions: { any: number; level: number; recipe: number; mesh: number; bake: number; crowd: number };
   progress: [number, number] | null;
   errors: string[];
+  read_error: string | null;
+  bake_error: string | null;
+  is_out_of_date: boolean;
   warnings: string[];
   recipe: BakeConfig | null;
   opened_recipe: BakeConfig | null;
+  profile: string | null;
+  profiles: string[];
   triangles: number;
   mesh: MeshStats | null;
 }
@@ -87,6 +98,15 @@ export interface Status {
 export interface PickedPoint {
   point: Point;
   triangle?: number;
+  /** Where the line of sight to it begins. */
+  seenFrom: Point;
+}
+
+/** A point that was not on the mesh, and the place that stands in for it. */
+export interface Moved {
+  from: Point;
+  to: Point;
+  distance: number;
 }
 
 export interface PathStats {
@@ -120,6 +140,13 @@ export interface CrowdState {
   step_ms: number;
   states: Record<string, [number, Colour]>;
   goal: Point | null;
+  goal_moved: Moved | null;
+  is_paused: boolean;
+  /** In seconds. */
+  since_step: number;
+  /** How many agents found room, and how many were wanted. */
+  last_drop: [number, number];
+  spacing: number;
   radius: number;
   height: number;
   selected: { index: number; state: string; position: Point; velocity: Point; remaining: number } | null;
@@ -131,15 +158,31 @@ type Diagram = { legend: Key[]; is_complete: boolean };
 export interface Responses {
   about: { name: string; stages: Stage[] };
   status: Status;
-  recipe: number;
+  edit: { version: number; before: BakeConfig; after: BakeConfig };
+  profile: number;
   level: { bounds: [Point, Point] | null };
   mesh: Diagram;
   stage: Diagram | null;
-  pick: PickedPoint | null;
+  pick: Omit<PickedPoint, "seenFrom"> | null;
   inspect: Inspection;
-  path: { default: PathStats; shortest: PathStats };
-  ray: { is_blocked: boolean; distance: number; end: Point; polygons: number };
-  walls: { distance: number; point: Point };
+  path: {
+    default: PathStats;
+    shortest: PathStats;
+    curve: Pick<PathStats, "status" | "is_complete" | "plan_length"> | null;
+    start_moved: Moved | null;
+    goal_moved: Moved | null;
+  };
+  barrier: { explanation: string; at?: Point; start_moved?: Moved | null; goal_moved?: Moved | null };
+  costs: { highest: number; band_width: number; bands: Colour[]; unreachable: Colour | null; goal_moved: Moved | null };
+  ray: {
+    is_blocked: boolean;
+    distance: number;
+    end: Point;
+    polygons: number;
+    start_moved: Moved | null;
+    under_target: number | null;
+  };
+  walls: { distance: number; point: Point; moved: Moved | null };
   crowd: CrowdState;
   download: { name: string; warnings: string[] };
 }
@@ -147,11 +190,13 @@ export interface Responses {
 export interface Tool {
   label: string;
   help: string;
-  /** Whether it changes the settings, which a baked mesh does not have. */
-  edits?: boolean;
+  /** Whether it needs the settings, which a baked mesh does not have. */
+  needsSettings?: boolean;
+  /** The clicks that have not yet made anything. */
+  unfinished?: Point[];
   panel: Node[];
   /** A click in the view. With Shift held, `other` is true. */
-  use(spot: PickedPoint, other: boolean): void;
+  use(spot: PickedPoint, other: boolean): void | Promise<void>;
   /** It was chosen, or something that it shows has changed while it is chosen. */
   refresh(): void;
   /** Another tool was chosen. */
@@ -163,6 +208,7 @@ export interface Tool {
 /** What tools work with. */
 export interface ToolContext {
   viewport: import("./scene/viewport.js").Viewport;
+  display: import("./display.js").Display;
   pins: import("./scene/pins.js").Pins;
   editor: import("./editor.js").Editor;
   /** The size of the agent that the mesh is for. */

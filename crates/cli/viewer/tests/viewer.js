@@ -2,6 +2,7 @@
 
 /** @import { Page } from "playwright-core" */
 
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -55,11 +56,45 @@ export async function press(page, name) {
  * @param {string} value
  */
 export async function enter(page, label, value) {
-  const box = page.getByLabel(label, { exact: true }).first();
-  await box.fill(value);
-  await box.blur();
+  await box(page, label).fill(value);
+  await box(page, label).blur();
   await waitUntilIdle(page);
 }
+
+/**
+ * @param {Page} page
+ * @param {string} keys Such as "Control+z".
+ */
+export async function type(page, keys) {
+  await page.keyboard.press(keys);
+  await waitUntilIdle(page);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} label
+ */
+export async function download(page, label) {
+  const started = page.waitForEvent("download");
+  await press(page, "Download");
+  await press(page, label);
+  return started;
+}
+
+/** @type {(page: Page, label: string) => import("playwright-core").Locator} */
+export const box = (page, label) => page.getByLabel(label, { exact: true }).first();
+
+/** @param {Page} page The names of what is placed. */
+export const placed = async (page) => (await page.locator("#placed li").allInnerTexts()).map((item) => item.split("\n")[0]);
+
+/** @type {(page: Page, selector: string) => Promise<string>} */
+export const text = (page, selector) => page.locator(selector).innerText();
+/** @param {Page} page */
+export const area = async (page) => Number((await text(page, "#counts")).match(/([\d,]+) square/)?.[1].replace(",", ""));
+/** @param {Page} page */
+export const lengths = async (page) => (await page.locator('tr:has(th:text-is("Length")) td').allInnerTexts()).map(Number);
+/** @type {(value: number, wanted: number, slack: number) => void} */
+export const near = (value, wanted, slack) => assert.ok(Math.abs(value - wanted) <= slack, `${value} is not near ${wanted}`);
 
 /**
  * The value that the tool's panel gives beside a name.

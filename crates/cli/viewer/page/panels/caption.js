@@ -32,6 +32,11 @@ export function showCaption(description, keys, onToggle) {
   byId("legend").replaceChildren(list);
 }
 
+/** @param {string} [text] Shown over the caption, while something covers what that describes. */
+export function coverCaption(text = "") {
+  byId("cover").textContent = text;
+}
+
 /**
  * A drawing without the lines and triangles whose keys are switched off.
  * @param {Buffers} buffers

@@ -8,6 +8,7 @@
  * @property {string} label
  * @property {string} help
  * @property {string} [unit] A number has one.
+ * @property {import("../boxes.js").NumberRules} [rules] The server checks the rest.
  * @property {string[]} [choices]
  * @property {(opened: Settings) => [number, number]} [range] The ends of its slider.
  * @property {(settings: Settings) => number} [automatic] What it is when it is left empty.
@@ -50,7 +51,11 @@ export const GROUPS = {
     setting("agent_height", "Height", "The headroom that it needs.", inHeights(0.25, 2.75)),
     setting("agent_radius", "Radius", "How far the mesh stays from walls.", inHeights(0, 1)),
     setting("max_climb", "Climb", "The highest step that it can take.", inHeights(0, 1)),
-    setting("max_slope", "Slope", "The steepest ground that it walks.", { unit: "degrees", range: () => [0, 90] }),
+    setting("max_slope", "Slope", "The steepest ground that it walks.", {
+      unit: "degrees",
+      rules: { step: 1 },
+      range: () => [0, 90],
+    }),
   ],
   Voxels: [
     setting("fit", "Fit", "True to the agent, or rounded to cells as in Recast.", { choices: ["exact", "cells"] }),
@@ -60,7 +65,7 @@ export const GROUPS = {
     }),
     setting("cell_size", "Cell size", "Smaller is truer, and slower.", { ...length, automatic: cell }),
     setting("cell_height", "Cell height", "How finely steps are measured.", { ...length, automatic: cellHeight }),
-    setting("tile_size", "Tile size", "The side of a tile, from 8 to 1024.", { unit: "cells" }),
+    setting("tile_size", "Tile size", "The side of a tile, from 8 to 1024.", { unit: "cells", rules: { whole: [8, 1024] } }),
   ],
   Filters: [
     setting("filter_low_obstacles", "Step onto low obstacles", "Kerbs count as ground, however steep."),
@@ -90,7 +95,7 @@ export const GROUPS = {
           ? Math.min(Math.max(0.42 * settings.agent_radius, 0.84 * cell(settings)), 1.3 * cell(settings))
           : 1.3 * cell(settings),
     }),
-    setting("max_corners", "Corners", "The most for a polygon, from 3 to 6.", { unit: "at most" }),
+    setting("max_corners", "Corners", "The most for a polygon, from 3 to 6.", { unit: "at most", rules: { whole: [3, 6] } }),
   ],
   Detail: [
     setting("detail_spacing", "Sample spacing", "Between height samples; 0 for none.", {

@@ -1,32 +1,41 @@
-// The mesh in figures, and its downloads.
+// The top of the page: the profile, the mesh in figures, and Undo and Redo.
 
+/** @import { Editor } from "../editor.js" */
 /** @import { MeshStats, Status } from "../types.js" */
+/** @import { Toolbox } from "../tools/toolbox.js" */
 
-import { attempt, request } from "../api.js";
 import { button, byId, capital, element, definitionList, figure, help } from "../dom.js";
-import { showMessages } from "./messages.js";
+import { showDownloads } from "./downloads.js";
 
-const FILES = [
-  { extension: "toml", label: "Settings", title: "A file from which `navmesh bake` makes this same mesh" },
-  { extension: "nav", label: "Mesh (.nav)", title: "The mesh as a .nav file" },
-  { extension: "bin", label: "Detour", title: "The mesh as a tile set for C++ Detour" },
-  { extension: "glb", label: "glTF", title: "The mesh's surface, for a modelling tool" },
-];
-
-const downloads = FILES.map(({ extension, label, title }) =>
-  button(label, () => attempt(() => download(extension)), title),
-);
 const report = element("details");
-byId("downloads").append("Download", ...downloads);
 byId("report").append(report);
 
-/** @param {string} extension */
-async function download(extension) {
-  const { value, buffers } = await request("download", { extension });
-  const href = URL.createObjectURL(new Blob([buffers.file]));
-  element("a", { href, download: value.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  showMessages("download", value.warnings, "warning");
+/**
+ * Builds the header, and gives the function that keeps it up to date.
+ * @param {Editor} editor
+ * @param {Toolbox} toolbox
+ */
+export function showHeader(editor, toolbox) {
+  const profiles = /** @type {HTMLSelectElement} */ (byId("profile"));
+  profiles.onchange = () => editor.chooseProfile(profiles.value);
+  const [undo, redo] = [button("Undo", () => toolbox.undo(), "Z"), button("Redo", () => toolbox.redo(), "Shift and Z")];
+  byId("history").append(undo, redo);
+  const showHistory = () => {
+    byId("history").hidden = !editor.config;
+    [undo.disabled, redo.disabled] = [!toolbox.canUndo, !editor.canRedo];
+  };
+  editor.listen(showHistory);
+  toolbox.afterUse.push(showHistory);
+  const updateDownloads = showDownloads(editor);
+
+  return (/** @type {Status} */ status, /** @type {Status | null} */ before) => {
+    byId("profiles").hidden = status.profiles.length === 0;
+    if (status.versions.recipe !== before?.versions.recipe) {
+      profiles.replaceChildren(...status.profiles.map((name) => new Option(name, name, false, name === status.profile)));
+    }
+    updateDownloads(status);
+    showStats(status, before);
+  };
 }
 
 /**
@@ -39,7 +48,7 @@ const count = (value, noun) => element("span", {}, element("b", {}, figure(value
  * @param {Status} status
  * @param {Status | null} before
  */
-export function showStats({ mesh, progress, recipe: config, triangles, versions }, before) {
+function showStats({ mesh, progress, triangles, versions }, before) {
   const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
   bar.hidden = !progress;
   if (progress) bar.value = progress[0] / (progress[1] || 1);
@@ -51,18 +60,19 @@ export function showStats({ mesh, progress, recipe: config, triangles, versions 
     if (mesh.links > 0) counts.push(count(mesh.links, "link"));
     counts.push(count(Math.round(mesh.area), "square unit"));
   }
-  if (mesh?.bake_ms) counts.push(element("span", {}, "baked in ", element("b", {}, `${figure(mesh.bake_ms, 1)} ms`)));
+  const time = mesh?.update?.ms ?? mesh?.bake_ms;
+  if (time) counts.push(element("span", {}, mesh?.update ? "updated in " : "baked in ", element("b", {}, `${figure(time, 1)} ms`)));
   byId("counts").replaceChildren(...counts);
-  for (const each of downloads) each.disabled = !mesh;
-  downloads[0].hidden = !config;
   report.hidden = !mesh?.bake_ms;
   if (mesh) showReport(mesh);
 }
 
 /** @param {MeshStats} mesh */
-function showReport({ stages_ms, removed }) {
+function showReport({ stages_ms, removed, update }) {
+  const tiles = update && count(update.tiles, "tile").textContent;
   report.replaceChildren(
     element("summary", {}, "Bake report"),
+    ...(tiles ? [help(`The last change baked ${tiles} again. These figures are of the whole bake before it.`)] : []),
     help("Time in each stage, added up over all threads."),
     definitionList(stages_ms.map(([stage, time]) => [capital(stage), `${figure(time, 2)} ms`])),
     help("Square units of ground that were removed because..."),

@@ -1,9 +1,11 @@
 // The volumes, links and seeds of the config: a list to remove them from, and their shapes in the view.
 
-/** @import { ToolContext, Colour, Point, Settings, Shape, Volume } from "../types.js" */
+/** @import { ToolContext, Colour, PickedPoint, Point, Settings, Shape, Volume } from "../types.js" */
 
-import { button, byId, element, place } from "../dom.js";
+import { button, byId, element, once, place } from "../dom.js";
+import { isSame } from "../editor.js";
 import { DrawingBuilder } from "../scene/drawing.js";
+import { asPrism, distance, meets, signedArea } from "../scene/shapes.js";
 
 /** @type {Record<string, Colour>} */
 const COLOURS = {
@@ -19,7 +21,8 @@ const COLOURS = {
  * @typedef {object} PlacedItem
  * @property {"obstacle" | "area" | "link" | "seed"} kind
  * @property {string} name
- * @property {Point[]} points Where it is.
+ * @property {Point} point Where it is.
+ * @property {(picked: PickedPoint) => number} rank Of those under a click the lowest is meant. Others have Infinity.
  * @property {(drawing: DrawingBuilder, colour: Colour) => void} draw
  * @property {(settings: Settings) => void} remove
  */
@@ -42,6 +45,38 @@ function nameOf({ effect }, { areas }) {
 }
 
 /**
+ * The smallest volume round the spot is meant. An obstacle may also be clicked on its body.
+ * @param {Volume} volume
+ * @param {PickedPoint} picked
+ */
+function rankOf({ shape, effect, margin = 0 }, { point, seenFrom }) {
+  const prism = asPrism(shape);
+  // The spot may be on the very face that the volume stands on.
+  const slack = margin + 1e-4 * distance(point, seenFrom);
+  const isHit = meets(prism, [effect === "obstacle" ? seenFrom : point, point], slack);
+  return isHit ? Math.abs(signedArea(prism)) : Infinity;
+}
+
+/**
+ * @param {Point[]} points
+ * @param {number} reach
+ * @returns {PlacedItem["rank"]}
+ */
+const byDistance = (points, reach) => (picked) =>
+  Math.min(...points.map((point) => distance(point, picked.point)).filter((gap) => gap <= reach));
+
+/**
+ * Goes by value, since the list may have changed since the item was shown.
+ * @template Item
+ * @param {Item[]} list
+ * @param {Item} item
+ */
+function removeFrom(list, item) {
+  const index = list.findLastIndex((other) => isSame(other, item));
+  if (index >= 0) list.splice(index, 1);
+}
+
+/**
  * @param {Settings} settings
  * @returns {PlacedItem[]}
  */
@@ -49,26 +84,29 @@ export function placedItems(settings) {
   const size = settings.agent_height;
   /** @type {PlacedItem[][]} */
   const lists = [
-    settings.volumes.map((volume, index) => ({
+    settings.volumes.map((volume) => ({
       kind: volume.effect === "obstacle" ? "obstacle" : "area",
       name: nameOf(volume, settings),
-      points: [middleOf(volume.shape)],
+      point: middleOf(volume.shape),
+      rank: (picked) => rankOf(volume, picked),
       draw: (drawing, colour) => drawing.shape(volume.shape, colour, volume.effect === "obstacle" ? 130 : 25),
-      remove: ({ volumes }) => volumes.splice(index, 1),
+      remove: ({ volumes }) => removeFrom(volumes, volume),
     })),
-    settings.links.map(({ start, end, radius }, index) => ({
+    settings.links.map((link) => ({
       kind: "link",
       name: "Link",
-      points: [start, end],
-      draw: (drawing, colour) => [start, end].forEach((point) => drawing.circle(point, radius, colour)),
-      remove: ({ links }) => links.splice(index, 1),
+      point: link.start,
+      rank: byDistance([link.start, link.end], Math.max(link.radius, 0.5 * size)),
+      draw: (drawing, colour) => [link.start, link.end].forEach((point) => drawing.circle(point, link.radius, colour)),
+      remove: ({ links }) => removeFrom(links, link),
     })),
-    settings.seeds.map((point, index) => ({
+    settings.seeds.map((point) => ({
       kind: "seed",
       name: "Seed",
-      points: [point],
+      point,
+      rank: byDistance([point], 0.5 * size),
       draw: (drawing, colour) => drawing.flag(point, size, colour),
-      remove: ({ seeds }) => seeds.splice(index, 1),
+      remove: ({ seeds }) => removeFrom(seeds, point),
     })),
   ];
   return lists.flat();
@@ -88,8 +126,8 @@ export function showPlaced({ editor, viewport }) {
   };
   /** @param {PlacedItem} placed */
   const entry = (placed) => {
-    const remove = button("Remove", () => editor.change(({ settings }) => placed.remove(settings)));
-    const where = element("span", { className: "help" }, place(placed.points[0]));
+    const remove = once(button("Remove", () => editor.change(({ settings }) => placed.remove(settings))));
+    const where = element("span", { className: "help" }, place(placed.point));
     const item = element("li", {}, element("span", {}, placed.name, where), remove);
     item.onpointerenter = remove.onfocus = () => draw(placed);
     item.onpointerleave = remove.onblur = () => draw();

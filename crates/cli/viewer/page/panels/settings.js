@@ -1,10 +1,12 @@
 // The settings panel: a control for each field, kept in step with the config.
 
-/** @import { ToolContext, Point, BakeConfig } from "../types.js" */
+/** @import { ToolContext, BakeConfig } from "../types.js" */
 /** @import { Editor } from "../editor.js" */
 /** @import { Field } from "./fields.js" */
 
-import { button, byId, choice, element, field, help, numberInput, row } from "../dom.js";
+import { numberIn, numberInput, optionalNumberIn, showValue } from "../boxes.js";
+import { button, byId, choice, element, field, help, row } from "../dom.js";
+import { boundsControl } from "./bounds.js";
 import { GROUPS } from "./fields.js";
 
 const OPEN_GROUPS = ["Agent", "Voxels"];
@@ -19,7 +21,6 @@ export function showSettings(context) {
     controls: fields.map((each) => control(editor, each)),
   }));
   groups.push({ title: "Bounds", controls: [boundsControl(context)] });
-  const undo = button("Undo", () => editor.undo(), "Z");
   const revert = () => editor.change((config) => Object.assign(config, structuredClone(editor.opened)));
   const panel = byId("settings");
   for (const { title, controls } of groups) {
@@ -27,14 +28,16 @@ export function showSettings(context) {
     panel.append(element("details", { open: OPEN_GROUPS.includes(title) }, element("summary", {}, title), ...nodes));
   }
   const note = help("A grey value follows the agent's size. Empty a box to get it back.");
-  panel.append(element("section", {}, row(undo, button("Back to the file's", revert)), note));
+  panel.append(element("section", {}, row(button("Back to the file's", revert)), note));
 
-  editor.listen(() => {
+  const show = () => {
     const config = editor.config;
     panel.hidden = !config;
-    undo.disabled = !editor.canUndo;
     if (config) groups.forEach(({ controls }) => controls.forEach(({ show }) => show(config)));
-  });
+  };
+  editor.listen(show);
+  // A box that was being typed in may have missed a change.
+  panel.addEventListener("focusout", () => editor.isSynced && show());
 }
 
 /**
@@ -55,11 +58,11 @@ function locate(config, path) {
  * @returns {Control}
  */
 function control(editor, spec) {
-  /** @type {(value: unknown, gesture?: unknown) => void} */
-  const set = (value, gesture) =>
+  /** @type {Setter} */
+  const set = (read, gesture) =>
     editor.change((config) => {
       const [holder, key] = locate(config, spec.path);
-      if (holder) holder[key] = value;
+      if (holder) holder[key] = read();
     }, gesture);
   const { node, show } = (spec.unit ? numberControl : spec.choices ? choiceControl : switchControl)(spec, set, editor);
   node.title = spec.path.replace(/^\w+\./, "");
@@ -74,80 +77,40 @@ function control(editor, spec) {
 }
 
 /**
- * @typedef {(spec: Field, set: (value: unknown, gesture?: unknown) => void, editor: Editor)
+ * @typedef {(read: () => unknown, gesture?: symbol) => void} Setter A `read` that throws refuses the change.
+ * @typedef {(spec: Field, set: Setter, editor: Editor)
  *   => { node: HTMLElement, show(value: unknown, config: BakeConfig): void }} ControlFactory
  */
 
 /** @type {ControlFactory} */
 const switchControl = (spec, set) => {
   const box = element("input", { type: "checkbox" });
-  box.onchange = () => set(spec.whenOn ? (box.checked ? spec.whenOn : null) : box.checked);
+  box.onchange = () => set(() => (spec.whenOn ? (box.checked ? spec.whenOn : null) : box.checked));
   return { node: field(spec, box), show: (value) => (box.checked = Boolean(value)) };
 };
 
 /** @type {ControlFactory} */
 const choiceControl = (spec, set) => {
   const select = choice(spec.choices ?? []);
-  select.onchange = () => set(select.value);
+  select.onchange = () => set(() => select.value);
   return { node: field(spec, select), show: (value) => (select.value = String(value)) };
 };
 
 /** @type {ControlFactory} */
 const numberControl = (spec, set, editor) => {
-  const input = numberInput();
+  const input = numberInput(spec.rules ?? { least: 0 });
   const slider = element("input", { type: "range", step: "any", tabIndex: -1, ariaHidden: "true" });
   let gesture = Symbol();
-  let shown = "";
-  input.onchange = () => {
-    if (input.value !== "") set(Number(input.value));
-    else if (spec.automatic && !input.validity.badInput) set(null);
-    else input.value = shown;
-    shown = input.value;
-  };
+  input.onchange = () => set(() => (spec.automatic ? optionalNumberIn : numberIn)(input));
   slider.onpointerdown = () => (gesture = Symbol());
-  slider.oninput = () => set(Number(slider.valueAsNumber.toPrecision(2)), gesture);
+  slider.oninput = () => set(() => Number(slider.valueAsNumber.toPrecision(2)), gesture);
   return {
     node: field(spec, input, ...(spec.range ? [slider] : [])),
     show(value, { settings }) {
-      // What is being typed stays, unless the value itself has changed.
-      if (shown !== String(value ?? "")) input.value = shown = String(value ?? "");
+      showValue(input, value);
       if (spec.automatic) input.placeholder = String(Number(spec.automatic(settings).toPrecision(3)));
       if (spec.range) [slider.min, slider.max] = spec.range(editor.opened?.settings ?? settings).map(String);
-      slider.value = shown;
+      slider.value = String(value);
     },
   };
 };
-
-/**
- * @param {ToolContext} context
- * @returns {Control}
- */
-function boundsControl({ editor, viewport }) {
-  const box = element("input", { type: "checkbox" });
-  const corners = ["Lowest", "Highest"].map((corner) => {
-    const inputs = ["x", "y", "z"].map((axis) => Object.assign(numberInput(), { ariaLabel: `${corner} ${axis}` }));
-    const node = element("div", {}, help(`${corner} x, y and z, in units`));
-    node.append(element("div", { className: "triple" }, ...inputs));
-    return { inputs, node };
-  });
-  /** @param {number[][] | null} bounds */
-  const set = (bounds) => editor.change(({ settings }) => (settings.bounds = /** @type {[Point, Point]} */ (bounds)));
-  box.onchange = () => {
-    const { min, max } = viewport.camera.bounds;
-    set(box.checked ? [min.clone().floor().toArray(), max.clone().ceil().toArray()] : null);
-  };
-  const read = () => set(corners.map(({ inputs }) => inputs.map((input) => Number(input.value))));
-  for (const { node } of corners) node.onchange = read;
-
-  const toggle = field({ label: "Bake only a box", help: "Quicker, while tuning a large level." }, box);
-  return {
-    node: element("div", { className: "stack" }, toggle, ...corners.map(({ node }) => node)),
-    show({ settings: { bounds } }) {
-      box.checked = bounds !== null;
-      corners.forEach(({ inputs, node }, corner) => {
-        node.hidden = !bounds;
-        inputs.forEach((input, axis) => (input.value = String(bounds?.[corner][axis] ?? "")));
-      });
-    },
-  };
-}

@@ -21,6 +21,7 @@ export class Agents {
   /** @param {Viewport} viewport */
   constructor(viewport) {
     this.#viewport = viewport;
+    this.#material.clippingPlanes = this.#headings.material.clippingPlanes = viewport.clippingPlanes;
     this.#headings.frustumCulled = false;
     viewport.scene.add(this.#headings);
   }

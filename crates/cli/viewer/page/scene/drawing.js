@@ -2,18 +2,7 @@
 
 /** @import { Colour, Point, Shape } from "../types.js" */
 
-const SIDES = 32;
-
-/**
- * @param {Point} centre
- * @param {number} radius
- * @returns {[number, number][]}
- */
-const roundOutline = ([x, , z], radius) =>
-  Array.from({ length: SIDES }, (_, side) => {
-    const angle = (2 * Math.PI * side) / SIDES;
-    return [x + radius * Math.sin(angle), z + radius * Math.cos(angle)];
-  });
+import { SIDES, asPrism, roundOutline } from "./shapes.js";
 
 export class DrawingBuilder {
   /** @type {Record<"lines" | "line_colours" | "triangles" | "triangle_colours", number[]>} */
@@ -80,13 +69,7 @@ export class DrawingBuilder {
    * @param {number} opacity Of its faces, from 0 to 255.
    */
   shape(shape, colour, opacity) {
-    if ("cylinder" in shape) {
-      const { base, radius, height } = shape.cylinder;
-      const prism = { outline: roundOutline(base, radius), low: base[1], high: base[1] + height };
-      this.shape({ prism }, colour, opacity);
-      return;
-    }
-    const { outline, low, high } = shape.prism;
+    const { outline, low, high } = asPrism(shape);
     const [bottom, top] = [low, high].map((y) =>
       [...outline, outline[0]].map(([x, z]) => /** @type {Point} */ ([x, y, z])),
     );

@@ -46,6 +46,8 @@ export class Layer {
   #style;
   #onChange;
   #materials;
+  /** Where the fills and the lines are cut. */
+  #cuts = [0, 1].map(() => new THREE.Plane(new THREE.Vector3(0, -1, 0)));
 
   /**
    * @param {{ order: number, lineWidth: number, isLit?: boolean, showsThrough?: boolean }} style
@@ -57,14 +59,15 @@ export class Layer {
     this.#onChange = onChange;
     this.group.add(this.#fills, this.#lines);
     this.#fills.matrixAutoUpdate = this.#lines.matrixAutoUpdate = false;
-    const fill = { vertexColors: true, side: THREE.DoubleSide };
+    const fill = { vertexColors: true, side: THREE.DoubleSide, clippingPlanes: [this.#cuts[0]] };
     const translucent = { transparent: true, depthWrite: false };
-    const wide = { vertexColors: true, linewidth: style.lineWidth, clipping: true, ...translucent };
+    const line = { vertexColors: true, clippingPlanes: [this.#cuts[1]], ...translucent };
+    const wide = { ...line, linewidth: style.lineWidth, clipping: true };
     this.#materials = {
       fill: style.isLit
         ? shadeByHeight(new THREE.MeshLambertMaterial({ ...fill, flatShading: true }))
         : new THREE.MeshBasicMaterial({ ...fill, ...translucent }),
-      thin: new THREE.LineBasicMaterial({ vertexColors: true, ...translucent }),
+      thin: new THREE.LineBasicMaterial(line),
       wide: new THREE.LineMaterial(wide),
       hidden: new THREE.LineMaterial({ ...wide, depthFunc: THREE.GreaterDepth, opacity: 0.2 }),
     };
@@ -128,13 +131,15 @@ export class Layer {
    * the ground that it lies on, at any distance.
    * @param {THREE.Vector3} eye
    * @param {number} leastPull As a share of the distance.
+   * @param {number} cut The true height above which it is hidden. The cut moves with the layer.
    */
-  face(eye, leastPull) {
+  face(eye, leastPull, cut) {
     [this.#fills, this.#lines].forEach((group, extra) => {
       const pull = leastPull + 0.0008 * (this.#style.order + extra);
       group.matrix.makeScale(1 - pull, 1 - pull, 1 - pull);
       group.matrix.setPosition(pull * eye.x, pull * eye.y + this.lift * (1 + 0.25 * extra), pull * eye.z);
       group.matrixWorldNeedsUpdate = true;
+      this.#cuts[extra].constant = new THREE.Vector3(0, cut, 0).applyMatrix4(group.matrix).y;
     });
   }
 }

@@ -21,9 +21,10 @@ export class Pins {
    * Makes a pin, and gives the function that puts it somewhere, or with `null` hides it.
    * @param {string} label
    * @param {(picked: PickedPoint) => void} [onDrag] Without it, the pin cannot be moved.
+   * @param {string} [style] A further class.
    */
-  add(label, onDrag) {
-    const pin = element("button", { className: "pin", hidden: true, disabled: !onDrag }, label);
+  add(label, onDrag, style = "") {
+    const pin = element("button", { className: `pin ${style}`, hidden: true, disabled: !onDrag }, label);
     byId("pins").append(pin);
     /** @type {Point | null} */
     let point = null;
@@ -39,6 +40,14 @@ export class Pins {
       point = to;
       update();
     };
+  }
+
+  /**
+   * As `add`, for a place that an answer points out. It hangs under its point, clear of the user's pins.
+   * @param {string} label
+   */
+  addMark(label) {
+    return this.add(label, undefined, "mark");
   }
 
   /**

@@ -1,6 +1,6 @@
 // The 3D view: the lit level and the layers over it. It is drawn only when something has changed.
 
-/** @import { Point } from "../types.js" */
+/** @import { PickedPoint, Point } from "../types.js" */
 
 import { floats, words, request } from "../api.js";
 import * as THREE from "../vendor/three.js";
@@ -14,10 +14,12 @@ export class Viewport {
   afterFrame = [];
   /** Whether the ground layer keeps clear of walls, so that it can be pulled forward unseen. */
   isGroundEroded = true;
+  /** For the materials of whatever is drawn at its true height. */
+  clippingPlanes = [new THREE.Plane(new THREE.Vector3(0, -1, 0))];
   #renderer;
   #level = new THREE.Mesh(
     new THREE.BufferGeometry(),
-    shadeByHeight(new THREE.MeshLambertMaterial({ color: 0xd4d0c9, flatShading: true })),
+    shadeByHeight(new THREE.MeshLambertMaterial({ color: 0xd4d0c9, flatShading: true, clippingPlanes: this.clippingPlanes })),
   );
   #isLevelPicked = true;
   /** @type {number | null} */
@@ -27,7 +29,7 @@ export class Viewport {
   #isStale = false;
 
   invalidate = () => {
-    if (!this.#isStale) requestAnimationFrame(() => this.#draw());
+    if (!this.#isStale) requestAnimationFrame(() => this.#isStale && this.#draw());
     this.#isStale = true;
   };
 
@@ -56,7 +58,11 @@ export class Viewport {
     this.#level.frustumCulled = false;
     this.scene.add(sun, sky, this.#level, ...this.#layers.map((layer) => layer.group));
     this.#fitCanvas();
-    new ResizeObserver(() => this.#fitCanvas()).observe(canvas);
+    // A new size clears the canvas, and waiting for the next frame would show it empty.
+    new ResizeObserver(() => {
+      this.#fitCanvas();
+      this.#draw();
+    }).observe(canvas);
   }
 
   #fitCanvas() {
@@ -64,7 +70,6 @@ export class Viewport {
     this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.#renderer.setSize(clientWidth, clientHeight, false);
     this.camera.eye.aspect = clientWidth / (clientHeight || 1);
-    this.invalidate();
   }
 
   #draw() {
@@ -77,7 +82,7 @@ export class Viewport {
     const pull = this.isGroundEroded ? Math.min((5 * this.#lift) / farthest, 0.01) || 0 : 0;
     for (const layer of this.#layers) {
       layer.lift = layer === this.ground && this.#isLevelReplaced ? 0 : this.#lift;
-      layer.face(this.camera.eye.position, pull);
+      layer.face(this.camera.eye.position, pull, this.#cut ?? 0);
     }
     this.#renderer.render(this.scene, this.camera.eye);
     for (const listener of this.afterFrame) listener();
@@ -121,7 +126,8 @@ export class Viewport {
   /** @param {number | null} height Everything above it is hidden. */
   setCut(height) {
     this.#cut = height;
-    this.#renderer.clippingPlanes = height === null ? [] : [new THREE.Plane(new THREE.Vector3(0, -1, 0), height)];
+    this.#renderer.localClippingEnabled = height !== null;
+    this.clippingPlanes[0].constant = height ?? 0;
     this.invalidate();
   }
 
@@ -138,6 +144,7 @@ export class Viewport {
    * What is seen at a place on the canvas, if anything.
    * @param {number} x
    * @param {number} y
+   * @returns {Promise<PickedPoint | null>}
    */
   async pick(x, y) {
     this.camera.updateMatrices();
@@ -151,6 +158,7 @@ export class Viewport {
     if (from.y > cut) from.lerp(to, (from.y - cut) / (from.y - to.y));
     else if (to.y > cut) to.lerp(from, (to.y - cut) / (to.y - from.y));
     const back_faces = this.#level.material.side === THREE.DoubleSide;
-    return (await request("pick", { from: from.toArray(), to: to.toArray(), level: this.#isLevelPicked, back_faces })).value;
+    const { value } = await request("pick", { from: from.toArray(), to: to.toArray(), level: this.#isLevelPicked, back_faces });
+    return value && { ...value, seenFrom: from.toArray() };
   }
 }

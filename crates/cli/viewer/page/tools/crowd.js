@@ -1,15 +1,15 @@
-// The crowd tool. The server steps the agents; this asks for as many steps as the clock has used up.
+// The crowd tool. The crowd and its clock are the server's, so every tab shows the same one.
 
 /** @import { ToolContext, CrowdState, BinaryResponse, PickedPoint, Tool } from "../types.js" */
 
-import { attempt, request } from "../api.js";
-import { button, choice, element, definitionList, field, figure, legend, numberIn, numberInput, place, reason, row } from "../dom.js";
+import { attempt, latest, request } from "../api.js";
+import { numberIn, numberInput } from "../boxes.js";
+import { button, choice, element, definitionList, field, figure, legend, place, problem, reason, row } from "../dom.js";
 import { report } from "../panels/messages.js";
 import { Agents } from "../scene/agents.js";
+import { movedNote } from "./query.js";
 
-const STEP_MS = 1000 / 30;
-/** A slower machine runs in slow motion, and does not fall ever further behind. */
-const MAX_STEPS = 8;
+const STEP_SECONDS = 1 / 30;
 const CLICKS = ["add agents", "set the goal", "follow one"];
 
 /** @implements {Tool} */
@@ -19,18 +19,20 @@ export class CrowdTool {
   #context;
   #agents;
   #goalPin;
+  #movedPin;
   #agentPin;
   #click = choice(CLICKS);
-  #count = Object.assign(numberInput(), { placeholder: "50" });
-  #speed = numberInput();
+  #count = numberInput({ whole: [1, 10_000] }, "50");
+  #speed = numberInput({ isPositive: true });
   #pause = button("Pause", () => this.togglePause(), "P");
   #box = element("div", { className: "answer stack" });
   #problem = element("p", { className: "problem", role: "status" });
   #isChosen = false;
-  #isPaused = false;
   #isRunning = false;
   /** @type {BinaryResponse<CrowdState> | null} */
   #last = null;
+  /** When that came. */
+  #lastTime = 0;
   /** @type {Promise<unknown>} Orders go one at a time, so that an old answer never replaces a new one. */
   #queue = Promise.resolve();
 
@@ -47,7 +49,8 @@ export class CrowdTool {
   constructor(context) {
     this.#context = context;
     this.#agents = new Agents(context.viewport);
-    this.#goalPin = context.pins.add("Crowd's goal", ({ point }) => this.#order({ order: "go", point }));
+    this.#goalPin = context.pins.add("Crowd's goal", ({ point }) => this.#order(() => ({ order: "go", point })));
+    this.#movedPin = context.pins.addMark("Moved goal");
     this.#agentPin = context.pins.add("Agent");
   }
 
@@ -55,15 +58,11 @@ export class CrowdTool {
    * @param {PickedPoint} picked
    * @param {boolean} other
    */
-  use({ point }, other) {
-    if (other || this.#click.value === CLICKS[2]) this.#order({ order: "select", point });
-    else if (this.#click.value === CLICKS[1]) this.#order({ order: "go", point });
-    else {
-      const count = Math.max(0, Math.round(numberIn(this.#count)));
-      this.#order({ order: "add", point, count, speed: numberIn(this.#speed) }, () => {
-        if (!this.#last?.value.goal) this.#click.value = CLICKS[1];
-      });
-    }
+  async use({ point }, other) {
+    if (other || this.#click.value === CLICKS[2]) return this.#order(() => ({ order: "select", point }));
+    if (this.#click.value === CLICKS[1]) return this.#order(() => ({ order: "go", point }));
+    await this.#order(() => ({ order: "add", point, count: numberIn(this.#count), speed: numberIn(this.#speed) }));
+    if (this.#hasAgents && !this.#last?.value.goal) this.#click.value = CLICKS[1];
   }
 
   refresh() {
@@ -81,55 +80,43 @@ export class CrowdTool {
     this.#click.value = CLICKS[0];
   }
 
-  /** Fetches the crowd as it stands, which may be from before this page was loaded. */
-  synchronise() {
-    this.#order({ order: "step", steps: 0 });
-  }
+  /** Fetches the crowd as it stands, which another tab may have changed. */
+  synchronise = latest(() => this.#send(() => ({ order: "watch" })));
 
   togglePause() {
-    this.#setPaused(!this.#isPaused);
-    this.#run();
+    this.#order(() => ({ order: "pause", is_paused: !this.#last?.value.is_paused }));
   }
 
   step() {
-    this.#setPaused(true);
-    this.#order({ order: "step", steps: 1 });
+    this.#order(() => ({ order: "pause", is_paused: true }));
+    this.#order(() => ({ order: "step", steps: 1 }));
   }
 
   #clear() {
     this.reset();
-    this.#order({ order: "clear" });
+    this.#order(() => ({ order: "clear" }));
   }
 
-  /** @param {boolean} isPaused */
-  #setPaused(isPaused) {
-    this.#isPaused = isPaused;
-    this.#pause.textContent = isPaused ? "Run" : "Pause";
+  get #hasAgents() {
+    return Boolean(this.#last?.buffers.positions.length);
   }
 
-  /**
-   * @param {object} order
-   * @param {() => void} [then]
-   */
-  #order(order, then) {
-    attempt(async () => {
-      try {
-        await this.#send(order);
-        this.#problem.textContent = "";
-        then?.();
-        this.#run();
-      } catch (error) {
-        this.#problem.textContent = `Nothing was done: ${reason(error)}.`;
-      }
+  /** @param {() => object} order Called when its turn comes. */
+  #order(order) {
+    return attempt(async () => {
+      const refusal = (/** @type {unknown} */ error) => `Nothing was done: ${reason(error)}.`;
+      this.#problem.textContent = await this.#send(order).then(() => "", refusal);
     });
   }
 
-  /** @param {object} order */
+  /** @param {() => object} order */
   #send(order) {
     const sent = this.#queue.then(async () => {
-      this.#last = await request("crowd", order);
+      this.#last = await request("crowd", order());
+      this.#lastTime = performance.now();
       this.#agents.show(this.#last);
       this.#show();
+      this.#run();
     });
     this.#queue = sent.catch(() => {});
     return sent;
@@ -138,17 +125,14 @@ export class CrowdTool {
   async #run() {
     if (this.#isRunning) return;
     this.#isRunning = true;
-    let simulated = performance.now();
     try {
-      while (!this.#isPaused && this.#last?.buffers.positions.length) {
-        const due = Math.floor((performance.now() - simulated) / STEP_MS);
-        simulated += due * STEP_MS;
-        if (due > 0) await this.#send({ order: "step", steps: Math.min(due, MAX_STEPS) });
-        this.#agents.show(this.#last, Math.min(performance.now() - simulated, STEP_MS) / 1000);
+      while (this.#last && !this.#last.value.is_paused && this.#hasAgents) {
+        const seconds = this.#last.value.since_step + (performance.now() - this.#lastTime) / 1000;
+        if (seconds < STEP_SECONDS) this.#agents.show(this.#last, seconds);
+        else await this.#send(() => ({ order: "watch" }));
         await new Promise(requestAnimationFrame);
       }
     } catch (error) {
-      this.#setPaused(true);
       report(error);
     }
     this.#isRunning = false;
@@ -156,13 +140,29 @@ export class CrowdTool {
 
   #show() {
     const crowd = this.#isChosen ? this.#last?.value : undefined;
-    this.#goalPin(crowd?.goal ?? null);
+    this.#goalPin(crowd?.goal_moved?.from ?? crowd?.goal ?? null);
+    this.#movedPin(crowd?.goal_moved?.to ?? null);
     const [x, y, z] = crowd?.selected?.position ?? [0, 0, 0];
     this.#agentPin(crowd?.selected ? [x, y + crowd.height, z] : null);
     if (!crowd) return;
+    const action = crowd.is_paused ? "Run" : "Pause";
+    // New text under a pressed button would cancel the click.
+    if (this.#pause.textContent !== action) this.#pause.textContent = action;
     this.#context.viewport.answer.show(this.#last?.buffers);
-    this.#box.replaceChildren(...describe(crowd));
+    this.#box.replaceChildren(...notes(crowd), ...describe(crowd));
   }
+}
+
+/**
+ * Where the crowd is not as it was asked for.
+ * @param {CrowdState} crowd
+ */
+function notes({ last_drop: [placed, wanted], spacing, goal_moved }) {
+  const why = `the island has no more free ground for agents that stand ${figure(spacing, 2)} units apart`;
+  return [
+    ...(placed < wanted ? [problem(`Only ${figure(placed)} of ${figure(wanted)} fit: ${why}.`)] : []),
+    ...(goal_moved ? [movedNote("goal", goal_moved)] : []),
+  ];
 }
 
 /** @param {CrowdState} crowd */

@@ -3,17 +3,21 @@
 /** @import { ToolContext, Tool } from "../types.js" */
 
 import { attempt } from "../api.js";
-import { button, byId, element, help } from "../dom.js";
+import { button, byId, element, help, once } from "../dom.js";
 
 /** A press that moves further than this is a drag, which turns the view. */
 const CLICK_PIXELS = 4;
+export const TOOL_KEYS = [..."123456789BC"];
 
 export class Toolbox {
+  /** @type {(() => void)[]} Called whenever `canUndo` may have changed. */
+  afterUse = [];
   #viewport;
+  #editor;
   #tools;
   #buttons;
   #chosen;
-  /** Clicks are used in the order in which they were made, however their answers arrive. */
+  /** Clicks and undos are used in the order in which they were made, however their answers arrive. */
   #clicks = Promise.resolve();
 
   /**
@@ -22,16 +26,17 @@ export class Toolbox {
    */
   constructor({ viewport, editor }, tools) {
     this.#viewport = viewport;
+    this.#editor = editor;
     this.#tools = tools;
     this.#chosen = tools[0];
-    this.#buttons = tools.map((tool, index) => button(tool.label, () => this.choose(index), `Key ${index + 1}`));
+    this.#buttons = tools.map((tool, index) => button(tool.label, () => this.choose(index), `Key ${TOOL_KEYS[index]}`));
     byId("tools").append(...this.#buttons);
     this.choose(0);
-    editor.listen(() => tools.forEach((tool, index) => (this.#buttons[index].disabled = !!tool.edits && !editor.config)));
+    editor.listen(() => tools.forEach((tool, index) => (this.#buttons[index].disabled = !!tool.needsSettings && !editor.config)));
 
     let pressed = { x: NaN, y: NaN };
     viewport.canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => (pressed = { x: offsetX, y: offsetY }));
-    viewport.canvas.addEventListener("click", ({ offsetX, offsetY, shiftKey }) => {
+    once(viewport.canvas).addEventListener("click", ({ offsetX, offsetY, shiftKey }) => {
       if (Math.hypot(offsetX - pressed.x, offsetY - pressed.y) <= CLICK_PIXELS) this.useAt(offsetX, offsetY, shiftKey);
     });
   }
@@ -45,6 +50,7 @@ export class Toolbox {
     this.#buttons.forEach((each, other) => (each.ariaPressed = String(other === index)));
     byId("tool").replaceChildren(element("h2", {}, tool.label), help(tool.help), ...tool.panel);
     tool.refresh();
+    this.#notify();
   }
 
   refresh() {
@@ -53,6 +59,20 @@ export class Toolbox {
 
   reset() {
     this.#chosen.reset();
+    this.#notify();
+  }
+
+  get canUndo() {
+    return Boolean(this.#chosen.unfinished?.length) || this.#editor.canUndo;
+  }
+
+  /** Takes back the last click of something unfinished, or else the last change. */
+  undo() {
+    this.#inTurn(() => (this.#chosen.unfinished?.pop() ? this.refresh() : this.#editor.undo()));
+  }
+
+  redo() {
+    this.#inTurn(() => this.#editor.redo());
   }
 
   /**
@@ -61,10 +81,20 @@ export class Toolbox {
    * @param {boolean} other
    */
   useAt(x, y, other) {
-    const [tool, earlier] = [this.#chosen, this.#clicks];
-    this.#clicks = attempt(async () => {
-      const [picked] = await Promise.all([this.#viewport.pick(x, y), earlier]);
-      if (picked && tool === this.#chosen) tool.use(picked, other);
+    const [tool, picking] = [this.#chosen, this.#viewport.pick(x, y)];
+    this.#inTurn(async () => {
+      const picked = await picking;
+      if (picked && tool === this.#chosen) await tool.use(picked, other);
     });
+  }
+
+  /** @param {() => unknown} action */
+  #inTurn(action) {
+    const earlier = this.#clicks;
+    this.#clicks = attempt(() => earlier.then(action).finally(() => this.#notify()));
+  }
+
+  #notify() {
+    for (const listener of this.afterUse) listener();
   }
 }

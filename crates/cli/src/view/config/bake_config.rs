@@ -8,35 +8,43 @@ use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct BakeConfig {
+pub(crate) struct BakeConfig {
     pub settings: Settings,
     pub conversion: Conversion,
 }
 
 impl BakeConfig {
-    pub(super) fn new(mut settings: Settings, conversion: Conversion) -> Self {
+    pub(crate) fn new(mut settings: Settings, conversion: Conversion) -> Self {
         name_areas(&mut settings);
         Self { settings, conversion }
     }
 
     /// As JSON, with the links' user ids as text, since JavaScript would round them.
-    pub(super) fn to_page(&self) -> Result<Value> {
+    pub(crate) fn to_page(&self) -> Result<Value> {
         // By way of text, an `f32` keeps its shortest digits.
         let mut value: Value = serde_json::from_str(&serde_json::to_string(self)?)?;
         user_ids(&mut value).for_each(|id| *id = id.to_string().into());
         Ok(value)
     }
 
-    /// The reverse of [`to_page`](Self::to_page). It refuses what no bake could accept.
-    pub(super) fn from_page(mut value: Value) -> Result<Self> {
+    /// The reverse of [`to_page`](Self::to_page).
+    pub(crate) fn from_page(mut value: Value) -> Result<Self> {
         for id in user_ids(&mut value) {
             let number = id.as_str().and_then(|text| text.parse::<u64>().ok());
             *id = number.context("a link's user_id must be a whole number, as text")?.into();
         }
-        let Self { settings, conversion } = serde_json::from_value(value)?;
+        Ok(serde_json::from_value(value)?)
+    }
+
+    /// Refuses what no bake could accept.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let Self { settings, conversion } = self;
         settings.validate()?;
         let scale = conversion.scale;
-        ensure!(scale > 0.0 && scale.is_finite(), "scale must be more than 0, not {scale}");
+        ensure!(
+            scale > 0.0 && scale.is_finite(),
+            "conversion.scale must be more than 0, not {scale}"
+        );
         // An empty mesh checks the areas and links as the baked one will.
         let mut blank = MeshSettings::default();
         blank.areas.clone_from(&settings.areas);

@@ -1,0 +1,37 @@
+//! The one crowd that all tabs share.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use crate::server::{Server, floor, slab};
+
+fn drop_agents(server: &Server, count: usize) -> Value {
+    server.status();
+    server.ask("crowd", json!({ "order": "add", "point": [2, 0, 1], "count": count, "speed": 3 }))
+}
+
+#[test]
+fn the_crowd_keeps_to_the_clock_however_often_it_is_asked() {
+    let server = Server::on_a_floor();
+    drop_agents(&server, 3);
+    let steps = || server.ask("crowd", json!({ "order": "watch" }))["steps"].as_f64().unwrap();
+    let start = Instant::now();
+    while steps() < 10.0 {}
+    assert!(steps() <= 30.0 * start.elapsed().as_secs_f64());
+
+    let paused = server.ask("crowd", json!({ "order": "pause", "is_paused": true }));
+    assert_eq!(server.ask("crowd", json!({ "order": "watch" })), paused);
+}
+
+#[test]
+fn a_drop_falls_short_only_if_the_island_is_full() {
+    // The mesh is 28.8 square, and agents stand 1.44 apart.
+    let room = drop_agents(&Server::start(&[("room.obj", &floor(30))]), 5000);
+    assert_eq!(room["last_drop"], json!([20 * 20, 5000]));
+    let corridor = slab("corridor", [0.0, 0.0, 200.0, 2.0], 0.0);
+    assert_eq!(
+        drop_agents(&Server::start(&[("corridor.obj", &corridor)]), 100)["last_drop"][0],
+        100
+    );
+}

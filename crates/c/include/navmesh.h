@@ -237,6 +237,9 @@ enum navmesh_target_kind
     NAVMESH_TARGET_VELOCITY,
     // A point in the coordinates of `target_mesh`.
     NAVMESH_TARGET_POINT_ON,
+    // A point, as a member of a group.
+    NAVMESH_TARGET_FORMATION,
+    NAVMESH_TARGET_SURROUND,
 };
 #ifndef __cplusplus
 typedef uint32_t navmesh_target_kind;
@@ -338,6 +341,29 @@ enum navmesh_format
 };
 #ifndef __cplusplus
 typedef uint32_t navmesh_format;
+#endif // __cplusplus
+
+// The shapes that a group can take.
+enum navmesh_formation_shape
+#ifdef __cplusplus
+  : uint32_t
+#endif // __cplusplus
+ {
+    // About as wide as it is deep.
+    NAVMESH_FORMATION_BLOCK,
+    // All side by side.
+    NAVMESH_FORMATION_LINE,
+    // Ranks of `files` agents, one behind the other.
+    NAVMESH_FORMATION_COLUMN,
+    // A filled triangle, point first.
+    NAVMESH_FORMATION_WEDGE,
+    // The members as they stand now.
+    NAVMESH_FORMATION_CURRENT,
+    // The `places` that you give.
+    NAVMESH_FORMATION_CUSTOM,
+};
+#ifndef __cplusplus
+typedef uint32_t navmesh_formation_shape;
 #endif // __cplusplus
 
 // How the ground is cut into regions.
@@ -881,6 +907,22 @@ typedef struct {
 // for indexing arrays of your own.
 typedef uint64_t navmesh_agent_id;
 
+// How a group stands, and how it marches where there is room.
+typedef struct {
+    // Two floats for each place: how far it is to the right of the order's point, and ahead of it.
+    const float *places;
+    size_t place_count;
+    // A `navmesh_formation_shape`. Default: a block.
+    uint32_t shape;
+    // How many stand side by side in a column. Default 1.
+    uint32_t files;
+    // The room between neighbours' bodies. Default `NAVMESH_UNSET`: one radius.
+    float gap;
+    // The direction that it faces at the end. Default zero: the way that it came in.
+    navmesh_vec3 facing;
+    uint32_t reserved[10];
+} navmesh_formation;
+
 // What a game reads of each agent in each frame.
 typedef struct {
     navmesh_agent_id id;
@@ -902,7 +944,7 @@ typedef uint64_t navmesh_dock_id;
 // The rest of what is known of an agent. What does not apply is zero, or `NAVMESH_NO_ID`.
 typedef struct {
     navmesh_agent_settings settings;
-    // The agent that it follows.
+    // The agent that it follows or surrounds.
     navmesh_agent_id leader;
     // The dock that it is bound for, waits at or crosses.
     navmesh_dock_id dock;
@@ -917,10 +959,13 @@ typedef struct {
     navmesh_vec3 target;
     // What it would steer for if nobody but vehicles were in its way.
     navmesh_vec3 wanted_velocity;
-    // Its place, from which any query can start, if it `has_position`.
+    // Where it is to stand in its group, if it `has_place`.
+    navmesh_vec3 place;
+    // Its point and polygon, from which any query can start, if it `has_position`.
     navmesh_position position;
     // False off the mesh, on a link, and under `NAVMESH_CONTROL_GAME`.
     bool has_position;
+    bool has_place;
     uint8_t target_mesh;
     uint32_t reserved[16];
 } navmesh_agent_details;
@@ -2128,6 +2173,22 @@ navmesh_result navmesh_crowd_set_point_many(navmesh_crowd crowd,
                                             const navmesh_agent_id *ids,
                                             const navmesh_vec3 *points,
                                             size_t count);
+
+navmesh_formation navmesh_formation_default(void);
+
+// Sends agents to a point as a group: on one search, in formation, and at the pace of the slowest.
+// Each reports its own outcome. Any other order takes a member out of the group.
+navmesh_result navmesh_crowd_go_together(navmesh_crowd crowd,
+                                         const navmesh_agent_id *members,
+                                         size_t count,
+                                         navmesh_vec3 point,
+                                         const navmesh_formation *formation);
+
+// Has agents stand round a body, and keep round it when it moves. Those who find no place wait behind.
+navmesh_result navmesh_crowd_surround(navmesh_crowd crowd,
+                                      const navmesh_agent_id *members,
+                                      size_t count,
+                                      navmesh_agent_id body);
 
 // Every agent, in order of the low half of its id.
 navmesh_result navmesh_crowd_agents(navmesh_crowd crowd,

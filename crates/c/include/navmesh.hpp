@@ -38,6 +38,8 @@ using EventKind = navmesh_event_kind;
 using FilterSettings = navmesh_filter_settings;
 using Fit = navmesh_fit;
 using Format = navmesh_format;
+using Formation = navmesh_formation;
+using FormationShape = navmesh_formation_shape;
 using GeneratedLinks = navmesh_generated_links;
 using GeometryId = navmesh_geometry_id;
 using LevelSettings = navmesh_level_settings;
@@ -633,6 +635,14 @@ public:
     Status set_point_many(Span<const AgentId> ids, Span<const Vec3> points) {
         if (ids.size() != points.size()) return detail::unequal_sizes();
         return navmesh_crowd_set_point_many(handle_, ids.data(), points.data(), ids.size());
+    }
+    Status go_together(Span<const AgentId> members, Vec3 point,
+                       const Formation &formation = navmesh_formation_default()) {
+        return navmesh_crowd_go_together(handle_, members.data(), members.size(), point,
+                                         &formation);
+    }
+    Status surround(Span<const AgentId> members, AgentId body) {
+        return navmesh_crowd_surround(handle_, members.data(), members.size(), body);
     }
     Result<Span<Agent>> agents(Buffer<Agent> agents) const {
         return agents.fill(navmesh_crowd_agents, handle_);

@@ -29,8 +29,8 @@ target_link_libraries(pinned navmesh::navmesh)
 add_run(pinned pinned)
 
 if(BAKER)
-  add_executable(c_tests main.c scene.c baking.c bodies.c crowds.c files.c meshes.c misuse.c
-    moving_ground.c paths.c surface.c threads.c worlds.c)
+  add_executable(c_tests main.c scene.c baking.c bodies.c crowds.c files.c groups.c meshes.c
+    misuse.c moving_ground.c paths.c surface.c threads.c worlds.c)
   add_executable(cpp_tests wrapper.cpp scene.c)
   add_executable(snippets snippets.c)
   target_include_directories(snippets PRIVATE ${top})

@@ -6,7 +6,8 @@
 #define TESTS(X)                                                                                   \
     X(threads)                                                                                     \
     X(baking)                                                                                      \
-    X(meshes) X(files) X(paths) X(surface) X(crowds) X(bodies) X(moving_ground) X(worlds)          \
+    X(meshes)                                                                                      \
+    X(files) X(paths) X(surface) X(crowds) X(bodies) X(groups) X(moving_ground) X(worlds)          \
         X(misuse)
 
 #define DECLARE(name) void test_##name(navmesh_mesh mesh);

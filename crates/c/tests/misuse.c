@@ -83,8 +83,9 @@ static void sizes_of_structs_with_room_to_grow(void) {
     EXPECT(sizeof(navmesh_crowd_settings) == 48);
     EXPECT(sizeof(navmesh_agent_settings) == 160);
     EXPECT(sizeof(navmesh_link_settings) == 48);
+    EXPECT(sizeof(navmesh_formation) == 80);
     EXPECT(sizeof(navmesh_agent) == 64);
-    EXPECT(sizeof(navmesh_agent_details) == 328);
+    EXPECT(sizeof(navmesh_agent_details) == 344);
     EXPECT(sizeof(navmesh_event) == 64);
     EXPECT(sizeof(navmesh_area_settings) == 48);
     EXPECT(sizeof(navmesh_dock) == 80);

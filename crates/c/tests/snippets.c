@@ -42,7 +42,7 @@ static void crowds(navmesh_mesh mesh) {
     size_t size;
     OK(navmesh_crowd_create(NULL, &crowd));
     OK(navmesh_crowd_add(crowd, mesh, vec3(5, 0, 15), NULL, &id));
-    OK(navmesh_crowd_go_to(crowd, id, vec3(9, 0, 15)));
+    march(crowd, &id, 1, vec3(9, 0, 15));
     void *bytes = save_crowd(crowd, &size);
     OK(navmesh_crowd_from_bytes(bytes, size, &restored));
     free(bytes);

@@ -87,13 +87,16 @@ pub enum navmesh_target_kind {
     NAVMESH_TARGET_VELOCITY,
     /// A point in the coordinates of `target_mesh`.
     NAVMESH_TARGET_POINT_ON,
+    /// A point, as a member of a group.
+    NAVMESH_TARGET_FORMATION,
+    NAVMESH_TARGET_SURROUND,
 }
 
 /// The rest of what is known of an agent. What does not apply is zero, or `NAVMESH_NO_ID`.
 #[repr(C)]
 pub struct navmesh_agent_details {
     pub settings: navmesh_agent_settings,
-    /// The agent that it follows.
+    /// The agent that it follows or surrounds.
     pub leader: navmesh_agent_id,
     /// The dock that it is bound for, waits at or crosses.
     pub dock: navmesh_dock_id,
@@ -108,10 +111,13 @@ pub struct navmesh_agent_details {
     pub target: navmesh_vec3,
     /// What it would steer for if nobody but vehicles were in its way.
     pub wanted_velocity: navmesh_vec3,
-    /// Its place, from which any query can start, if it `has_position`.
+    /// Where it is to stand in its group, if it `has_place`.
+    pub place: navmesh_vec3,
+    /// Its point and polygon, from which any query can start, if it `has_position`.
     pub position: navmesh_position,
     /// False off the mesh, on a link, and under `NAVMESH_CONTROL_GAME`.
     pub has_position: bool,
+    pub has_place: bool,
     pub target_mesh: u8,
     pub reserved: [u32; 16],
 }
@@ -124,6 +130,8 @@ impl From<&Agent> for navmesh_agent_details {
             Some(Target::Agent(leader)) => (NAVMESH_TARGET_AGENT, None, Some(leader)),
             Some(Target::Velocity(velocity)) => (NAVMESH_TARGET_VELOCITY, Some(velocity), None),
             Some(Target::PointOn(_, point)) => (NAVMESH_TARGET_POINT_ON, Some(point), None),
+            Some(Target::Formation(point)) => (NAVMESH_TARGET_FORMATION, Some(point), None),
+            Some(Target::Surround(body)) => (NAVMESH_TARGET_SURROUND, None, Some(body)),
             _ => (NAVMESH_TARGET_NONE, None, None),
         };
         let (link, position) = (agent.link(), agent.position());
@@ -138,6 +146,8 @@ impl From<&Agent> for navmesh_agent_details {
             target: target.unwrap_or_default().into(),
             wanted_velocity: agent.wanted_velocity().into(),
             position: position.map(Into::into).unwrap_or_default(),
+            place: agent.place().unwrap_or_default().into(),
+            has_place: agent.place().is_some(),
             has_position: position.is_some(),
             target_mesh: if let Some(Target::PointOn(mesh, _)) = agent.target() { mesh } else { 0 },
             reserved: [0; 16],

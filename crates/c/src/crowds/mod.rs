@@ -4,6 +4,8 @@ mod settings;
 
 mod orders;
 
+mod groups;
+
 mod agents;
 
 mod events;

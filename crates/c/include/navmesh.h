@@ -4,7 +4,7 @@
 // Results
 //   A function that can fail returns a navmesh_result, and navmesh_error_message() says why it did.
 //   What it finds goes through its last pointers. Any of those may be null, except one for a new
-//   handle. After an error they are as they were, but a new handle is null and a count is 0.
+//   handle. After an error a new handle is null, a count is 0, and the rest mean nothing.
 //
 // Handles
 //   Objects are named by small structs, to copy freely. One that is all zero is null. Each that a
@@ -23,7 +23,8 @@
 //   for `capacity` items, and overlaps no other argument. With a count of 0, either may be null.
 //   Nothing is read or written after the call returns.
 //   A buffer gets as many results as fit, and its count says how many there are. If that is more,
-//   the result is NAVMESH_SHORT_BUFFER. So a capacity of 0 asks for the size.
+//   the result is NAVMESH_SHORT_BUFFER, which alone among errors leaves both usable. So a capacity
+//   of 0 asks for the size.
 //
 // Threads
 //   Any function may be called from any thread, and objects may move between threads. Any number of
@@ -2279,6 +2280,15 @@ navmesh_result navmesh_crowd_dock_status(navmesh_crowd crowd,
                                          navmesh_dock_id id,
                                          navmesh_dock_status *status);
 
+// A `navmesh_path_status` as a word that lasts, such as "off_mesh".
+const char *navmesh_path_status_name(uint32_t status);
+
+// The same for a `navmesh_state`.
+const char *navmesh_state_name(uint32_t state);
+
+// The same for a `navmesh_event_kind`.
+const char *navmesh_event_kind_name(uint32_t kind);
+
 navmesh_result navmesh_drawing_create(navmesh_drawing *drawing);
 
 navmesh_result navmesh_drawing_destroy(navmesh_drawing drawing);
@@ -2478,7 +2488,8 @@ navmesh_result navmesh_draw_stage(navmesh_drawing drawing,
                                   const navmesh_settings *settings,
                                   const char *stage);
 
-// Bakes a copy of a level, on the workers.
+// Bakes a copy of a level, on the workers. A level without ground is no error here, but it gives
+// warnings if the level looks wrong.
 navmesh_result navmesh_world_create(navmesh_level level,
                                     const navmesh_settings *settings,
                                     navmesh_world *world);

@@ -97,7 +97,7 @@ public:
     using Ref::Ref;
 
     Result<Mesh> clone() const;
-    Status save(const char *path) const { return navmesh_mesh_save(handle_, path); }
+    Result<void> save(const char *path) const { return navmesh_mesh_save(handle_, path); }
     Result<Span<uint8_t>> to_bytes(Format format, Buffer<uint8_t> bytes) const {
         return bytes.fill(navmesh_mesh_to_bytes, handle_, format);
     }
@@ -121,11 +121,13 @@ public:
         return detail::get<TileKey>(navmesh_mesh_insert_detour_tile, handle_, bytes.data(),
                                     bytes.size());
     }
-    Status remove_tile(TileKey key) { return navmesh_mesh_remove_tile(handle_, key); }
+    Result<void> remove_tile(TileKey key) { return navmesh_mesh_remove_tile(handle_, key); }
     Result<Span<uint8_t>> tile_to_bytes(TileKey key, Format format, Buffer<uint8_t> bytes) const {
         return bytes.fill(navmesh_mesh_tile_to_bytes, handle_, key, format);
     }
-    Status set_streamed(bool streamed) { return navmesh_mesh_set_streamed(handle_, streamed); }
+    Result<void> set_streamed(bool streamed) {
+        return navmesh_mesh_set_streamed(handle_, streamed);
+    }
     Result<Revision> revision() const {
         return detail::get<Revision>(navmesh_mesh_revision, handle_);
     }
@@ -147,20 +149,22 @@ public:
     Result<Position> polygon_closest_point(PolygonId id, Vec3 point) const {
         return detail::get<Position>(navmesh_polygon_closest_point, handle_, id, point);
     }
-    Status set_flags(PolygonId id, uint32_t flags) {
+    Result<void> set_flags(PolygonId id, uint32_t flags) {
         return navmesh_mesh_set_flags(handle_, id, flags);
     }
-    Status set_area(PolygonId id, uint8_t area) { return navmesh_mesh_set_area(handle_, id, area); }
-    Status set_hidden(Span<const PolygonId> ids, bool hidden) {
+    Result<void> set_area(PolygonId id, uint8_t area) {
+        return navmesh_mesh_set_area(handle_, id, area);
+    }
+    Result<void> set_hidden(Span<const PolygonId> ids, bool hidden) {
         return navmesh_mesh_set_hidden(handle_, ids.data(), ids.size(), hidden);
     }
     Result<LinkId> add_link(const Link &link) {
         return detail::get<LinkId>(navmesh_mesh_add_link, handle_, &link);
     }
-    Status set_link(LinkId id, const Link &link) {
+    Result<void> set_link(LinkId id, const Link &link) {
         return navmesh_mesh_set_link(handle_, id, &link);
     }
-    Status remove_link(LinkId id) { return navmesh_mesh_remove_link(handle_, id); }
+    Result<void> remove_link(LinkId id) { return navmesh_mesh_remove_link(handle_, id); }
     Result<Link> link(LinkId id) const { return detail::get<Link>(navmesh_mesh_link, handle_, id); }
     Result<LinkEnds> link_ends(LinkId id) const {
         return detail::get<LinkEnds>(navmesh_mesh_link_ends, handle_, id);
@@ -171,23 +175,25 @@ public:
     Result<OverrideId> add_override(const Override &change) {
         return detail::get<OverrideId>(navmesh_mesh_add_override, handle_, &change);
     }
-    Status remove_override(OverrideId id) { return navmesh_mesh_remove_override(handle_, id); }
+    Result<void> remove_override(OverrideId id) {
+        return navmesh_mesh_remove_override(handle_, id);
+    }
     Result<Override> get_override(OverrideId id) const {
         return detail::get<Override>(navmesh_mesh_override, handle_, id);
     }
     Result<Span<OverrideId>> overrides(Buffer<OverrideId> ids) const {
         return ids.fill(navmesh_mesh_overrides, handle_);
     }
-    Status build_tables() { return navmesh_mesh_build_tables(handle_); }
-    Status build_shortest_tables() { return navmesh_mesh_build_shortest_tables(handle_); }
-    Status drop_tables() { return navmesh_mesh_drop_tables(handle_); }
-    Status set_manual_repair(bool is_manual) {
+    Result<void> build_tables() { return navmesh_mesh_build_tables(handle_); }
+    Result<void> build_shortest_tables() { return navmesh_mesh_build_shortest_tables(handle_); }
+    Result<void> drop_tables() { return navmesh_mesh_drop_tables(handle_); }
+    Result<void> set_manual_repair(bool is_manual) {
         return navmesh_mesh_set_manual_repair(handle_, is_manual);
     }
     Result<bool> repair_tables(std::size_t budget) {
         return detail::get<bool>(navmesh_mesh_repair_tables, handle_, budget);
     }
-    Status set_radii(Span<const float> radii) {
+    Result<void> set_radii(Span<const float> radii) {
         return navmesh_mesh_set_radii(handle_, radii.data(), radii.size());
     }
     Result<Mesh> for_radius(float radius) const;
@@ -197,8 +203,8 @@ public:
     Result<Position> nearest_within(Vec3 point, Vec3 reach, navmesh_filter filter = {}) const {
         return detail::get<Position>(navmesh_nearest_within, handle_, point, reach, filter);
     }
-    Status nearest_many(Span<const Vec3> points, Span<NearestPlace> places,
-                        navmesh_filter filter = {}) const {
+    Result<void> nearest_many(Span<const Vec3> points, Span<NearestPlace> places,
+                              navmesh_filter filter = {}) const {
         if (places.size() != points.size()) return detail::unequal_sizes();
         return navmesh_nearest_many(handle_, points.data(), points.size(), filter, places.data());
     }
@@ -347,7 +353,7 @@ public:
         return detail::get<StreamUpdate>(navmesh_streamer_update, handle_, mesh, points.data(),
                                          points.size(), &settings);
     }
-    Status load_tiles(navmesh_mesh mesh, Span<const TileKey> keys) {
+    Result<void> load_tiles(navmesh_mesh mesh, Span<const TileKey> keys) {
         return navmesh_streamer_load_tiles(handle_, mesh, keys.data(), keys.size());
     }
 };
@@ -361,13 +367,13 @@ public:
            const FilterSettings &settings = navmesh_filter_settings_default()) {
         return detail::make<Filter>(navmesh_filter_create, mesh, &settings);
     }
-    Status set_cost(uint8_t area, float cost) {
+    Result<void> set_cost(uint8_t area, float cost) {
         return navmesh_filter_set_cost(handle_, area, cost);
     }
     Result<float> area_cost(uint8_t area) const {
         return detail::get<float>(navmesh_filter_area_cost, handle_, area);
     }
-    Status set_flags(uint32_t include, uint32_t exclude) {
+    Result<void> set_flags(uint32_t include, uint32_t exclude) {
         return navmesh_filter_set_flags(handle_, include, exclude);
     }
 };
@@ -418,10 +424,11 @@ public:
     using Owner::Owner;
 
     static Result<Search> create() { return detail::make<Search>(navmesh_search_create); }
-    Status begin(navmesh_mesh mesh, Position from, Position to) {
+    Result<void> begin(navmesh_mesh mesh, Position from, Position to) {
         return navmesh_search_begin(handle_, mesh, from, to);
     }
-    Status begin_towards(navmesh_mesh mesh, Position from, Vec3 to, navmesh_filter filter = {}) {
+    Result<void> begin_towards(navmesh_mesh mesh, Position from, Vec3 to,
+                               navmesh_filter filter = {}) {
         return navmesh_search_begin_towards(handle_, mesh, from, to, filter);
     }
     Result<bool> advance(navmesh_mesh mesh, std::size_t budget, navmesh_filter filter = {}) {
@@ -430,7 +437,7 @@ public:
     Result<PathStatus> path(navmesh_mesh mesh, navmesh_path path, navmesh_filter filter = {}) {
         return detail::get<PathStatus>(navmesh_search_path, handle_, mesh, filter, path);
     }
-    Status cancel() { return navmesh_search_cancel(handle_); }
+    Result<void> cancel() { return navmesh_search_cancel(handle_); }
 };
 
 class CostField : public Owner<Ref<navmesh_cost_field>, navmesh_cost_field_destroy> {
@@ -438,7 +445,7 @@ public:
     using Owner::Owner;
 
     static Result<CostField> create() { return detail::make<CostField>(navmesh_cost_field_create); }
-    Status set_goals(navmesh_mesh mesh, Span<const Position> goals) {
+    Result<void> set_goals(navmesh_mesh mesh, Span<const Position> goals) {
         return navmesh_cost_field_set_goals(handle_, mesh, goals.data(), goals.size());
     }
     Result<float> cost_from(navmesh_mesh mesh, Position from, navmesh_filter filter = {}) {
@@ -472,19 +479,19 @@ public:
     static Result<Exploration> create() {
         return detail::make<Exploration>(navmesh_exploration_create);
     }
-    Status within_circle(navmesh_mesh mesh, Position centre, float radius,
-                         navmesh_filter filter = {}) {
+    Result<void> within_circle(navmesh_mesh mesh, Position centre, float radius,
+                               navmesh_filter filter = {}) {
         return navmesh_exploration_within_circle(handle_, mesh, centre, radius, filter);
     }
-    Status within_shape(navmesh_mesh mesh, Position start, Span<const Vec3> outline,
-                        navmesh_filter filter = {}) {
+    Result<void> within_shape(navmesh_mesh mesh, Position start, Span<const Vec3> outline,
+                              navmesh_filter filter = {}) {
         return navmesh_exploration_within_shape(handle_, mesh, start, outline.data(),
                                                 outline.size(), filter);
     }
     Result<Span<Reached>> reached(Buffer<Reached> reached) const {
         return reached.fill(navmesh_exploration_reached, handle_);
     }
-    Status path_to(navmesh_mesh mesh, Position to, navmesh_path path) const {
+    Result<void> path_to(navmesh_mesh mesh, Position to, navmesh_path path) const {
         return navmesh_exploration_path_to(handle_, mesh, to, path);
     }
 };
@@ -494,16 +501,16 @@ public:
     using Owner::Owner;
 
     static Result<Sampler> create() { return detail::make<Sampler>(navmesh_sampler_create); }
-    Status cover_mesh(navmesh_mesh mesh, navmesh_filter filter = {}) {
+    Result<void> cover_mesh(navmesh_mesh mesh, navmesh_filter filter = {}) {
         return navmesh_sampler_cover_mesh(handle_, mesh, filter);
     }
-    Status cover_circle(navmesh_mesh mesh, Position centre, float radius,
-                        navmesh_filter filter = {}) {
+    Result<void> cover_circle(navmesh_mesh mesh, Position centre, float radius,
+                              navmesh_filter filter = {}) {
         return navmesh_sampler_cover_circle(handle_, mesh, centre, radius, filter);
     }
     // `random()` gives numbers that are even from 0 to 1.
     template <class Random>
-    Status sample(navmesh_mesh mesh, Random &&random, Span<Position> positions) const {
+    Result<void> sample(navmesh_mesh mesh, Random &&random, Span<Position> positions) const {
         auto draw = [&random] { return random(); };
         const auto next = [](void *user) -> float {
             return (*static_cast<decltype(draw) *>(user))();
@@ -520,8 +527,8 @@ public:
     static Result<Corridor> create(Position position) {
         return detail::make<Corridor>(navmesh_corridor_create, position);
     }
-    Status reset(Position position) { return navmesh_corridor_reset(handle_, position); }
-    Status set_path(navmesh_mesh mesh, navmesh_path path) {
+    Result<void> reset(Position position) { return navmesh_corridor_reset(handle_, position); }
+    Result<void> set_path(navmesh_mesh mesh, navmesh_path path) {
         return navmesh_corridor_set_path(handle_, mesh, path);
     }
     Result<Position> position() const {
@@ -571,77 +578,84 @@ public:
     static Result<Crowd> from_bytes(Span<const uint8_t> bytes) {
         return detail::make<Crowd>(navmesh_crowd_from_bytes, bytes.data(), bytes.size());
     }
-    Status step(navmesh_mesh mesh, float seconds) {
+    Result<void> step(navmesh_mesh mesh, float seconds) {
         return navmesh_crowd_step(handle_, mesh, seconds);
     }
-    Status step_on(Span<const navmesh_mesh> meshes, float seconds) {
+    Result<void> step_on(Span<const navmesh_mesh> meshes, float seconds) {
         return navmesh_crowd_step_on(handle_, meshes.data(), meshes.size(), seconds);
     }
-    Status mesh_replaced() { return navmesh_crowd_mesh_replaced(handle_); }
+    Result<void> mesh_replaced() { return navmesh_crowd_mesh_replaced(handle_); }
     Result<CrowdFilterId> add_filter(navmesh_filter filter) {
         return detail::get<CrowdFilterId>(navmesh_crowd_add_filter, handle_, filter);
     }
-    Status set_filter(CrowdFilterId id, navmesh_filter filter) {
+    Result<void> set_filter(CrowdFilterId id, navmesh_filter filter) {
         return navmesh_crowd_set_filter(handle_, id, filter);
     }
-    Status set_link_settings(navmesh_mesh mesh, LinkId link,
-                             const LinkSettings &settings = navmesh_link_settings_default()) {
+    Result<void> set_link_settings(navmesh_mesh mesh, LinkId link,
+                                   const LinkSettings &settings = navmesh_link_settings_default()) {
         return navmesh_crowd_set_link_settings(handle_, mesh, link, &settings);
     }
-    Status set_area_link_settings(uint8_t area,
-                                  const LinkSettings &settings = navmesh_link_settings_default()) {
+    Result<void>
+    set_area_link_settings(uint8_t area,
+                           const LinkSettings &settings = navmesh_link_settings_default()) {
         return navmesh_crowd_set_area_link_settings(handle_, area, &settings);
     }
     Result<AgentId> add(navmesh_mesh mesh, Vec3 point,
                         const AgentSettings &settings = navmesh_agent_settings_default()) {
         return detail::get<AgentId>(navmesh_crowd_add, handle_, mesh, point, &settings);
     }
-    Status add_many(navmesh_mesh mesh, Span<const Vec3> points, Span<AgentId> ids,
-                    const AgentSettings &settings = navmesh_agent_settings_default()) {
+    Result<void> add_many(navmesh_mesh mesh, Span<const Vec3> points, Span<AgentId> ids,
+                          const AgentSettings &settings = navmesh_agent_settings_default()) {
         if (ids.size() != points.size()) return detail::unequal_sizes();
         return navmesh_crowd_add_many(handle_, mesh, points.data(), points.size(), &settings,
                                       ids.data());
     }
-    Status remove(AgentId id) { return navmesh_crowd_remove(handle_, id); }
-    Status retune(navmesh_mesh mesh, AgentId id, const AgentSettings &settings) {
+    Result<void> remove(AgentId id) { return navmesh_crowd_remove(handle_, id); }
+    Result<void> retune(navmesh_mesh mesh, AgentId id, const AgentSettings &settings) {
         return navmesh_crowd_retune(handle_, mesh, id, &settings);
     }
-    Status go_to(AgentId id, Vec3 point) { return navmesh_crowd_go_to(handle_, id, point); }
-    Status follow(AgentId id, AgentId leader) { return navmesh_crowd_follow(handle_, id, leader); }
-    Status move_at(AgentId id, Vec3 velocity) {
+    Result<void> go_to(AgentId id, Vec3 point) { return navmesh_crowd_go_to(handle_, id, point); }
+    Result<void> follow(AgentId id, AgentId leader) {
+        return navmesh_crowd_follow(handle_, id, leader);
+    }
+    Result<void> move_at(AgentId id, Vec3 velocity) {
         return navmesh_crowd_move_at(handle_, id, velocity);
     }
-    Status stop(AgentId id) { return navmesh_crowd_stop(handle_, id); }
-    Status set_paused(AgentId id, bool paused) {
+    Result<void> stop(AgentId id) { return navmesh_crowd_stop(handle_, id); }
+    Result<void> set_paused(AgentId id, bool paused) {
         return navmesh_crowd_set_paused(handle_, id, paused);
     }
-    Status teleport(navmesh_mesh mesh, AgentId id, Vec3 point) {
+    Result<void> teleport(navmesh_mesh mesh, AgentId id, Vec3 point) {
         return navmesh_crowd_teleport(handle_, mesh, id, point);
     }
-    Status set_heading(AgentId id, Vec3 direction) {
+    Result<void> set_heading(AgentId id, Vec3 direction) {
         return navmesh_crowd_set_heading(handle_, id, direction);
     }
-    Status face(AgentId id, Vec3 direction) { return navmesh_crowd_face(handle_, id, direction); }
-    Status set_point(AgentId id, Vec3 point) { return navmesh_crowd_set_point(handle_, id, point); }
-    Status finish_link(AgentId id) { return navmesh_crowd_finish_link(handle_, id); }
-    Status go_to_many(Span<const AgentId> ids, Span<const Vec3> points) {
+    Result<void> face(AgentId id, Vec3 direction) {
+        return navmesh_crowd_face(handle_, id, direction);
+    }
+    Result<void> set_point(AgentId id, Vec3 point) {
+        return navmesh_crowd_set_point(handle_, id, point);
+    }
+    Result<void> finish_link(AgentId id) { return navmesh_crowd_finish_link(handle_, id); }
+    Result<void> go_to_many(Span<const AgentId> ids, Span<const Vec3> points) {
         if (ids.size() != points.size()) return detail::unequal_sizes();
         return navmesh_crowd_go_to_many(handle_, ids.data(), points.data(), ids.size());
     }
-    Status move_at_many(Span<const AgentId> ids, Span<const Vec3> velocities) {
+    Result<void> move_at_many(Span<const AgentId> ids, Span<const Vec3> velocities) {
         if (ids.size() != velocities.size()) return detail::unequal_sizes();
         return navmesh_crowd_move_at_many(handle_, ids.data(), velocities.data(), ids.size());
     }
-    Status set_point_many(Span<const AgentId> ids, Span<const Vec3> points) {
+    Result<void> set_point_many(Span<const AgentId> ids, Span<const Vec3> points) {
         if (ids.size() != points.size()) return detail::unequal_sizes();
         return navmesh_crowd_set_point_many(handle_, ids.data(), points.data(), ids.size());
     }
-    Status go_together(Span<const AgentId> members, Vec3 point,
-                       const Formation &formation = navmesh_formation_default()) {
+    Result<void> go_together(Span<const AgentId> members, Vec3 point,
+                             const Formation &formation = navmesh_formation_default()) {
         return navmesh_crowd_go_together(handle_, members.data(), members.size(), point,
                                          &formation);
     }
-    Status surround(Span<const AgentId> members, AgentId body) {
+    Result<void> surround(Span<const AgentId> members, AgentId body) {
         return navmesh_crowd_surround(handle_, members.data(), members.size(), body);
     }
     Result<Span<Agent>> agents(Buffer<Agent> agents) const {
@@ -665,24 +679,24 @@ public:
     Result<Span<Event>> events(Buffer<Event> events) const {
         return events.fill(navmesh_crowd_events, handle_);
     }
-    Status set_area_settings(uint8_t area,
-                             const AreaSettings &settings = navmesh_area_settings_default()) {
+    Result<void> set_area_settings(uint8_t area,
+                                   const AreaSettings &settings = navmesh_area_settings_default()) {
         return navmesh_crowd_set_area_settings(handle_, area, &settings);
     }
     Result<Span<AreaVisit>> area_visits(AgentId id, Buffer<AreaVisit> visits) const {
         return visits.fill(navmesh_crowd_area_visits, handle_, id);
     }
-    Status set_transform(uint8_t mesh, Vec3 translation, Quat rotation) {
+    Result<void> set_transform(uint8_t mesh, Vec3 translation, Quat rotation) {
         return navmesh_crowd_set_transform(handle_, mesh, translation, rotation);
     }
-    Status go_to_on(AgentId id, uint8_t mesh, Vec3 point) {
+    Result<void> go_to_on(AgentId id, uint8_t mesh, Vec3 point) {
         return navmesh_crowd_go_to_on(handle_, id, mesh, point);
     }
     Result<DockId> add_dock(const Dock &dock) {
         return detail::get<DockId>(navmesh_crowd_add_dock, handle_, &dock);
     }
-    Status remove_dock(DockId id) { return navmesh_crowd_remove_dock(handle_, id); }
-    Status set_dock_shut(DockId id, bool shut) {
+    Result<void> remove_dock(DockId id) { return navmesh_crowd_remove_dock(handle_, id); }
+    Result<void> set_dock_shut(DockId id, bool shut) {
         return navmesh_crowd_set_dock_shut(handle_, id, shut);
     }
     Result<DockStatus> dock_status(DockId id) const {
@@ -695,20 +709,20 @@ public:
     using Owner::Owner;
 
     static Result<Drawing> create() { return detail::make<Drawing>(navmesh_drawing_create); }
-    Status clear() { return navmesh_drawing_clear(handle_); }
+    Result<void> clear() { return navmesh_drawing_clear(handle_); }
     Result<Span<Vertex>> triangles(Buffer<Vertex> corners) const {
         return corners.fill(navmesh_drawing_triangles, handle_);
     }
     Result<Span<Vertex>> lines(Buffer<Vertex> ends) const {
         return ends.fill(navmesh_drawing_lines, handle_);
     }
-    Status draw_mesh(navmesh_mesh mesh) { return navmesh_draw_mesh(handle_, mesh); }
-    Status draw_agents(navmesh_crowd crowd) { return navmesh_draw_agents(handle_, crowd); }
-    Status draw_intentions(navmesh_crowd crowd, navmesh_mesh mesh, AgentId id) {
+    Result<void> draw_mesh(navmesh_mesh mesh) { return navmesh_draw_mesh(handle_, mesh); }
+    Result<void> draw_agents(navmesh_crowd crowd) { return navmesh_draw_agents(handle_, crowd); }
+    Result<void> draw_intentions(navmesh_crowd crowd, navmesh_mesh mesh, AgentId id) {
         return navmesh_draw_intentions(handle_, crowd, mesh, id);
     }
-    Status draw_stage(navmesh_level level, const char *stage,
-                      const Settings &settings = navmesh_settings_default()) {
+    Result<void> draw_stage(navmesh_level level, const char *stage,
+                            const Settings &settings = navmesh_settings_default()) {
         return navmesh_draw_stage(handle_, level, &settings, stage);
     }
 };
@@ -730,7 +744,7 @@ public:
                               const LevelSettings &settings = navmesh_level_settings_default()) {
         return detail::make<Level>(navmesh_level_load, path, &settings);
     }
-    Status append(navmesh_level other, const Transform &transform = identity) {
+    Result<void> append(navmesh_level other, const Transform &transform = identity) {
         return navmesh_level_append(handle_, other, &transform);
     }
     Result<Box> bounds() const { return detail::get<Box>(navmesh_level_bounds, handle_); }
@@ -776,8 +790,8 @@ public:
     Result<Mesh> bake(const Settings &settings = navmesh_settings_default()) const {
         return detail::make<Mesh>(navmesh_bake, handle_, &settings);
     }
-    Status bake_shard(uint32_t number, uint32_t count, const char *path,
-                      const Settings &settings = navmesh_settings_default()) const {
+    Result<void> bake_shard(uint32_t number, uint32_t count, const char *path,
+                            const Settings &settings = navmesh_settings_default()) const {
         return navmesh_bake_shard(handle_, &settings, number, count, path);
     }
     Result<Span<char>> why(Vec3 point, Buffer<char> sentence,
@@ -803,7 +817,9 @@ public:
     Result<Level> load_level() const {
         return detail::make<Level>(navmesh_settings_file_load_level, handle_);
     }
-    Status mark(navmesh_level level) const { return navmesh_settings_file_mark(handle_, level); }
+    Result<void> mark(navmesh_level level) const {
+        return navmesh_settings_file_mark(handle_, level);
+    }
 };
 
 class World : public Owner<Ref<navmesh_world>, navmesh_world_destroy> {
@@ -823,7 +839,7 @@ public:
     Result<Mesh> pruned_mesh() const {
         return detail::make<Mesh>(navmesh_world_pruned_mesh, handle_);
     }
-    Status save(const char *path) const { return navmesh_world_save(handle_, path); }
+    Result<void> save(const char *path) const { return navmesh_world_save(handle_, path); }
     static Result<World> load(const char *path) {
         return detail::make<World>(navmesh_world_load, path);
     }
@@ -852,33 +868,35 @@ public:
     Result<Span<TileKey>> failed_tiles(Buffer<TileKey> keys) const {
         return keys.fill(navmesh_world_failed_tiles, handle_);
     }
-    Status set_cache_limit(std::size_t bytes) {
+    Result<void> set_cache_limit(std::size_t bytes) {
         return navmesh_world_set_cache_limit(handle_, bytes);
     }
     Result<VolumeId> add_volume(const Volume &volume) {
         return detail::get<VolumeId>(navmesh_world_add_volume, handle_, &volume);
     }
-    Status move_volume(VolumeId id, const Volume &volume) {
+    Result<void> move_volume(VolumeId id, const Volume &volume) {
         return navmesh_world_move_volume(handle_, id, &volume);
     }
-    Status remove_volume(VolumeId id) { return navmesh_world_remove_volume(handle_, id); }
+    Result<void> remove_volume(VolumeId id) { return navmesh_world_remove_volume(handle_, id); }
     Result<Span<VolumeId>> volumes(Buffer<VolumeId> ids) const {
         return ids.fill(navmesh_world_volumes, handle_);
     }
     Result<GeometryId> add_geometry(navmesh_level geometry, const Transform &transform = identity) {
         return detail::get<GeometryId>(navmesh_world_add_geometry, handle_, geometry, &transform);
     }
-    Status move_geometry(GeometryId id, const Transform &transform = identity) {
+    Result<void> move_geometry(GeometryId id, const Transform &transform = identity) {
         return navmesh_world_move_geometry(handle_, id, &transform);
     }
-    Status remove_geometry(GeometryId id) { return navmesh_world_remove_geometry(handle_, id); }
+    Result<void> remove_geometry(GeometryId id) {
+        return navmesh_world_remove_geometry(handle_, id);
+    }
     Result<Span<TileKey>> tile_keys(Buffer<TileKey> keys) const {
         return keys.fill(navmesh_world_tile_keys, handle_);
     }
-    Status load_tiles(Span<const TileKey> keys) {
+    Result<void> load_tiles(Span<const TileKey> keys) {
         return navmesh_world_load_tiles(handle_, keys.data(), keys.size());
     }
-    Status unload_tiles(Span<const TileKey> keys) {
+    Result<void> unload_tiles(Span<const TileKey> keys) {
         return navmesh_world_unload_tiles(handle_, keys.data(), keys.size());
     }
     Result<Span<navmesh_job>> take_jobs(Span<navmesh_job> jobs) {

@@ -6,6 +6,8 @@
 #include "navmesh.h"
 
 #include <cstddef>
+#include <cstdio>
+#include <cstdlib>
 #include <initializer_list>
 #include <iterator>
 #include <string>
@@ -45,11 +47,15 @@ private:
     std::size_t size_ = 0;
 };
 
+template <class T>
+class Result;
+
 // How a call ended. It is true if it went well.
-class [[nodiscard]] Status {
+template <>
+class [[nodiscard]] Result<void> {
 public:
-    Status(navmesh_result code) : Status(code, code == NAVMESH_OK ? "" : navmesh_error_message()) {}
-    Status(navmesh_result code, const char *message) : code_(code) {
+    Result(navmesh_result code) : Result(code, code == NAVMESH_OK ? "" : navmesh_error_message()) {}
+    Result(navmesh_result code, const char *message) : code_(code) {
         if (code != NAVMESH_OK) message_ = message;
     }
 
@@ -58,16 +64,24 @@ public:
     navmesh_result code() const { return code_; }
     const char *message() const { return message_.c_str(); }
 
+    // For where an error is a bug: prints the message and ends the program.
+    void or_abort() const {
+        if (ok()) return;
+        std::fprintf(stderr, "navmesh: %s\n", message());
+        std::abort();
+    }
+
 private:
     navmesh_result code_;
     std::string message_;
 };
 
-// A status with a value. After an error the value is zero, empty or null, and so is safe to read.
+// The same with a value. After an error the value is zero, empty or null, and so is safe to read.
 template <class T>
-class [[nodiscard]] Result : public Status {
+class [[nodiscard]] Result : public Result<void> {
 public:
-    Result(Status status, T value) : Status(std::move(status)), value_(std::move(value)) {}
+    Result(Result<void> outcome, T value)
+        : Result<void>(std::move(outcome)), value_(std::move(value)) {}
 
     explicit operator bool() const {
         static_assert(!std::is_same_v<T, bool>, "write `*result` for the answer, or `result.ok()`");
@@ -78,6 +92,14 @@ public:
     const T &operator*() const & { return value_; }
     // By value, so that `for (auto point : *path.points(buffer))` does not dangle.
     T operator*() && { return std::move(value_); }
+    const T &or_abort() const & {
+        Result<void>::or_abort();
+        return value_;
+    }
+    T or_abort() && {
+        Result<void>::or_abort();
+        return std::move(value_);
+    }
     T *operator->() { return &value_; }
     const T *operator->() const { return &value_; }
 
@@ -169,7 +191,7 @@ Result<T> make(Function function, const Arguments &...arguments) {
     return {code, T(handle)};
 }
 
-inline Status unequal_sizes() { return {NAVMESH_INVALID_VALUE, "the spans differ in size"}; }
+inline Result<void> unequal_sizes() { return {NAVMESH_INVALID_VALUE, "the spans differ in size"}; }
 
 } // namespace detail
 } // namespace navmesh

@@ -18,6 +18,8 @@ mod query;
 
 mod crowds;
 
+mod names;
+
 mod drawing;
 
 #[cfg(feature = "baker")]

@@ -68,6 +68,11 @@ static void a_level_on_its_side_is_named_and_can_be_turned(void) {
     OK(navmesh_level_create(vertices, 4, triangles, 2, NULL, &level));
     EXPECT(navmesh_bake(level, NULL, &mesh) == NAVMESH_NOTHING_WALKABLE);
     EXPECT(strstr(navmesh_warnings(), "Z"));
+    OK(navmesh_mesh_destroy(baked(floor_level(), NULL)));
+    navmesh_world world;
+    OK(navmesh_world_create(level, NULL, &world));
+    EXPECT(strstr(navmesh_warnings(), "Z"));
+    OK(navmesh_world_destroy(world));
     OK(navmesh_level_destroy(level));
 
     navmesh_level_settings settings = navmesh_level_settings_default();

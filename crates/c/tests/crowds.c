@@ -178,12 +178,21 @@ static void two_meshes_and_a_drawing(navmesh_mesh mesh, navmesh_crowd crowd) {
     OK(navmesh_drawing_destroy(drawing));
 }
 
+// The last of each is right only if none before it is missing.
+static void names(void) {
+    EXPECT(strcmp(navmesh_path_status_name(NAVMESH_PATH_OFF_MESH), "off_mesh") == 0);
+    EXPECT(strcmp(navmesh_state_name(NAVMESH_STATE_UNLOADED), "unloaded") == 0);
+    EXPECT(strcmp(navmesh_event_kind_name(NAVMESH_EVENT_DOCK_CROSSED), "dock_crossed") == 0);
+    EXPECT(strcmp(navmesh_state_name(99), "unknown") == 0);
+}
+
 void test_crowds(navmesh_mesh mesh) {
     navmesh_crowd crowd;
     navmesh_crowd_settings settings = navmesh_crowd_settings_default();
     settings.searches = 0;
     FAILS(navmesh_crowd_create(&settings, &crowd), NAVMESH_INVALID_VALUE, "searches");
 
+    names();
     with_a_crowd(mesh, a_walk_ends_in_an_event);
     with_a_crowd(mesh, orders);
     with_a_crowd(mesh, in_bulk);

@@ -7,8 +7,7 @@
     X(threads)                                                                                     \
     X(baking)                                                                                      \
     X(meshes)                                                                                      \
-    X(files) X(paths) X(surface) X(crowds) X(bodies) X(groups) X(moving_ground) X(worlds)          \
-        X(misuse)
+    X(files) X(paths) X(surface) X(crowds) X(bodies) X(groups) X(moving_ground) X(worlds) X(misuse)
 
 #define DECLARE(name) void test_##name(navmesh_mesh mesh);
 TESTS(DECLARE)

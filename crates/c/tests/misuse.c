@@ -1,6 +1,6 @@
 // Mistakes are errors that say what is wrong, and leave the library usable.
 
-#include "scene.h"
+#include "crowd_scene.h"
 
 static void stale_handles(navmesh_mesh mesh) {
     navmesh_path old, paths[100];
@@ -68,6 +68,50 @@ static void values(navmesh_mesh mesh) {
     OK(navmesh_level_destroy(level));
 }
 
+#define SURVIVES(call) EXPECT((call) != NAVMESH_PANIC)
+
+static void extreme_number(navmesh_mesh original, float odd) {
+    const navmesh_filter all = NAVMESH_DEFAULT_FILTER;
+    const navmesh_vec3 far = {odd, odd, odd};
+    navmesh_position here = place(original, WEST), adrift = {far, here.polygon};
+    navmesh_mesh mesh, wider;
+    navmesh_path path;
+    navmesh_corridor corridor;
+    navmesh_crowd crowd;
+    navmesh_link link = navmesh_link_default(WEST, far);
+    navmesh_override change = navmesh_override_default(WEST, far);
+    OK(navmesh_mesh_clone(original, &mesh));
+    OK(navmesh_path_create(&path));
+    OK(navmesh_corridor_create(adrift, &corridor));
+    OK(navmesh_crowd_create(NULL, &crowd));
+    navmesh_agent_id id = add(crowd, mesh, WEST, small());
+    SURVIVES(navmesh_mesh_column_at(mesh, far, NULL));
+    SURVIVES(navmesh_polygon_closest_point(mesh, here.polygon, far, NULL));
+    SURVIVES(navmesh_nearest_within(mesh, WEST, far, all, NULL));
+    SURVIVES(navmesh_nearest_on_island(mesh, far, far, UINT32_MAX, NULL));
+    SURVIVES(navmesh_polygons_in_box(mesh, (navmesh_box){WEST, far}, all, NULL, 0, NULL));
+    SURVIVES(navmesh_find_path(mesh, adrift, here, all, path, NULL));
+    SURVIVES(navmesh_find_shortest_path(mesh, here, adrift, all, path, NULL));
+    SURVIVES(navmesh_find_path_between(mesh, WEST, far, all, path, NULL));
+    SURVIVES(navmesh_move_along_surface(mesh, adrift, EAST, all, NULL));
+    SURVIVES(navmesh_nearest_wall(mesh, adrift, odd, all, NULL));
+    SURVIVES(navmesh_corridor_corners(corridor, &(navmesh_waypoint){0}, 1, NULL));
+    SURVIVES(navmesh_corridor_move_to(corridor, mesh, EAST, all, NULL));
+    SURVIVES(navmesh_corridor_replan_ahead(corridor, mesh, SIZE_MAX, all, NULL));
+    SURVIVES(navmesh_corridor_trim(corridor, mesh, all, NULL));
+    SURVIVES(navmesh_mesh_add_link(mesh, &link, NULL));
+    SURVIVES(navmesh_mesh_add_override(mesh, &change, NULL));
+    SURVIVES(navmesh_mesh_for_radius(mesh, odd, &wider));
+    SURVIVES(navmesh_crowd_go_to(crowd, id, far));
+    SURVIVES(navmesh_crowd_step(crowd, mesh, odd));
+    OK(navmesh_crowd_step(crowd, mesh, 0.1F));
+    OK(navmesh_crowd_destroy(crowd));
+    OK(navmesh_corridor_destroy(corridor));
+    OK(navmesh_path_destroy(path));
+    OK(navmesh_mesh_destroy(wider));
+    OK(navmesh_mesh_destroy(mesh));
+}
+
 // Programs that are built keep working only while these stay as they are.
 static void sizes_of_structs_with_room_to_grow(void) {
     if (sizeof(void *) != 8) return;
@@ -101,6 +145,8 @@ void test_misuse(navmesh_mesh mesh) {
     buffers(mesh);
     pointers(mesh);
     values(mesh);
+    const float extremes[] = {NAN, INFINITY, -INFINITY, 3e38F, -1e9F, 1e-45F};
+    for (int index = 0; index < 6; index++) extreme_number(mesh, extremes[index]);
     sizes_of_structs_with_room_to_grow();
     NEAR(route(mesh, WEST, EAST, NAVMESH_DEFAULT_FILTER).length, WAY_ROUND, 0.5);
 }

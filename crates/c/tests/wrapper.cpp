@@ -45,6 +45,7 @@ static void a_result_keeps_its_own_message() {
     const auto other = Level::create({0, 0});
     EXPECT(!missing && missing.code() == NAVMESH_IO && strstr(missing.message(), "absent.nav"));
     EXPECT(missing->nearest(WEST).code() == NAVMESH_STALE_HANDLE);
+    EXPECT(Level::sphere(2).or_abort().bounds().or_abort().high.y > 1);
     EXPECT(!other && strstr(other.message(), "multiples of 3"));
 }
 

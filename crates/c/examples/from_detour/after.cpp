@@ -13,8 +13,7 @@ int main(int count, char **files) {
     navmesh::MeshSettings settings = navmesh_mesh_settings_default();
     settings.tile_width = settings.tile_depth = 10;
     settings.max_climb = 0.9F;
-    // If this failed, the mesh would be null, and the calls below would say so.
-    navmesh::Mesh mesh = *navmesh::Mesh::create(settings);
+    navmesh::Mesh mesh = navmesh::Mesh::create(settings).or_abort();
 
     for (int index = 1; index < count; index++) {
         std::ifstream file(files[index], std::ios::binary);
@@ -27,9 +26,9 @@ int main(int count, char **files) {
 
     navmesh::FilterSettings rules = navmesh_filter_settings_default();
     rules.exclude = locked;
-    const navmesh::Filter filter = *navmesh::Filter::create(mesh, rules);
+    const navmesh::Filter filter = navmesh::Filter::create(mesh, rules).or_abort();
 
-    navmesh::Path path = *navmesh::Path::create();
+    navmesh::Path path = navmesh::Path::create().or_abort();
     const auto status = mesh.find_path_between({2, 0, 8}, {12, 0, 18}, path, filter);
     if (!status || *status != NAVMESH_PATH_COMPLETE) return 1;
 

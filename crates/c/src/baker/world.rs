@@ -1,6 +1,6 @@
 //! Worlds: their handle, their updates and their saves.
 
-use recast::{World, WorldUpdate};
+use recast::{Level, Settings, World, WorldUpdate};
 
 use super::level::navmesh_level;
 use super::settings::{bake_settings, navmesh_settings};
@@ -86,17 +86,30 @@ pub(super) fn update(
     })
 }
 
-/// Bakes a copy of a level, on the workers.
+/// # Safety
+///
+/// As [`bake_settings`].
+unsafe fn start(
+    level: navmesh_level,
+    settings: Option<&navmesh_settings>,
+    make: fn(Level, &Settings) -> recast::Result<World>,
+) -> Result<MeshOwner> {
+    // SAFETY: the caller's.
+    let (level, settings) = (level.read()?.clone(), unsafe { bake_settings(settings) }?);
+    set_warnings(level.warnings(settings.agent_height));
+    Ok(make(level, &settings)?.into())
+}
+
+/// Bakes a copy of a level, on the workers. A level without ground is no error here, but it gives
+/// warnings if the level looks wrong.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn navmesh_world_create(
     level: navmesh_level,
     settings: Option<&navmesh_settings>,
     world: Option<&mut MaybeUninit<navmesh_world>>,
 ) -> navmesh_result {
-    Handle::create(world, || {
-        // SAFETY: the header's rules for strings and arrays.
-        Ok(World::new(level.read()?.clone(), &unsafe { bake_settings(settings) }?)?.into())
-    })
+    // SAFETY: the header's rules for strings and arrays.
+    Handle::create(world, || unsafe { start(level, settings, World::new) })
 }
 
 /// The same, with no tile baked until `navmesh_world_load_tiles` asks for it.
@@ -106,10 +119,8 @@ pub unsafe extern "C" fn navmesh_world_create_unloaded(
     settings: Option<&navmesh_settings>,
     world: Option<&mut MaybeUninit<navmesh_world>>,
 ) -> navmesh_result {
-    Handle::create(world, || {
-        // SAFETY: the header's rules for strings and arrays.
-        Ok(World::unloaded(level.read()?.clone(), &unsafe { bake_settings(settings) }?)?.into())
-    })
+    // SAFETY: the header's rules for strings and arrays.
+    Handle::create(world, || unsafe { start(level, settings, World::unloaded) })
 }
 
 /// Makes a copy that shares its memory and goes on exactly as the original would, to roll back to.

@@ -178,6 +178,10 @@ fn edit(world: &mut World, choice: usize, [place, on_agent]: [Vec3; 2], mut rand
         }
         26 => {
             let mut ladder = Link::new([28.0, 0.0, place.z], [31.5, STOREY, place.z]);
+            if place.x > 0.5 * SIZE {
+                let edge = |point: Vec3| [point - 4.0 * Vec3::Z, point + 4.0 * Vec3::Z];
+                ladder = Link::wide(edge(ladder.start), edge(ladder.end));
+            }
             (ladder.area, ladder.two_way) = (LADDER * random.index(2) as u8, random.index(3) > 0);
             world.mesh_mut().add_link(ladder).unwrap();
         }

@@ -49,6 +49,9 @@ pub(crate) struct BakeArguments {
     #[arg(long, value_name = "AREA", value_parser = number, allow_negative_numbers = true)]
     #[arg(conflicts_with = "seeds")]
     min_island_area: Option<f32>,
+    /// Generate drops and jumps, each as wide as its ledge
+    #[arg(long)]
+    wide_links: bool,
     /// Go on even if the level looks to be in the wrong units and the bake will be enormous
     #[arg(long)]
     pub(crate) force: bool,
@@ -97,6 +100,9 @@ impl BakeArguments {
             None => settings.partition,
         };
         settings.min_island_area = self.min_island_area.unwrap_or(settings.min_island_area);
+        if self.wide_links {
+            settings.generated_links.get_or_insert_default().wide = true;
+        }
         if !self.seeds.is_empty() {
             settings.seeds.clone_from(&self.seeds);
         }

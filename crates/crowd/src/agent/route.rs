@@ -133,6 +133,13 @@ impl Route {
         }
     }
 
+    /// Forgets what was known of the corridor before it was changed from outside.
+    pub(crate) fn corridor_changed(&mut self, point: Vec3) {
+        self.tiles = None;
+        self.forget_curve();
+        self.find_corners(point);
+    }
+
     fn find_corners(&mut self, point: Vec3) {
         let mut corners = self.corridor.corners();
         let Some(first) = corners.next() else { return };

@@ -1,13 +1,15 @@
 //! Queues at off-mesh links.
 //!
 //! A link carries traffic in one direction at a time. The nearest agent of that side walks up to it while the rest keep
-//! back, each further than the one before, so that they cannot wedge round the entry.
+//! back, each further than the one before, so that they cannot wedge round the entry. A wide link has a queue for each file.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use detour::Link;
 use glam::{Vec3, Vec3Swizzles};
 
+use super::link_files::{LinkFiles, Width, keep_files_apart};
 use crate::LinkSettings;
 use crate::agent::{Agent, CornerKinds, LinkTurn, StepInputs, Turn};
 
@@ -49,22 +51,37 @@ impl LinkRules {
 
 /// An agent on a link or before it.
 #[derive(Clone, Copy, Debug)]
-struct Member {
+pub(super) struct Member {
     /// Two ships with one mesh have the same links, in two spaces.
     key: (u16, LinkKey),
-    is_on: bool,
+    pub is_on: bool,
     /// Whether it goes from the link's end to its start.
-    is_reverse: bool,
+    pub is_reverse: bool,
     /// Its distance from the entry, or from the exit once it is on the link.
-    distance: f32,
-    place: usize,
-    settings: LinkSettings,
-    length: f32,
+    pub distance: f32,
+    pub place: usize,
+    pub settings: LinkSettings,
+    pub length: f32,
+    pub width: Option<Width>,
+    /// On a wide link, how far from the side it crosses, and in which file.
+    pub across: f32,
+    pub file: usize,
+}
+
+impl Member {
+    /// Those on the link come first, and then the nearest.
+    fn order(&self, other: &Self) -> Ordering {
+        let by_distance = self.distance.total_cmp(&other.distance);
+        other.is_on.cmp(&self.is_on).then(by_distance).then(self.place.cmp(&other.place))
+    }
 }
 
 /// Working memory.
 #[derive(Debug, Default)]
-pub(crate) struct LinkQueues(Vec<Member>);
+pub(crate) struct LinkQueues {
+    members: Vec<Member>,
+    files: LinkFiles,
+}
 
 impl Agent {
     /// Whether the queues must look at it.
@@ -76,8 +93,14 @@ impl Agent {
     }
 
     fn as_member(&self, inputs: StepInputs<'_>, rules: &LinkRules, place: usize) -> Option<Member> {
-        let (ends, [entry, exit], settings) = match self.crossing {
-            Some(on) => (on.ends, [on.way.entry, on.way.exit], LinkSettings::default()),
+        let mesh = inputs.of(&self.settings).0;
+        let (link, ends, [entry, exit], settings) = match self.crossing {
+            Some(on) => (
+                mesh.link(on.way.link),
+                on.ends,
+                [on.way.entry, on.way.exit],
+                LinkSettings::default(),
+            ),
             None => {
                 let is_coming = self.is_steered()
                     && self.machine.is_following()
@@ -85,15 +108,22 @@ impl Agent {
                     && self.point.distance(self.route.ahead.corners[0])
                         < QUEUE_RANGE * self.settings.radius;
                 let next = is_coming.then(|| self.route.corridor.links().next())??;
-                let link = inputs.of(&self.settings).0.link(next.link)?;
-                ([link.start, link.end], [next.entry.point, next.exit.point], rules.of(link))
+                let link = mesh.link(next.link)?;
+                (
+                    Some(link),
+                    [link.start, link.end],
+                    [next.entry.point, next.exit.point],
+                    rules.of(link),
+                )
             }
         };
         let is_on = self.crossing.is_some();
+        let (is_reverse, width) =
+            ((exit - entry).dot(ends[1] - ends[0]) < 0.0, link.and_then(Width::of));
         Some(Member {
             key: (self.space(), key_of(ends)),
             is_on,
-            is_reverse: (exit - entry).dot(ends[1] - ends[0]) < 0.0,
+            is_reverse,
             distance: if is_on {
                 self.point.distance(exit)
             } else {
@@ -102,6 +132,9 @@ impl Agent {
             place,
             settings,
             length: entry.distance(exit),
+            width,
+            across: width.map_or(0.0, |width| width.across(exit, is_reverse)),
+            file: 0,
         })
     }
 
@@ -125,25 +158,35 @@ impl LinkQueues {
         (inputs, rules): (StepInputs<'_>, &LinkRules),
         agents: &mut [Agent],
         places: impl Iterator<Item = usize>,
-        seconds: f32,
+        (seconds, tick): (f32, u32),
     ) {
-        self.0.clear();
+        self.members.clear();
         for place in places {
             match agents[place].as_member(inputs, rules, place) {
-                Some(member) => self.0.push(member),
+                Some(member) => self.members.push(member),
                 None => agents[place].avoidance.link_turn = LinkTurn::Free,
             }
         }
-        self.0.sort_unstable_by(|a, b| {
-            let by_link = (a.key, !a.is_on).cmp(&(b.key, !b.is_on));
-            by_link.then(a.distance.total_cmp(&b.distance)).then(a.place.cmp(&b.place))
-        });
-        for members in self.0.chunk_by(|a, b| a.key == b.key) {
-            let (on, waiting) = members.split_at(members.partition_point(|member| member.is_on));
-            keep_spacing(agents, on);
-            admit(agents, on, waiting, seconds);
+        self.members.sort_unstable_by(|a, b| a.key.cmp(&b.key).then_with(|| a.order(b)));
+        for members in self.members.chunk_by_mut(|a, b| a.key == b.key) {
+            if members.iter().all(|member| member.width.is_none()) {
+                serve(agents, members, seconds);
+                continue;
+            }
+            self.files.assign(inputs, agents, members, tick);
+            members.sort_unstable_by(|a, b| a.file.cmp(&b.file).then_with(|| a.order(b)));
+            members.chunk_by(|a, b| a.file == b.file).for_each(|file| serve(agents, file, seconds));
+            members.sort_unstable_by(Member::order);
+            keep_files_apart(agents, members);
         }
     }
+}
+
+/// Runs one queue, whose members are in order.
+fn serve(agents: &mut [Agent], members: &[Member], seconds: f32) {
+    let (on, waiting) = members.split_at(members.partition_point(|member| member.is_on));
+    keep_spacing(agents, on);
+    admit(agents, on, waiting, seconds);
 }
 
 /// `on` is in order, the furthest along first.

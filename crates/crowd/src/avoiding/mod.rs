@@ -7,6 +7,7 @@ mod contact;
 mod grid;
 mod landing;
 mod lane;
+mod link_files;
 mod link_queues;
 mod merge;
 mod obstacles;

@@ -213,7 +213,7 @@ impl Passes {
             stretches.update((inputs, ids), agents, around, places.clone());
             self.packs.measure(agents, places.clone());
         }
-        self.link_queues.update((inputs, rules), agents, places, slice.seconds);
+        self.link_queues.update((inputs, rules), agents, places, (slice.seconds, slice.tick));
     }
 
     /// Has each agent choose a velocity, and then lets pushes spread among those that touch.

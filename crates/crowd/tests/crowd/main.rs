@@ -21,3 +21,4 @@ mod sizes;
 mod stretches;
 mod surrounding;
 mod vehicles;
+mod wide_links;

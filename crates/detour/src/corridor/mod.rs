@@ -5,6 +5,7 @@ mod bends;
 #[cfg(feature = "serde")]
 mod saved;
 mod shortcut;
+pub(crate) mod wide_link;
 
 use std::collections::VecDeque;
 

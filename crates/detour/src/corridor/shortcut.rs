@@ -116,7 +116,7 @@ impl Corridor {
     }
 
     /// Adds a step at the front, unless the step after it comes straight back.
-    fn prepend(&mut self, step: Step) {
+    pub(super) fn prepend(&mut self, step: Step) {
         let returns = step::polygon_at(&self.steps, 1, self.goal) == step.polygon;
         if returns && step.is_plain() && self.steps.front().is_some_and(Step::is_plain) {
             self.steps.pop_front();

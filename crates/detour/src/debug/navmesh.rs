@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{Colour, Drawing, palette};
+use crate::mesh::LinkPart;
 use crate::{Link, NavMesh, Polygon, Wall};
 
 /// The colour of walls.
@@ -30,9 +31,14 @@ pub fn mesh_coloured(mesh: &NavMesh, mut colour_of: impl FnMut(Polygon<'_>) -> C
         polygon.triangles().for_each(|points| drawing.triangle(points, colour));
         draw_edges(mesh, polygon, &mut drawing);
     }
-    for (id, link) in mesh.links() {
-        let is_attached = matches!(mesh.link_ends(id), Some([Some(_), Some(_)]));
-        draw_link(link, if is_attached { LINK } else { LOOSE_LINK }, &mut drawing);
+    for attached in mesh.links.entries.values() {
+        match attached.link.edges().zip(attached.parts.as_deref()) {
+            Some((edges, parts)) => draw_wide_link(&attached.link, edges, parts, &mut drawing),
+            None => {
+                let colour = if attached.ends.contains(&None) { LOOSE_LINK } else { LINK };
+                draw_link(&attached.link, colour, &mut drawing);
+            }
+        }
     }
     drawing
 }
@@ -67,6 +73,29 @@ fn draw_on_detail(
     let mut from = start;
     for to in vertices.into_iter().map(|(_, point)| point).chain([end]) {
         drawing.line(std::mem::replace(&mut from, to), to, colour);
+    }
+}
+
+/// Both edges, with an arc at each side of every stretch that can be crossed. The rest is loose.
+fn draw_wide_link(link: &Link, edges: [[Vec3; 2]; 2], parts: &[LinkPart], drawing: &mut Drawing) {
+    let mut cuts = vec![0.0];
+    for part in parts.iter().filter(|part| part.polygons().is_some()) {
+        match cuts[..] {
+            [_, .., ref mut last] if part.shares[0] - *last < 1e-3 => *last = part.shares[1],
+            _ => cuts.extend(part.shares),
+        }
+    }
+    cuts.push(1.0);
+    for (index, pair) in cuts.windows(2).enumerate().filter(|(_, pair)| pair[0] < pair[1]) {
+        let colour = if index % 2 == 1 { LINK } else { LOOSE_LINK };
+        for [first, last] in edges {
+            drawing.line(first.lerp(last, pair[0]), first.lerp(last, pair[1]), colour);
+        }
+        if colour == LINK || cuts.len() == 2 {
+            for [start, end] in pair.iter().map(|&share| link.points_at(share)) {
+                draw_link(&Link { start, end, ..*link }, colour, drawing);
+            }
+        }
     }
 }
 

@@ -199,15 +199,10 @@ impl<'a> CorridorWriter<'a> {
             return self.cross(graph, polygon, to);
         }
         let polygon = *graph.polygons.get(usize::from(graph.node(link.nodes[1]).polygons[0]))?;
-        let is_it =
-            |index| self.mesh.links.entries.at(index).link.fingerprint() == link.fingerprint;
         let exits = self.mesh.slot_of(graph.tile)?.exits_from(polygon);
-        let taken = PathLink::new(
-            self.mesh,
-            exits.iter().find(|exit| is_it(exit.link))?.link,
-            end as u8,
-            0,
-        )?;
+        let mut links = exits.iter().map(|exit| self.mesh.links.by_exit(exit));
+        let taken =
+            PathLink::new(links.find(|it| it.fingerprint() == link.fingerprint)?, end as u8)?;
         (taken.entry.polygon == self.draft.last_polygon()).then_some(())?;
         self.crossing = None;
         // The next edge sets the rate.

@@ -28,9 +28,7 @@ pub(super) struct Spacing {
 
 impl Spacing {
     pub(super) fn of(settings: &MeshSettings) -> Self {
-        let by_tile = settings.tile_width.min(settings.tile_depth) / 6.0;
-        let by_agent = 1.6 * settings.agent_size();
-        let inner = if by_agent > 0.0 { by_tile.min(by_agent) } else { by_tile };
+        let inner = settings.node_spacing();
         Self { inner, border: 3.0 * inner }
     }
 }
@@ -256,19 +254,17 @@ impl Builder<'_> {
     fn add_links(&mut self, polygons: &[u32]) {
         let Source { mesh, filter, .. } = *self.source;
         let exits = polygons.iter().flat_map(|&polygon| self.slot.exits_from(polygon));
-        let mut ends: Vec<_> =
-            exits.map(|exit| (mesh.links.entries.at(exit.link), exit.end)).collect();
-        ends.sort_by_cached_key(|(attached, end)| (attached.link.fingerprint().0, *end));
+        let mut ends: Vec<_> = exits.map(|exit| (mesh.links.by_exit(exit), exit.end)).collect();
+        ends.sort_by_cached_key(|(attached, end)| (attached.fingerprint().0, *end));
         for (attached, end) in ends {
             let Some(places) = attached.way_from(0).filter(|_| self.nodes.len() <= MOST_NODES)
             else {
                 continue;
             };
             let length = places[0].point.distance(places[1].point);
-            let Some(cost) = filter.link_cost(&attached.link, length) else { continue };
+            let Some(cost) = filter.link_cost(attached.link, length) else { continue };
             let keys = places.map(|place| self.graph.key_of(mesh.known(place.polygon)));
-            let (level, fingerprint) =
-                (level_between(keys[0], keys[1]), attached.link.fingerprint());
+            let (level, fingerprint) = (level_between(keys[0], keys[1]), attached.fingerprint());
             let link = if end == 1 { self.graph.links.len() as u16 } else { NONE };
             let [start_node, end_node] = [0, 1].map(|end| {
                 let is_here = keys[end] == self.graph.key;

@@ -215,7 +215,7 @@ impl Islands {
 
     fn follow_links(&mut self, mesh: &NavMesh, island_count: u32) {
         let (mut sets, mut one_way) = (DisjointSets::new(island_count), Vec::new());
-        for attached in mesh.links.entries.values() {
+        for attached in mesh.links.point_links() {
             let ends =
                 attached.way_from(0).map(|ends| ends.map(|end| self.of(mesh.known(end.polygon))));
             match ends {
@@ -234,10 +234,10 @@ impl Islands {
         self.one_way.dedup();
         (self.group_of, self.leads_out) = (group_of, vec![false; group_count as usize]);
 
-        for attached in mesh.links.entries.values().filter(|attached| attached.link.flags != 0) {
-            let (near, far) = match attached.ends {
-                [Some(start), None] => (start, attached.link.end),
-                [None, Some(end)] => (end, attached.link.start),
+        for attached in mesh.links.point_links().filter(|attached| attached.link.flags != 0) {
+            let (near, far) = match *attached.ends {
+                [Some(start), None] => (start, attached.points()[1]),
+                [None, Some(end)] => (end, attached.points()[0]),
                 _ => continue,
             };
             if !mesh.has_column(mesh.settings().column_at(far)) {
@@ -288,10 +288,9 @@ impl NavMesh {
     pub(crate) fn leads_out(&self, polygon: Polygon<'_>, filter: &(impl Filter + ?Sized)) -> bool {
         (0..polygon.ring().len()).any(|edge| self.faces_empty_column(polygon, edge))
             || polygon.slot.exits_from(polygon.index).iter().any(|exit| {
-                let link = &self.links.entries.at(exit.link).link;
-                let far = if exit.end == 0 { link.end } else { link.start };
-                link.flags != 0
-                    && (exit.end == 0 || link.two_way)
+                let attached = self.links.by_exit(exit);
+                let (link, far) = (attached.link, attached.points()[usize::from(1 - exit.end)]);
+                link.is_open_from(exit.end)
                     && !self.has_column(self.settings().column_at(far))
                     && filter.link_cost(link, link.start.distance(link.end)).is_some()
             })

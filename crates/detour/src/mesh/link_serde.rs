@@ -1,21 +1,33 @@
 //! [`Link`] through serde, in formats with field names and without.
 //!
 //! A format without names, such as bincode, cannot tell how many fields were written. There a link
-//! has the fields of release 0.1.0, unless a minus sign on its radius says that `max_radius` follows.
+//! has the fields of release 0.1.0, unless a minus sign on its radius says that `max_radius` and
+//! `edges` follow.
 
 use std::fmt;
 
 use glam::Vec3;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Link;
 
-const FIELDS: &[&str] =
-    &["start", "end", "radius", "two_way", "cost", "area", "flags", "user_id", "max_radius"];
+const FIELDS: &[&str] = &[
+    "start",
+    "end",
+    "radius",
+    "two_way",
+    "cost",
+    "area",
+    "flags",
+    "user_id",
+    "max_radius",
+    "edges",
+];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(remote = "Link", rename = "Link", default = "Link::default", deny_unknown_fields)]
 struct Fields {
     start: Vec3,
@@ -26,22 +38,43 @@ struct Fields {
     area: u8,
     flags: u32,
     user_id: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
     max_radius: Option<f32>,
+    edges: Option<[[Vec3; 2]; 2]>,
 }
 
 impl Serialize for Link {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let sign = if self.max_radius.is_some() { -1.0 } else { 1.0 };
-        let marked = Self { radius: self.radius.copysign(sign), ..*self };
-        Fields::serialize(if serializer.is_human_readable() { self } else { &marked }, serializer)
+        let added = [self.max_radius.is_some(), self.edges.is_some()];
+        let is_marked = !serializer.is_human_readable() && added.contains(&true);
+        let added = added.map(|is_set| is_set || is_marked);
+        let radius = if serializer.is_human_readable() {
+            self.radius
+        } else {
+            self.radius.copysign(if is_marked { -1.0 } else { 1.0 })
+        };
+        let link = Self { radius, ..*self };
+        let left_out = added.iter().filter(|&&is_written| !is_written).count();
+        let mut fields = serializer.serialize_struct("Link", FIELDS.len() - left_out)?;
+        macro_rules! write {
+            ($($field:ident),*) => { $(fields.serialize_field(stringify!($field), &link.$field)?;)* };
+        }
+        write!(start, end, radius, two_way, cost, area, flags, user_id);
+        if added[0] {
+            write!(max_radius);
+        }
+        if added[1] {
+            write!(edges);
+        }
+        fields.end()
     }
 }
 
 impl<'de> Deserialize<'de> for Link {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            return Fields::deserialize(deserializer);
+            // A wide link needs no start and end of its own.
+            let link = Fields::deserialize(deserializer)?;
+            return Ok(link.edges.map_or(link, |edges| link.with_edges(edges)));
         }
         let marked = deserializer.deserialize_struct("Link", FIELDS, Marked)?;
         Ok(Self { radius: marked.radius.abs(), ..marked })
@@ -64,7 +97,7 @@ impl<'de> Visitor<'de> for Marked {
         }
         read!(start, end, radius, two_way, cost, area, flags, user_id);
         if link.radius.is_sign_negative() {
-            read!(max_radius);
+            read!(max_radius, edges);
         }
         Ok(link)
     }

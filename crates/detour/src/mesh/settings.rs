@@ -161,6 +161,13 @@ impl MeshSettings {
         self.agent_height.max(2.0 * self.agent_radius).max(Self::LEAST_SNAP_CELLS * foreign_cell)
     }
 
+    /// How far apart searches try the crossings of a wide link, and tables those of a portal.
+    pub(crate) fn node_spacing(&self) -> f32 {
+        let by_tile = self.tile_width.min(self.tile_depth) / 6.0;
+        let by_agent = 1.6 * self.agent_size();
+        if by_agent > 0.0 { by_tile.min(by_agent) } else { by_tile }
+    }
+
     /// The x and z of the column of tiles over a point.
     #[inline]
     #[doc(alias = "calcTileLoc")]

@@ -23,6 +23,8 @@ pub(crate) struct Exit {
     pub(crate) polygon: u32,
     /// The link's index in its arena.
     pub(crate) link: u32,
+    /// Which part of a wide link it is, or else 0.
+    pub(crate) part: u32,
     /// The end that is on this polygon: 0 for the link's start, 1 for its end.
     pub(crate) end: u8,
 }

@@ -85,11 +85,10 @@ impl NavMesh {
             }
         }
         for attached in self.links.entries.values() {
-            for (end, point) in
-                attached.ends.into_iter().zip([attached.link.start, attached.link.end])
-            {
-                let awaits_tile =
-                    self.is_streamed() && !self.has_column(self.settings().column_at(point));
+            let points = [attached.link.start, attached.link.end];
+            for (side, (end, point)) in attached.ends.into_iter().zip(points).enumerate() {
+                let mut row = attached.link.row(0.5 * self.settings().tile_width);
+                let awaits_tile = row.any(|points| self.is_unloaded(points[side]));
                 if end.is_none() && !awaits_tile {
                     faults.push(Fault {
                         kind: FaultKind::LooseLink(attached.id),

@@ -3,6 +3,7 @@
 mod crossings;
 mod draft;
 pub(crate) mod funnel;
+mod link_crossing;
 mod refraction;
 pub(crate) mod step;
 
@@ -14,8 +15,9 @@ pub use self::crossings::CrossingKind;
 pub(crate) use self::crossings::drape;
 pub(crate) use self::draft::{Crossing, Draft};
 use self::funnel::{lies_on, next_corner, slack};
+pub(crate) use self::link_crossing::WideCrossing;
 pub(crate) use self::refraction::refract;
-use crate::mesh::check_point;
+use crate::mesh::{PointLink, check_point};
 use crate::{Error, Filter, LinkId, NavMesh, PolygonId, Position, plan};
 
 /// How a search ended.
@@ -71,15 +73,14 @@ pub struct PathLink {
 }
 
 impl PathLink {
-    pub(crate) fn new(mesh: &NavMesh, link: u32, end: u8, step: usize) -> Option<Self> {
-        let attached = mesh.links.entries.at(link);
-        attached.way_from(end).map(|[entry, exit]| Self { step, link: attached.id, entry, exit })
+    pub(crate) fn new(link: PointLink<'_>, end: u8) -> Option<Self> {
+        link.way_from(end).map(|[entry, exit]| Self { step: 0, link: link.id, entry, exit })
     }
 
     /// The way by one of the exits of a polygon's tile.
     pub(crate) fn by_exit(mesh: &NavMesh, polygon: PolygonId, place: usize) -> Option<Self> {
         let exit = mesh.known(polygon).slot.exits.as_ref()?.get(place)?;
-        Self::new(mesh, exit.link, exit.end, 0)
+        Self::new(mesh.links.by_exit(exit), exit.end)
     }
 
     pub(crate) fn length(&self) -> f32 {
@@ -89,7 +90,11 @@ impl PathLink {
     /// Whether the link is still open, and still leads between the same places.
     pub fn is_valid(&self, mesh: &NavMesh) -> bool {
         let attached = mesh.links.entries.get(self.link.0);
-        attached.is_some_and(|attached| attached.ways().any(|way| way == [self.entry, self.exit]))
+        let is_own = |link: PointLink<'_>| {
+            (0..2).any(|end| link.way_from(end) == Some([self.entry, self.exit]))
+        };
+        attached.is_some_and(|attached| attached.point_links().any(is_own))
+            || WideCrossing::of(mesh, *self).is_some()
     }
 }
 
@@ -286,6 +291,7 @@ impl Path {
         }
         self.find_portals(mesh);
         self.pull_string(start.point, end.point);
+        self.slide_links(mesh);
         self.status = if stands_for(mesh, end, goal) {
             PathStatus::Complete
         } else {

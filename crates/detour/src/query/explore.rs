@@ -179,6 +179,7 @@ impl Exploration {
             path.turn_corridor_round();
             path.find_portals(mesh);
             path.pull_string(node(0).entry.point, end.point);
+            path.slide_links(mesh);
             path.status = PathStatus::Complete;
         }
         Ok(last.is_some())

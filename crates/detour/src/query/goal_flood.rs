@@ -43,11 +43,11 @@ impl GoalFlood {
                 self.add(mesh.beside(polygon, portal.neighbour), start, filter)
             });
             for exit in polygon.slot.exits_from(polygon.index) {
-                let attached = mesh.links.entries.at(exit.link);
+                let attached = mesh.links.by_exit(exit);
                 self.leads_out |= attached.ends.contains(&None);
                 if let Some([entry, landing]) = attached.way_from(1 - exit.end)
                     && filter
-                        .link_cost(&attached.link, entry.point.distance(landing.point))
+                        .link_cost(attached.link, entry.point.distance(landing.point))
                         .is_some()
                 {
                     self.add(mesh.known(entry.polygon), start, filter);

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::tables::least_cost;
 use crate::hierarchy::{Hierarchy, Potentials};
-use crate::mesh::clamp_cost;
+use crate::mesh::{PointLink, clamp_cost};
 use crate::{Filter, Link, NavMesh, Polygon, plan};
 
 /// Trusting the tables this much more than they deserve saves most of the work, and costs a few
@@ -38,9 +38,15 @@ impl Heuristic {
     pub(super) fn new(mesh: &NavMesh, goal: Vec3, filter: &dyn Filter) -> Self {
         let mut heuristic = Self { goal, least_cost: least_cost(mesh, filter), shortcuts: None };
         for attached in mesh.links.priced.iter().map(|&index| mesh.links.entries.at(index)) {
-            attached
-                .ways()
-                .for_each(|ends| heuristic.allow_for(&attached.link, ends.map(Into::into), filter));
+            let link = &attached.link;
+            attached.point_links().flat_map(PointLink::samples).for_each(|[start, end]| {
+                if link.is_open_from(0) {
+                    heuristic.allow_for(link, [start.point, end.point], filter);
+                }
+                if link.is_open_from(1) {
+                    heuristic.allow_for(link, [end.point, start.point], filter);
+                }
+            });
         }
         heuristic
     }
@@ -50,8 +56,10 @@ impl Heuristic {
         let least_cost = clamp_cost(filter.least_cost().min(mesh.filter().least_cost()));
         let mut heuristic = Self { goal, least_cost, shortcuts: None };
         for link in mesh.links.priced.iter().map(|&index| &mesh.links.entries.at(index).link) {
-            heuristic.allow_for(link, [link.start, link.end], mesh.filter());
-            heuristic.allow_for(link, [link.end, link.start], mesh.filter());
+            for [start, end] in link.row(0.5 * mesh.settings().tile_width) {
+                heuristic.allow_for(link, [start, end], mesh.filter());
+                heuristic.allow_for(link, [end, start], mesh.filter());
+            }
         }
         heuristic
     }

@@ -13,6 +13,8 @@ fn warm_queries_allocate_nothing() {
                 Link::new(random.position(&mesh), random.position(&mesh)).one_way().with_cost(1.0),
             )
             .unwrap();
+            let edge = |z| [[5.0, 0.0, z], [55.0, 0.0, z]];
+            mesh.add_link(Link::wide(edge(25.0), edge(35.0)).with_cost(5.0)).unwrap();
         }
         // A cell that is cut off, so that some goals are unreachable.
         let cut_off = mesh.polygons().nth(300).unwrap().centre();

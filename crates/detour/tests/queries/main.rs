@@ -20,3 +20,4 @@ mod tables;
 mod tiles;
 mod unloaded;
 mod validator;
+mod wide_links;

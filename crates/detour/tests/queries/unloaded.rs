@@ -119,6 +119,17 @@ fn links_of_the_file_count_in_their_own_direction() {
 }
 
 #[test]
+fn a_wide_link_of_the_file_counts_where_it_is_not_loaded() {
+    let (mut whole, goal) =
+        (floor([200.0; 2], 10.0, 5.0, |x, _| (x != 102.5).then_some(0)), [170.0, 0.0, 20.0]);
+    let edge = |x| [[x, 0.0, 0.0], [x, 0.0, 200.0]];
+    whole.add_link(Link::wide(edge(100.0), edge(105.0))).unwrap();
+    let path = stream(whole.to_bytes(), START).1.find_path(START, goal);
+    let ratio = (path.length() + path.remainder().unwrap().1) / START.distance(goal.into());
+    assert!((0.97..1.1).contains(&ratio), "{ratio}");
+}
+
+#[test]
 fn what_the_game_has_closed_on_loaded_ground_counts() {
     let open = floor([200.0; 2], 10.0, 5.0, |_, _| Some(0));
     let (_, mut mesh) = stream(open.to_bytes(), START);

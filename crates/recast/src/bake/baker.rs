@@ -280,8 +280,8 @@ impl<'a> Baker<'a> {
             )
         }));
         if self.settings.generated_links.is_some() {
-            for link in self.select_links(&mesh, (source.propose_links)(&mesh)?)? {
-                mesh.add_link(link)?;
+            for selected in self.select_links(&mesh, (source.propose_links)(&mesh)?)? {
+                mesh.add_link(selected.link)?;
             }
         }
         let unpruned_area = mesh.plan_area();

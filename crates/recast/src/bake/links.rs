@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use detour::{Link, NavMesh, TileKey, Vec3};
 
 use super::Baker;
-use crate::link::{Colliders, TriangleTest, boxes_meet, find_triangle, propose_from_tile, select};
+use crate::link::{
+    Colliders, Selected, TriangleTest, boxes_meet, find_triangle, propose_from_tile, select,
+};
 use crate::{ChunkTree, Level, Result, Settings, Volume};
 
 /// The drops and jumps that would improve a mesh which was baked from `level` with `settings`.
@@ -19,7 +21,8 @@ use crate::{ChunkTree, Level, Result, Settings, Volume};
 /// A setting cannot work.
 pub fn generate_links(mesh: &NavMesh, level: &Level, settings: &Settings) -> Result<Vec<Link>> {
     let baker = Baker::new(settings)?;
-    baker.select_links(mesh, baker.propose_in(mesh, &keys_of(mesh), level)?)
+    let selected = baker.select_links(mesh, baker.propose_in(mesh, &keys_of(mesh), level)?)?;
+    Ok(selected.into_iter().map(|selected| selected.link).collect())
 }
 
 pub(super) fn keys_of(mesh: &NavMesh) -> Vec<TileKey> {
@@ -61,7 +64,11 @@ impl Baker<'_> {
     }
 
     /// The proposals that are worth a link.
-    pub(crate) fn select_links(&self, mesh: &NavMesh, proposals: Vec<Link>) -> Result<Vec<Link>> {
+    pub(crate) fn select_links(
+        &self,
+        mesh: &NavMesh,
+        proposals: Vec<Link>,
+    ) -> Result<Vec<Selected>> {
         let settings = self.settings.generated_links.unwrap_or_default();
         let links = select(mesh, proposals, &settings, || self.check_cancelled().is_err());
         self.check_cancelled().map(|()| links)

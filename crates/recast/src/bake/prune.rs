@@ -92,7 +92,13 @@ pub(crate) fn prune(whole: &NavMesh, settings: &Settings) -> Result<NavMesh> {
     let mut pruned = NavMesh::from_tiles(whole.settings().clone(), tiles?)?;
     for (id, &link) in whole.links() {
         let mut ends = whole.link_ends(id).into_iter().flatten().flatten();
-        if ends.all(|end| masked.polygon(end.polygon).is_some_and(|polygon| !polygon.is_hidden())) {
+        // A wide link may lose the ground at its middle, and keep some beside that.
+        let keeps_part =
+            link.edges().is_some() && matches!(masked.link_ends(id), Some([Some(_), Some(_)]));
+        if keeps_part
+            || ends
+                .all(|end| masked.polygon(end.polygon).is_some_and(|polygon| !polygon.is_hidden()))
+        {
             pruned.add_link(link)?;
         }
     }

@@ -18,7 +18,7 @@ pub(crate) fn from_tile(
     let agent = mesh.settings();
     let arcs = ArcTester::new(colliders, settings.landing_bounds(tile.bounds()), agent, settings);
     let proposer = Proposer { mesh, settings, arcs };
-    let step = (settings.spacing / 4.0).max(agent.agent_height / 4.0).max(agent.cell_size);
+    let step = settings.step(agent);
     let mut links = Vec::new();
     for polygon in mesh.polygons_of(key).filter(|polygon| polygon.is_open()) {
         for [from, to] in walls(polygon) {

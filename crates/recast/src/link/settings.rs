@@ -1,7 +1,6 @@
 //! How far an agent can drop or jump, and when that is worth a link.
 
-use detour::Vec3;
-use serde::{Deserialize, Serialize};
+use detour::{MeshSettings, Vec3};
 
 use crate::{Error, Result};
 
@@ -17,8 +16,7 @@ const MAX_DISTANCE_CELLS: f32 = 4096.0;
 /// let mut settings = recast::Settings::default();
 /// settings.generated_links = Some(links);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias("JumpLink", "OffMeshLinkGeneration"))]
 pub struct GeneratedLinkSettings {
@@ -41,6 +39,9 @@ pub struct GeneratedLinkSettings {
     pub area: u8,
     /// The links' flags. Default 1.
     pub flags: u32,
+    /// Whether each link is [as wide](detour::Link::wide) as its ledge is straight and clear, in
+    /// place of a row of links between points. Default false.
+    pub wide: bool,
 }
 
 impl Default for GeneratedLinkSettings {
@@ -54,6 +55,7 @@ impl Default for GeneratedLinkSettings {
             min_saving: 5.0,
             area: 0,
             flags: 1,
+            wide: false,
         }
     }
 }
@@ -77,6 +79,15 @@ impl GeneratedLinkSettings {
                 Err(Error::setting(name, format!("must be 0 or more, not {value}")))
             }
             None => Ok(()),
+        }
+    }
+
+    /// The greatest distance between proposals along a wall. For wide links it is a body's width.
+    pub(super) fn step(&self, agent: &MeshSettings) -> f32 {
+        if self.wide {
+            (1.5 * agent.agent_radius).max(agent.cell_size)
+        } else {
+            (self.spacing / 4.0).max(agent.agent_height / 4.0).max(agent.cell_size)
         }
     }
 

@@ -98,8 +98,8 @@ struct PrismTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LinkTable {
-    start: Vec3,
-    end: Vec3,
+    start: LinkEnd,
+    end: LinkEnd,
     radius: Option<f32>,
     two_way: Option<bool>,
     cost: Option<f32>,
@@ -108,6 +108,16 @@ struct LinkTable {
     #[serde(default)]
     user_id: u64,
     max_radius: Option<f32>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a point as [x, y, z], or an edge as [[x, y, z], [x, y, z]]"
+)]
+enum LinkEnd {
+    Point(Vec3),
+    Edge([Vec3; 2]),
 }
 
 pub(super) fn parse(text: &str) -> Result<SettingsFile> {
@@ -225,7 +235,12 @@ impl VolumeTable {
 impl LinkTable {
     fn link(&self, areas: &[AreaKind]) -> Result<Link> {
         let area = find_area(areas, self.area.as_deref().unwrap_or("ground"))?;
-        let mut link = Link::new(self.start, self.end);
+        let mut link = match (self.start, self.end) {
+            (LinkEnd::Point(start), LinkEnd::Point(end)) => Link::new(start, end),
+            (LinkEnd::Point(start), LinkEnd::Edge(end)) => Link::wide([start; 2], end),
+            (LinkEnd::Edge(start), LinkEnd::Point(end)) => Link::wide(start, [end; 2]),
+            (LinkEnd::Edge(start), LinkEnd::Edge(end)) => Link::wide(start, end),
+        };
         link.radius = self.radius.unwrap_or(link.radius);
         link.two_way = self.two_way.unwrap_or(link.two_way);
         (link.area, link.flags) = (area.id, self.flags.unwrap_or(area.flags));

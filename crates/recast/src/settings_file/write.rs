@@ -123,6 +123,9 @@ fn volume_table(volume: &Volume, areas: &[AreaKind]) -> Result<Value> {
 
 fn link_table(link: &Link, areas: &[AreaKind]) -> Result<Value> {
     let mut table = json!(link);
+    if let Some([start, end]) = link.edges() {
+        (table["start"], table["end"], table["edges"]) = (json!(start), json!(end), Value::Null);
+    }
     table["area"] = json!(area_name(areas, link.area)?);
     Ok(table)
 }

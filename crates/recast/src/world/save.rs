@@ -17,6 +17,7 @@ use super::state::World;
 use crate::bake::BAKER_VERSION;
 use crate::container::{Container, Opened};
 use crate::disk::{in_file, read, write};
+use crate::link::Selected;
 use crate::{Level, Result, Settings, Volume};
 
 const FILE: Container = Container { name: "saved world", mark: b"\x89WORLD\r\n", version: 2 };
@@ -114,7 +115,11 @@ impl World {
             Some(progress) => world.restore_progress(progress, sections)?,
             None => {
                 world.queue.touch(manifest.outdated_tiles);
-                world.add_own_links(manifest.links, manifest.generated_links)?;
+                let generated = manifest
+                    .generated_links
+                    .into_iter()
+                    .map(|link| Selected { link, row: Vec::new() });
+                world.add_own_links(manifest.links, generated.collect())?;
                 world.refresh_mask()?;
             }
         }
@@ -155,7 +160,7 @@ impl World {
         queue.restore(self, || Ok(Tile::from_bytes(FILE.next_section(&mut sections)?)?))
     }
 
-    fn add_own_links(&mut self, from_settings: Vec<Link>, generated: Vec<Link>) -> Result<()> {
+    fn add_own_links(&mut self, from_settings: Vec<Link>, generated: Vec<Selected>) -> Result<()> {
         let ids = from_settings.into_iter().map(|link| self.mesh.add_link(link));
         self.settings_links = ids.collect::<Result<_, _>>()?;
         let settings = self.settings().generated_links.unwrap_or_default();

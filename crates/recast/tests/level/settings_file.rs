@@ -36,6 +36,27 @@ fn a_file_is_written_back_whole_or_refused() {
 }
 
 #[test]
+fn links_may_be_wide() {
+    let text = "
+        bake.generated_links.wide = true
+        profile = { human = {}, ogre = { generated_links.wide = false } }
+        link = [{ start = [[0.1, 4, 0], [8, 4, 0]], end = [[0, 0, 2], [8.3, 0, 2]] },
+                { start = [[0, 4, 0], [8, 4, 0]], end = [4, 0, 2] }]";
+    let file = SettingsFile::from_toml(text).unwrap();
+    let [human, ogre] = ["human", "ogre"].map(|name| file.settings(Some(name)).unwrap());
+    assert!(human.generated_links.unwrap().wide && !ogre.generated_links.unwrap().wide);
+    let wide =
+        recast::detour::Link::wide([[0.1, 4., 0.], [8., 4., 0.]], [[0., 0., 2.], [8.3, 0., 2.]]);
+    assert_eq!(human.links[0], wide);
+    assert_eq!(human.links[1].edges().unwrap()[1], [recast::Vec3::new(4.0, 0.0, 2.0); 2]);
+    assert_eq!(SettingsFile::from_toml(&file.to_toml().unwrap()).unwrap(), file);
+    assert_refused(
+        SettingsFile::from_toml("link = [{ start = [0, 0], end = [1, 1, 1] }]"),
+        "or an edge",
+    );
+}
+
+#[test]
 fn an_error_has_its_line() {
     let error = SettingsFile::from_toml("\r\n[bake]\rclimb = 1").unwrap_err();
     assert!(matches!(error, Error::Syntax { line: 3, .. }), "{error}");

@@ -9,7 +9,7 @@ fn with_generated_links() -> Settings {
     settings(|settings| settings.generated_links = Some(GeneratedLinkSettings::default()))
 }
 
-fn links(mesh: &NavMesh) -> Vec<Link> {
+pub(crate) fn links(mesh: &NavMesh) -> Vec<Link> {
     let mut links: Vec<Link> = mesh.links().map(|(_, link)| *link).collect();
     links.sort_by(|a, b| (a.start.z, a.start.x).partial_cmp(&(b.start.z, b.start.x)).unwrap());
     links
@@ -22,7 +22,7 @@ fn bake(level: &Level, settings: &Settings) -> Vec<Link> {
 }
 
 /// Two decks 30 deep. The first ends at x = 10 and height 0; the second starts a gap further on.
-fn decks(gap: f32, height: f32, extra: &[[[f32; 3]; 2]]) -> Level {
+pub(crate) fn decks(gap: f32, height: f32, extra: &[[[f32; 3]; 2]]) -> Level {
     let decks =
         [[[0.0, -20.0, 0.0], [10.0, 0.0, 30.0]], [[10.0 + gap, -20.0, 0.0], [25.0, height, 30.0]]];
     blocks(&[&decks, extra].concat())

@@ -10,6 +10,7 @@ mod radii;
 mod saving;
 mod shards;
 mod tables;
+mod wide_links;
 
 use recast::detour::{NavMesh, Tile};
 use recast::glam::Affine3A;

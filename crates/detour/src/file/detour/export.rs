@@ -10,7 +10,8 @@ use super::records::{self, AREA_MASK, BORDER, Detail, Header, LINK_KIND, OffMesh
 use super::split::{Ground, Piece, edges_of, split};
 use super::{DetourExport, ExportLoss, ExportWarning, ReferenceSize, tree};
 use crate::file::Result;
-use crate::{Conversion, Edge, Error, Link, LinkId, NavMesh, Polygon, TileKey, plan};
+use crate::mesh::{Attached, PointLink};
+use crate::{Conversion, Edge, Error, Link, NavMesh, Polygon, TileKey, plan};
 
 /// The sizes of two arrays on Detour's stack.
 const MAX_PORTALS_ON_EDGE: usize = 4;
@@ -36,7 +37,7 @@ impl NavMesh {
 pub(super) struct Exporter<'a> {
     mesh: &'a NavMesh,
     /// By the tile that each starts in.
-    links: BTreeMap<Option<TileKey>, Vec<(LinkId, &'a Link)>>,
+    links: BTreeMap<Option<TileKey>, Vec<PointLink<'a>>>,
     /// How many link ends Detour may attach in each column.
     link_ends: HashMap<[i32; 2], u32>,
     warnings: Vec<ExportWarning>,
@@ -45,10 +46,10 @@ pub(super) struct Exporter<'a> {
 impl<'a> Exporter<'a> {
     pub(super) fn new(mesh: &'a NavMesh) -> Self {
         let (mut links, mut link_ends) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
-        for (id, link) in mesh.links() {
-            let [start, end] = end_tiles(mesh, id, link);
+        for link in mesh.links.entries.values().flat_map(row) {
+            let [start, end] = end_tiles(mesh, link);
             let has_ground = |key| mesh.polygons_of(key).any(|polygon| !polygon.is_hidden());
-            links.entry(has_ground(start).then_some(start)).or_default().push((id, link));
+            links.entry(has_ground(start).then_some(start)).or_default().push(link);
             for key in [start, end] {
                 *link_ends.entry(key.column()).or_default() += 1;
             }
@@ -73,7 +74,7 @@ impl<'a> Exporter<'a> {
         for (_, change) in self.mesh.overrides() {
             self.warn(ExportLoss::Overrides, format_args!("{} to {}", change.low, change.high));
         }
-        for (_, link) in self.links.remove(&None).unwrap_or_default() {
+        for PointLink { link, .. } in self.links.remove(&None).unwrap_or_default() {
             self.warn(ExportLoss::Link, describe(link));
         }
     }
@@ -95,8 +96,8 @@ impl<'a> Exporter<'a> {
             }
         }
         let mut records = draft.records;
-        for (id, link) in self.links.remove(&Some(key)).unwrap_or_default() {
-            self.add_link(&mut records, id, link);
+        for link in self.links.remove(&Some(key)).unwrap_or_default() {
+            self.add_link(&mut records, link);
         }
         if records.polygons.len() >= usize::from(BORDER) || records.vertices.len() >= 0xffff {
             let problem = format!("tile {key} has over 32,767 polygons or 65,534 vertices");
@@ -209,10 +210,15 @@ impl<'a> Exporter<'a> {
         plan::bounds_of(ground.vertices.into_iter())
     }
 
-    fn add_link(&mut self, records: &mut Records, id: LinkId, link: &Link) {
-        let [start, end] = end_tiles(self.mesh, id, link);
+    fn add_link(&mut self, records: &mut Records, attached: PointLink<'_>) {
+        let (link, [start, end]) = (attached.link, end_tiles(self.mesh, attached));
         if start.x.abs_diff(end.x).max(start.z.abs_diff(end.z)) > 1 {
             return self.warn(ExportLoss::Link, describe(link));
+        }
+        if link.edges.is_some()
+            && attached.ends == &self.mesh.link_ends(attached.id).unwrap_or_default()
+        {
+            self.warn(ExportLoss::LinkWidth, describe(link));
         }
         if link.cost.is_some() {
             self.warn(ExportLoss::LinkCost, describe(link));
@@ -221,8 +227,8 @@ impl<'a> Exporter<'a> {
             self.warn(ExportLoss::LinkUserId, describe(link));
         }
         // Detour looks only a climb up and down, so an end that is further off is put on its ground.
-        let mut ends = [link.start, link.end];
-        for (end, ground) in ends.iter_mut().zip(self.mesh.link_ends(id).unwrap_or_default()) {
+        let mut ends = attached.points();
+        for (end, ground) in ends.iter_mut().zip(attached.ends) {
             let is_far = |ground: &Vec3| (ground.y - end.y).abs() > self.mesh.settings().max_climb;
             *end = ground.map(Vec3::from).filter(is_far).unwrap_or(*end);
         }
@@ -300,13 +306,20 @@ impl Draft {
     }
 }
 
+/// The links between points that stand for a link: for a wide one, each part that can be crossed.
+fn row(attached: &Attached) -> impl Iterator<Item = PointLink<'_>> {
+    let whole =
+        PointLink { id: attached.id, link: &attached.link, ends: &attached.ends, part: None };
+    let crossable = attached.point_links().filter(|link| !link.ends.contains(&None));
+    crossable.chain(attached.ends.contains(&None).then_some(whole))
+}
+
 /// The tiles in which a link's ends are attached, or else the first tile of their columns.
-fn end_tiles(mesh: &NavMesh, id: LinkId, link: &Link) -> [TileKey; 2] {
-    let [start, end] = mesh.link_ends(id).unwrap_or_default();
-    [(start, link.start), (end, link.end)].map(|(ground, point)| match ground {
+fn end_tiles(mesh: &NavMesh, link: PointLink<'_>) -> [TileKey; 2] {
+    [0, 1].map(|end| match link.ends[end] {
         Some(ground) => mesh.known(ground.polygon).tile_key(),
         None => {
-            let [x, z] = mesh.settings().column_at(point);
+            let [x, z] = mesh.settings().column_at(link.points()[end]);
             mesh.tiles_at(x, z).next().map_or(TileKey::new(x, z, 0), |tile| tile.key())
         }
     })

@@ -41,6 +41,8 @@ pub enum ExportLoss {
     Conversion,
     /// Overrides become plain flags and areas.
     Overrides,
+    /// A wide link becomes a row of links between points.
+    LinkWidth,
 }
 
 /// One kind of loss in a [`DetourExport`]. It displays as a sentence for the user.
@@ -74,6 +76,7 @@ impl fmt::Display for ExportWarning {
             ExportLoss::AreaKinds => "the names and costs of areas are dropped",
             ExportLoss::Conversion => "the source level's up axis and scale are dropped",
             ExportLoss::Overrides => "overrides become plain flags and areas",
+            ExportLoss::LinkWidth => "wide links become rows of links between points",
         };
         write!(formatter, "{what}: {}", self.first)?;
         if self.count > 1 {

@@ -18,6 +18,7 @@ const INDEX: [u8; 4] = *b"INDX";
 const LINKS: [u8; 4] = *b"LINK";
 const OVERRIDES: [u8; 4] = *b"OVER";
 const LINK_RADII: [u8; 4] = *b"lrad";
+const LINK_EDGES: [u8; 4] = *b"lwid";
 
 record! {
     struct Preamble {
@@ -48,6 +49,14 @@ record! {
         area: u8,
         flags: u32,
         user_id: u64,
+    }
+}
+
+record! {
+    /// A wide link's place in the list of links, and its edges.
+    struct EdgesRecord {
+        link: u32,
+        edges: [[Vec3; 2]; 2],
     }
 }
 
@@ -95,7 +104,12 @@ impl Head {
     pub(super) fn of(mesh: &NavMesh, index: Vec<Entry>) -> Self {
         let mut links: Vec<Link> = mesh.links().map(|(_, &link)| link).collect();
         links.sort_by_cached_key(|link| {
-            (section(|out| LinkRecord::from(link).encode(out)), link.max_radius.map(f32::to_bits))
+            let edges = link.edges.map(|edges| section(|out| out.put(edges)));
+            (
+                section(|out| LinkRecord::from(link).encode(out)),
+                link.max_radius.map(f32::to_bits),
+                edges,
+            )
         });
         let overrides = mesh.overrides().map(|(_, change)| change.into()).collect();
         Self { settings: mesh.settings().clone(), index, links, overrides }
@@ -118,11 +132,10 @@ impl Head {
         ]
         .into_iter()
         .chain(radii)
+        .chain(link_edges(&self.links).map(|edges| (LINK_EDGES, edges)))
         .chain(coarse)
         {
-            head.put(tag);
-            head.put(content.len() as u64);
-            head.extend(content);
+            super::write_section(tag, &content, &mut head);
         }
         let (head_checksum, head_length) = (crc32fast::hash(&head), head.len() as u64);
         let preamble = Preamble { magic: MAGIC, version: VERSION, head_checksum, head_length };
@@ -134,7 +147,7 @@ impl Head {
             return Err(malformed("the .nav file is damaged: its head's checksum is wrong"));
         }
         let (mut settings, mut index, mut links, mut overrides) = (None, None, None, None);
-        let mut radii = None;
+        let (mut radii, mut edges) = (None, None);
         super::read_sections(Reader::new(bytes, "the head of the .nav file"), |tag, content| {
             match tag {
                 SETTINGS if settings.is_none() => settings = Some(read_settings(content)?),
@@ -144,6 +157,7 @@ impl Head {
                     overrides = Some(content.list::<OverrideRecord>()?)
                 }
                 LINK_RADII if radii.is_none() => radii = Some(content.list::<f32>()?),
+                LINK_EDGES if edges.is_none() => edges = Some(content.list::<EdgesRecord>()?),
                 _ => return Ok(false),
             }
             Ok(true)
@@ -164,6 +178,7 @@ impl Head {
         }
         let mut links: Vec<Link> = links.into_iter().map(Into::into).collect();
         radii.into_iter().try_for_each(|radii| set_link_radii(&mut links, radii))?;
+        set_link_edges(&mut links, edges.unwrap_or_default())?;
         Ok(Self { settings, index, links, overrides })
     }
 
@@ -196,6 +211,23 @@ pub(super) fn set_link_radii(links: &mut [Link], radii: Vec<f32>) -> Result<()> 
     }
     for (link, radius) in links.iter_mut().zip(radii) {
         link.max_radius = (radius != f32::INFINITY).then_some(radius);
+    }
+    Ok(())
+}
+
+/// The edges of the wide links, if there are any.
+pub(super) fn link_edges(links: &[Link]) -> Option<Vec<u8>> {
+    let wide =
+        (0..).zip(links).filter_map(|(link, it)| Some(EdgesRecord { link, edges: it.edges? }));
+    let wide: Vec<_> = wide.collect();
+    (!wide.is_empty()).then(|| section(|out| out.put_list(&wide)))
+}
+
+pub(super) fn set_link_edges(links: &mut [Link], records: Vec<EdgesRecord>) -> Result<()> {
+    for EdgesRecord { link, edges } in records {
+        let link = links.get_mut(link as usize);
+        link.ok_or_else(|| malformed("there are edges for a link that is missing"))?.edges =
+            Some(edges);
     }
     Ok(())
 }
@@ -263,7 +295,7 @@ impl From<LinkRecord> for Link {
     fn from(record: LinkRecord) -> Self {
         let LinkRecord { ends: [start, end], radius, area, flags, user_id, .. } = record;
         let (two_way, cost) = (record.two_way != 0, (record.has_cost != 0).then_some(record.cost));
-        Self { start, end, radius, two_way, cost, area, flags, user_id, max_radius: None }
+        Self { start, end, radius, two_way, cost, area, flags, user_id, ..Self::default() }
     }
 }
 

@@ -10,7 +10,7 @@ mod tile;
 pub(super) use self::coarse::read_coarse_graph;
 pub(super) use self::head::{Entry, Head, Preamble};
 use super::Result;
-use super::bytes::{Reader, malformed};
+use super::bytes::{Put, Reader, malformed};
 use crate::mesh::{CoarseGraph, PolygonChange};
 use crate::{NavMesh, Tile};
 
@@ -66,6 +66,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh> {
 /// A length that is too large for this machine becomes one that no input has.
 fn in_memory(length: u64) -> usize {
     usize::try_from(length).unwrap_or(usize::MAX)
+}
+
+fn write_section(tag: [u8; 4], content: &[u8], out: &mut Vec<u8>) {
+    out.put(tag);
+    out.put(content.len() as u64);
+    out.extend_from_slice(content);
 }
 
 /// Reads tagged sections to the end of the bytes. `read` says whether it knows a section. One that

@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::head::{
-    LinkRecord, OverrideRecord, read_settings, set_link_radii, write_link_radii, write_settings,
+    LinkRecord, OverrideRecord, link_edges, read_settings, set_link_edges, set_link_radii,
+    write_link_radii, write_settings,
 };
-use super::{changes, read_sections, tile};
+use super::{changes, read_sections, tile, write_section};
 use crate::file::Result;
 use crate::file::bytes::{Put, Reader, cut_short, malformed, record};
 use crate::mesh::{Layout, OverrideEntry, Snapshot, TileEntry, in_range};
@@ -15,6 +16,7 @@ use crate::{NavMesh, PolygonId, Position, Revision, TileKey};
 const MAGIC: [u8; 4] = *b"\x89SNP";
 const VERSION: u32 = 1;
 const SUBJECT: &str = "the snapshot";
+const LINK_EDGES: [u8; 4] = *b"LWID";
 
 const STREAMED: u8 = 1;
 const TABLES: u8 = 2;
@@ -100,6 +102,9 @@ impl NavMesh {
             out.put_list(&radii);
         }
         coverage.into_iter().for_each(|coverage| write_coverage(coverage, &mut out));
+        if let Some(edges) = link_edges(&snapshot.links) {
+            write_section(LINK_EDGES, &edges, &mut out);
+        }
         out.put(crc32fast::hash(&out));
         out
     }
@@ -125,9 +130,15 @@ pub(in crate::file) fn read(bytes: &[u8]) -> Result<NavMesh> {
         set_link_radii(&mut snapshot.links, reader.list()?)?;
         radii = reader.list()?;
     }
+    let coverage = has(LANDMARKS).then(|| read_coverage(&mut reader)).transpose()?;
+    read_sections(reader, |tag, content| match tag {
+        LINK_EDGES => set_link_edges(&mut snapshot.links, content.list()?).map(|()| true),
+        _ => Ok(false),
+    })?;
     let mut mesh = snapshot.restore()?;
-    let coverage = has(LANDMARKS).then(|| read_coverage(&mesh, &mut reader)).transpose()?;
-    read_sections(reader, |_, _| Ok(false))?;
+    if coverage.as_ref().is_some_and(|coverage| !is_of(&mesh, coverage)) {
+        return Err(malformed(format!("{SUBJECT} has tables that are not of its mesh")));
+    }
     if has(TABLES) {
         mesh.build_tables();
         mesh.set_manual_repair(has(MANUAL_REPAIR));
@@ -212,7 +223,7 @@ fn write_coverage(coverage: &Coverage, out: &mut Vec<u8>) {
     out.put_list(&links.collect::<Vec<_>>());
 }
 
-fn read_coverage(mesh: &NavMesh, reader: &mut Reader) -> Result<Coverage> {
+fn read_coverage(reader: &mut Reader) -> Result<Coverage> {
     let hidden: Vec<_> = reader.list()?.into_iter().map(PolygonId::from_bits).collect();
     let link = |CoveredLink { points, polygons, cost }| {
         let end = |end: usize| Position {
@@ -221,13 +232,14 @@ fn read_coverage(mesh: &NavMesh, reader: &mut Reader) -> Result<Coverage> {
         };
         ([end(0), end(1)], cost)
     };
-    let links: Vec<_> = reader.list()?.into_iter().map(link).collect();
+    Ok(Coverage { hidden, links: reader.list()?.into_iter().map(link).collect() })
+}
+
+fn is_of(mesh: &NavMesh, Coverage { hidden, links }: &Coverage) -> bool {
     let exists = |id: PolygonId| mesh.polygon(id).is_some();
-    let is_sound = hidden.iter().all(|&id| exists(id))
+    hidden.iter().all(|&id| exists(id))
         && links.iter().all(|(ends, cost)| {
             (0.0..=f32::MAX).contains(cost)
                 && ends.iter().all(|end| exists(end.polygon) && in_range(end.point))
-        });
-    let damaged = || malformed(format!("{SUBJECT} has tables that are not of its mesh"));
-    is_sound.then_some(Coverage { hidden, links }).ok_or_else(damaged)
+        })
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2, Vec3};
 
-use crate::{NavMesh, Path, PathLink, Polygon, PolygonId, Position};
+use crate::{Link, NavMesh, Path, PathLink, Polygon, PolygonId, Position};
 
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -67,8 +67,8 @@ pub(super) struct LinkEdge {
     pub(super) faces: [u32; 2],
     pub(super) points: [Vec2; 2],
     pub(super) cost: f32,
-    /// The link's index, and the end at which it is entered.
-    pub(super) link: (u32, u8),
+    /// Its place among the exits of the first face, and among that exit's samples.
+    pub(super) exit: (u32, u8),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,23 +101,24 @@ impl HalfEdgeMesh {
         self.find_vertices();
     }
 
-    /// Adds the ways by links between faces. `cost` says what one costs from an end, if it counts.
+    /// Adds the ways by links between faces. `cost` says what one of some length costs, if it counts.
     pub(super) fn add_links(
         &mut self,
         mesh: &NavMesh,
         mut face_of: impl FnMut(Polygon<'_>) -> u32,
-        cost: impl Fn(&crate::mesh::Attached, u8) -> Option<f32>,
+        cost: impl Fn(&Link, f32) -> Option<f32>,
     ) {
         for (face, polygon) in (0..).zip(self.polygons.iter().map(|&id| mesh.known(id))) {
-            for exit in polygon.slot.exits_from(polygon.index) {
-                let (attached, end) = (mesh.links.entries.at(exit.link), usize::from(exit.end));
-                if let (Some(entry), Some(landing)) = (attached.ends[end], attached.ends[1 - end])
-                    && let Some(cost) = cost(attached, exit.end)
-                    && let faces = [face, face_of(mesh.known(landing.polygon))]
-                    && faces[1] != NONE
-                {
-                    let points = [entry.point, landing.point].map(flatten);
-                    self.links.push(LinkEdge { faces, points, cost, link: (exit.link, exit.end) });
+            for (place, exit) in (0..).zip(polygon.slot.exits_from(polygon.index)) {
+                let attached = mesh.links.by_exit(exit);
+                for (sample, [entry, landing]) in (0..).zip(attached.samples_from(exit.end)) {
+                    if let Some(cost) = cost(attached.link, entry.point.distance(landing.point))
+                        && let faces = [face, face_of(mesh.known(landing.polygon))]
+                        && faces[1] != NONE
+                    {
+                        let points = [entry.point, landing.point].map(flatten);
+                        self.links.push(LinkEdge { faces, points, cost, exit: (place, sample) });
+                    }
                 }
             }
         }
@@ -135,7 +136,7 @@ impl HalfEdgeMesh {
                 let faces = ends.map(|end| face_of(end.polygon));
                 let points = ends.map(|end| flatten(end.point));
                 if !faces.contains(&NONE) {
-                    self.links.push(LinkEdge { faces, points, cost, link: (NONE, 0) });
+                    self.links.push(LinkEdge { faces, points, cost, exit: (NONE, 0) });
                 }
             }
         }
@@ -347,7 +348,11 @@ impl HalfEdgeMesh {
         link: &LinkEdge,
         path: &mut Path,
     ) -> Option<PathLink> {
-        let link = PathLink::new(mesh, link.link.0, link.link.1, path.portals.len())?;
+        let polygon = mesh.known(self.polygons[link.faces[0] as usize]);
+        let way_out = polygon.slot.exits_from(polygon.index).get(link.exit.0 as usize)?;
+        let attached = mesh.links.by_exit(way_out);
+        let [entry, exit] = attached.samples_from(way_out.end).nth(link.exit.1.into())?;
+        let link = PathLink { step: path.portals.len(), link: attached.id, entry, exit };
         path.portals.push([link.entry.point; 2]);
         path.polygons.push(link.exit.polygon);
         path.links.push(link);

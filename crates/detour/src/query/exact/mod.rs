@@ -14,8 +14,8 @@ use self::half_edge_mesh::{HalfEdgeMesh, flatten};
 use self::polyanya::{Place, Polyanya};
 use self::tables::{CornerSearch, ExactTables, SearchBound};
 use super::task::Task;
-use crate::mesh::Attached;
 use crate::mesh::clamp_cost;
+use crate::path::Draft;
 use crate::scratch::Marks;
 use crate::{
     Error, Filter, Link, NavMesh, Path, PathStatus, Polygon, PolygonId, Position, Query, plan,
@@ -46,6 +46,9 @@ pub(super) struct ExactSearch {
     /// Each polygon's face in the search area, plus one.
     faces: Marks<u32>,
     polyanya: Polyanya,
+    /// For sliding the crossings of wide links, and the path that the result must beat.
+    draft: Draft,
+    known: Path,
 }
 
 impl Query {
@@ -101,9 +104,37 @@ impl ExactSearch {
         let (start, goal) = (place(ends[0]), place(ends[1]));
         self.polyanya.reset(&self.search_area, Some(goal));
         if let Some(arrival) = self.polyanya.run(&self.search_area, start) {
+            let has_wide_links = mesh.links.wide_count > 0;
+            if has_wide_links {
+                self.known.copy_from(path);
+            }
             path.clear_line();
             self.polyanya.trace(mesh, &self.search_area, arrival, path);
             path.pull_string(ends[0].point, ends[1].point);
+            if has_wide_links {
+                self.slide_links(mesh, ends, filter, path);
+            }
+        }
+    }
+
+    /// Polyanya crosses wide links at a few points of each part, so its way can still be shortened,
+    /// and the known path may be shorter even then.
+    fn slide_links(
+        &mut self,
+        mesh: &NavMesh,
+        ends: [Position; 2],
+        filter: &impl Filter,
+        path: &mut Path,
+    ) {
+        if !path.links().is_empty() {
+            self.draft.set_path(path);
+            path.clear_line();
+            self.draft.finish(mesh, filter, ends.map(Into::into), path);
+        }
+        if !self.known.links().is_empty()
+            && length_of(mesh, &self.known, filter) < length_of(mesh, path, filter)
+        {
+            path.copy_from(&self.known);
         }
     }
 
@@ -118,15 +149,10 @@ impl ExactSearch {
     ) {
         let [start, goal] = ends.map(|end| end.point);
         let has_shortcuts = super::heuristic::Heuristic::new(mesh, goal, filter).has_shortcuts();
-        let link_costs = known.links().iter().filter_map(|taken| {
-            let (entry, exit) = (taken.entry.point, taken.exit.point);
-            Some(
-                filter.link_cost(mesh.link(taken.link)?, entry.distance(exit))?
-                    - plan::distance(entry, exit),
-            )
-        });
         let rounding = 4.0 * plan::rounding(start.abs().max(goal.abs()));
-        let length = (known.plan_length() + link_costs.sum::<f32>()) * 1.001 + rounding;
+        // A way over a wide link is this much longer, at most, before its crossing has been slid.
+        let unslid = if mesh.links.wide_count > 0 { mesh.settings().node_spacing() } else { 0.0 };
+        let length = length_of(mesh, known, filter) * 1.001 + rounding + unslid;
         let tables = ExactTables::of(mesh).map(|tables| tables.landmarks(mesh));
         let by_landmarks =
             tables.and_then(|tables| SearchBound::new(tables, ends, length, has_shortcuts));
@@ -162,7 +188,8 @@ impl ExactSearch {
                     }
                 }),
             }
-            for (_, [_, exit]) in mesh.links_from(polygon) {
+            let exits = polygon.slot.exits_from(polygon.index).iter();
+            for [_, exit] in exits.flat_map(|it| mesh.links.by_exit(it).samples_from(it.end)) {
                 if by_landmarks.as_ref().map_or_else(
                     || is_within(exit.point, exit.point),
                     |by_landmarks| by_landmarks.may_hold(exit),
@@ -176,9 +203,17 @@ impl ExactSearch {
         // A polygon that was left out wraps round to `NONE`.
         let mut face_of = |polygon: Polygon<'_>| faces.of(polygon).wrapping_sub(1);
         search_area.fill(mesh, &mut face_of);
-        search_area.add_links(mesh, face_of, |attached: &Attached, end| {
-            let [entry, exit] = attached.way_from(end)?;
-            filter.link_cost(&attached.link, entry.point.distance(exit.point)).map(clamp_cost)
+        search_area.add_links(mesh, face_of, |link, length| {
+            filter.link_cost(link, length).map(clamp_cost)
         });
     }
+}
+
+/// A path's length seen from above, with each link at its cost.
+fn length_of(mesh: &NavMesh, path: &Path, filter: &impl Filter) -> f32 {
+    let link_costs = path.links().iter().filter_map(|taken| {
+        let cost = filter.link_cost(mesh.link(taken.link)?, taken.length())?;
+        Some(cost - plan::distance(taken.entry.point, taken.exit.point))
+    });
+    path.plan_length() + link_costs.sum::<f32>()
 }

@@ -18,9 +18,11 @@ pub(crate) struct Coverage {
 
 impl Coverage {
     pub(super) fn of(mesh: &NavMesh) -> Self {
-        let links = mesh.links.entries.values().filter_map(|attached| {
-            let [start, end] = [attached.ends[0]?, attached.ends[1]?];
-            Some(([start, end], attached.link.cost.unwrap_or(start.point.distance(end.point))))
+        let links = mesh.links.point_links().flat_map(|attached| {
+            let cost = move |[start, end]: [Position; 2]| {
+                attached.link.cost.unwrap_or(start.point.distance(end.point))
+            };
+            attached.samples().map(move |ends| (ends, cost(ends)))
         });
         Self { hidden: mesh.hidden_polygons().collect(), links: links.collect() }
     }

@@ -4,6 +4,8 @@
 //! Where the string would bend at a vertex that no wall touches, the corridor is flipped to the
 //! other side of that vertex.
 
+mod wide_links;
+
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
@@ -59,6 +61,17 @@ pub(crate) struct Draft {
     other_side: Vec<Step>,
 }
 
+/// Adds a step to the leg that begins at `first`, as [`Draft::push`] describes.
+#[inline]
+fn push_step(steps: &mut Vec<Step>, first: usize, step: Step) {
+    match steps[first..] {
+        [.., before, last] if before.polygon == step.polygon && last.rate >= step.rate => {
+            _ = steps.pop()
+        }
+        _ => steps.push(step),
+    }
+}
+
 impl Draft {
     pub(crate) fn begin(&mut self, start: Position, rate: f32) {
         self.steps.clear();
@@ -83,12 +96,8 @@ impl Draft {
     /// Goes on through a portal. A step straight back undoes the one before, unless that was cheaper.
     #[inline]
     pub(crate) fn push(&mut self, polygon: PolygonId, rate: f32, crossing: Crossing) {
-        match self.steps[self.links.last().map_or(0, |link| link.step + 1)..] {
-            [.., before, last] if before.polygon == polygon && last.rate >= rate => {
-                _ = self.steps.pop()
-            }
-            _ => self.steps.push(Step { polygon, rate, crossing }),
-        }
+        let first = self.links.last().map_or(0, |link| link.step + 1);
+        push_step(&mut self.steps, first, Step { polygon, rate, crossing });
     }
 
     pub(crate) fn push_link(&mut self, link: PathLink, rate: f32) {
@@ -122,6 +131,19 @@ impl Draft {
 
     /// Writes the cheapest line that it can find from a point of the first polygon to one of the last.
     pub(crate) fn finish(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &dyn Filter,
+        ends: [Vec3; 2],
+        path: &mut Path,
+    ) {
+        self.write(mesh, filter, ends, path);
+        if !self.links.is_empty() && mesh.links.wide_count > 0 {
+            self.slide_links(mesh, filter, ends, path);
+        }
+    }
+
+    fn write(
         &mut self,
         mesh: &NavMesh,
         filter: &dyn Filter,

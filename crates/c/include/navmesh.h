@@ -540,6 +540,10 @@ typedef struct {
 typedef struct {
     navmesh_vec3 start;
     navmesh_vec3 end;
+    // If it `is_wide`, it leads from all of this edge to all of the next, and the points above are
+    // ignored. Read back, they are the edges' middles.
+    navmesh_vec3 start_edge[2];
+    navmesh_vec3 end_edge[2];
     // Yours to use. Unlike a link's id, it survives in a .nav file.
     uint64_t user_id;
     // How far each end looks for ground. Default 1.
@@ -553,6 +557,7 @@ typedef struct {
     uint8_t area;
     // Whether it can also be taken from `end`. Default true.
     bool two_way;
+    bool is_wide;
     uint32_t reserved[13];
 } navmesh_link;
 
@@ -1134,6 +1139,8 @@ typedef struct {
     uint32_t flags;
     // The links' area. Default 0.
     uint8_t area;
+    // Whether each is as wide as its ledge, in place of a row of links between points. Default false.
+    bool wide;
     // Whether there are any. Default false.
     bool is_enabled;
     uint32_t reserved[8];
@@ -1426,6 +1433,13 @@ navmesh_result navmesh_mesh_set_hidden(navmesh_mesh mesh,
 
 // A link between two points, with the defaults.
 navmesh_link navmesh_link_default(navmesh_vec3 start, navmesh_vec3 end);
+
+// A link from the edge between two points to that between two others, for a ledge, a low wall or a
+// gap. Paths cross it wherever suits them, and agents cross abreast.
+navmesh_link navmesh_link_wide(navmesh_vec3 start_a,
+                               navmesh_vec3 start_b,
+                               navmesh_vec3 end_a,
+                               navmesh_vec3 end_b);
 
 // Adds a link. Its ends attach themselves again whenever the ground changes.
 navmesh_result navmesh_mesh_add_link(navmesh_mesh mesh,

@@ -163,7 +163,12 @@ static void links_ceilings_and_seeds(void) {
     settings.generated_links.is_enabled = true;
     navmesh_mesh mesh;
     OK(navmesh_bake(level, &settings, &mesh));
-    EXPECT(info_of(mesh).link_count > 0 && area_at(mesh, 15, 15) == 7);
+    size_t narrow_links = info_of(mesh).link_count;
+    EXPECT(area_at(mesh, 15, 15) == 7);
+    OK(navmesh_mesh_destroy(mesh));
+    settings.generated_links.wide = true;
+    OK(navmesh_bake(level, &settings, &mesh));
+    EXPECT(info_of(mesh).link_count > 0 && info_of(mesh).link_count < narrow_links);
     OK(navmesh_mesh_destroy(mesh));
 
     const navmesh_vec3 seed = {15, 2.1F, 15};

@@ -59,6 +59,20 @@ static void links(navmesh_mesh mesh) {
     EXPECT(navmesh_mesh_remove_link(mesh, id) == NAVMESH_STALE_LINK);
 }
 
+static void a_wide_link_is_crossed_anywhere(navmesh_mesh mesh) {
+    navmesh_link link =
+        navmesh_link_wide(vec3(13, 0, 2), vec3(13, 0, 18), vec3(17, 0, 2), vec3(17, 0, 18));
+    navmesh_link_id id;
+    OK(navmesh_mesh_add_link(mesh, &link, &id));
+    NEAR(route(mesh, WEST, EAST, ALL).length, 20, 0.05);
+    OK(navmesh_mesh_link(mesh, id, &link));
+    EXPECT(link.is_wide && link.start.z == 10 && link.end_edge[1].z == 18);
+    link.start_edge[0].z = link.end_edge[0].z = 11;
+    OK(navmesh_mesh_set_link(mesh, id, &link));
+    NEAR(route(mesh, WEST, EAST, ALL).length, 10 + 4 + 10, 0.05);
+    OK(navmesh_mesh_remove_link(mesh, id));
+}
+
 static void an_override_parts_the_yard(navmesh_mesh mesh) {
     navmesh_position west = place(mesh, WEST), east = place(mesh, EAST), found;
     navmesh_override gate = navmesh_override_default(vec3(14.9F, -1, 22), vec3(15.1F, 1, 30));
@@ -139,6 +153,7 @@ static void the_drawing_covers_the_ground(navmesh_mesh mesh) {
 void test_meshes(navmesh_mesh mesh) {
     the_drawing_covers_the_ground(mesh);
     links(mesh);
+    a_wide_link_is_crossed_anywhere(mesh);
     an_override_parts_the_yard(mesh);
     polygons(mesh);
     tables_and_sizes(mesh);

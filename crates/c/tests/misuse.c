@@ -118,7 +118,7 @@ static void sizes_of_structs_with_room_to_grow(void) {
     EXPECT(sizeof(navmesh_mesh_settings) == 64);
     EXPECT(sizeof(navmesh_mesh_info) == 168);
     EXPECT(sizeof(navmesh_polygon) == 60);
-    EXPECT(sizeof(navmesh_link) == 104);
+    EXPECT(sizeof(navmesh_link) == 152);
     EXPECT(sizeof(navmesh_override) == 88);
     EXPECT(sizeof(navmesh_stream_settings) == 48);
     EXPECT(sizeof(navmesh_filter_settings) == 96);

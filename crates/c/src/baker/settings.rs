@@ -67,6 +67,8 @@ pub struct navmesh_generated_links {
     pub flags: u32,
     /// The links' area. Default 0.
     pub area: u8,
+    /// Whether each is as wide as its ledge, in place of a row of links between points. Default false.
+    pub wide: bool,
     /// Whether there are any. Default false.
     pub is_enabled: bool,
     pub reserved: [u32; 8],
@@ -191,6 +193,7 @@ impl From<&Settings> for navmesh_settings {
                 min_saving: generated.min_saving,
                 flags: generated.flags,
                 area: generated.area,
+                wide: generated.wide,
                 is_enabled: from.generated_links.is_some(),
                 reserved: reserved(),
             },
@@ -221,6 +224,7 @@ fn generated_links(from: &navmesh_generated_links) -> Option<GeneratedLinkSettin
     to.min_saving = from.min_saving;
     to.flags = from.flags;
     to.area = from.area;
+    to.wide = from.wide;
     from.is_enabled.then_some(to)
 }
 

@@ -10,6 +10,10 @@ use crate::boundary::*;
 pub struct navmesh_link {
     pub start: navmesh_vec3,
     pub end: navmesh_vec3,
+    /// If it `is_wide`, it leads from all of this edge to all of the next, and the points above are
+    /// ignored. Read back, they are the edges' middles.
+    pub start_edge: [navmesh_vec3; 2],
+    pub end_edge: [navmesh_vec3; 2],
     /// Yours to use. Unlike a link's id, it survives in a .nav file.
     pub user_id: u64,
     /// How far each end looks for ground. Default 1.
@@ -23,6 +27,7 @@ pub struct navmesh_link {
     pub area: u8,
     /// Whether it can also be taken from `end`. Default true.
     pub two_way: bool,
+    pub is_wide: bool,
     pub reserved: [u32; 13],
 }
 
@@ -37,7 +42,12 @@ pub struct navmesh_link_ends {
 
 impl From<&Link> for navmesh_link {
     fn from(link: &Link) -> Self {
+        let [start_edge, end_edge] =
+            link.edges().unwrap_or_default().map(|edge| edge.map(Into::into));
         Self {
+            start_edge,
+            end_edge,
+            is_wide: link.edges().is_some(),
             start: link.start.into(),
             end: link.end.into(),
             user_id: link.user_id,
@@ -55,7 +65,11 @@ impl From<&Link> for navmesh_link {
 impl navmesh_link {
     pub(crate) fn to_link(&self) -> Result<Link> {
         check_reserved(&self.reserved, "navmesh_link_default")?;
-        let mut link = Link::new(self.start, self.end);
+        let mut link = if self.is_wide {
+            Link::wide(self.start_edge, self.end_edge)
+        } else {
+            Link::new(self.start, self.end)
+        };
         link.user_id = self.user_id;
         link.radius = self.radius;
         link.cost = unless_unset(self.cost);
@@ -71,6 +85,18 @@ impl navmesh_link {
 #[unsafe(no_mangle)]
 pub extern "C" fn navmesh_link_default(start: navmesh_vec3, end: navmesh_vec3) -> navmesh_link {
     (&Link::new(start, end)).into()
+}
+
+/// A link from the edge between two points to that between two others, for a ledge, a low wall or a
+/// gap. Paths cross it wherever suits them, and agents cross abreast.
+#[unsafe(no_mangle)]
+pub extern "C" fn navmesh_link_wide(
+    start_a: navmesh_vec3,
+    start_b: navmesh_vec3,
+    end_a: navmesh_vec3,
+    end_b: navmesh_vec3,
+) -> navmesh_link {
+    (&Link::wide([start_a, start_b], [end_a, end_b])).into()
 }
 
 /// Adds a link. Its ends attach themselves again whenever the ground changes.

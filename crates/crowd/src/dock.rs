@@ -46,7 +46,8 @@ pub struct Dock {
     pub carrier_point: Vec3,
     /// The dock is open while the points are this near, and drift by less than this in a second. Default 0.5.
     pub reach: f32,
-    /// The distance that an agent would rather walk than cross here. It stands for the wait and the ride. Default 10.
+    /// The distance that an agent would rather walk than cross here. It stands for the wait and the ride, and counts
+    /// twice for boarding while that is not possible. Default 10.
     pub cost: f32,
     /// Nobody boards here while this many are on the carrier. By default, as many board as find room.
     pub capacity: u32,

@@ -99,6 +99,9 @@ pub(crate) fn checked(vector: impl Into<Vec3>, name: &'static str) -> Result<Vec
     Ok(vector)
 }
 
+/// The most that a point or a velocity may be along each axis.
+pub(crate) const BOUND: Vec3 = Vec3::splat(1e9);
+
 pub(crate) fn is_bounded(vector: Vec3) -> bool {
-    vector.abs().cmple(Vec3::splat(1e9)).all()
+    vector.abs().cmple(BOUND).all()
 }

@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::agent::level;
-use crate::error::{Result, checked, require};
+use crate::error::{BOUND, Result, checked, require};
 
 /// A rotation and then a translation, from a mesh's coordinates to the world's.
 ///
@@ -30,6 +30,11 @@ impl Transform {
         let axes = Mat3::from_quat(Quat::from_array(rotation.map(|part| part / length)));
         Ok(Self { translation, rotation, axes })
     }
+
+    /// The result stays within what an agent may hold, however far off the mesh is.
+    fn unrotate(&self, vector: Vec3) -> Vec3 {
+        (self.axes.transpose() * vector).clamp(-BOUND, BOUND)
+    }
 }
 
 /// The coordinates of a mesh. Those of one without a transform are the world's, bit for bit.
@@ -54,11 +59,11 @@ impl Frame {
     }
 
     pub(crate) fn point_from_world(&self, point: Vec3) -> Vec3 {
-        self.0.as_ref().map_or(point, |own| own.axes.transpose() * (point - own.translation))
+        self.0.as_ref().map_or(point, |own| own.unrotate(point - own.translation))
     }
 
     pub(crate) fn vector_from_world(&self, vector: Vec3) -> Vec3 {
-        self.0.as_ref().map_or(vector, |own| own.axes.transpose() * vector)
+        self.0.as_ref().map_or(vector, |own| own.unrotate(vector))
     }
 
     /// A point that is given in `other`, in this frame.
@@ -68,6 +73,9 @@ impl Frame {
 
     /// A plan vector that is given in `other`, in this frame's plan. It keeps its length.
     pub(crate) fn plan_vector_from(&self, other: &Self, vector: Vec2) -> Vec2 {
+        if self == other {
+            return vector;
+        }
         let turned = self.vector_from_world(other.vector_to_world(level(vector)));
         turned.xz().normalize_or_zero() * vector.length()
     }

@@ -78,8 +78,8 @@ impl Agent {
         let corridor = &self.route.corridor;
         let mut polygons = corridor.polygons().map_while(|id| ground.mesh.polygon(id));
         let mut before = polygons.next()?;
-        if let Some(way) = self.link() {
-            preview.land(way.exit, before.area());
+        if let Some(crossing) = self.crossing {
+            preview.land(crossing.way.exit, before.area());
         }
         let (mut portals, mut links) = (corridor.portals().fuse(), corridor.links().peekable());
         let mut corners = self.route.corners();

@@ -257,7 +257,7 @@ impl Crowd {
         let point = checked(point, "an agent's position")?;
         let local = self.moving_ground.frames.of(settings.mesh).point_from_world(point);
         if settings.control == Control::Game {
-            return Ok((checked(local, "an agent's position")?, None));
+            return Ok((local, None));
         }
         let (_, mesh) = settings.size_in(mesh);
         let filter = match settings.filter {

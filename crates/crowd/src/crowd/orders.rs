@@ -4,6 +4,7 @@ use detour::{NavMesh, Vec3};
 use glam::Vec3Swizzles;
 
 use crate::error::{Error, Result, checked, require};
+use crate::transform::Frame;
 use crate::{Agent, AgentId, Control, Crowd, Target};
 
 /// A vehicle keeps its curve if the game turns it by less than the angle with this cosine.
@@ -81,8 +82,8 @@ impl Crowd {
     /// # Errors
     /// If the agent is not in the crowd, or the direction is upright, zero or not finite.
     pub fn set_heading(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result {
-        let agent = self.carried_agent(id)?;
-        let heading = agent.frame().vector_from_world(direction.into()).xz().normalize_or_zero();
+        let (agent, direction) = (self.carried_agent(id)?, direction.into().xz().normalize_or_zero());
+        let heading = agent.frame().plan_vector_from(&Frame::WORLD, direction);
         require(heading.is_normalized(), "a heading", "finite, with an X or a Z")?;
         if std::mem::replace(&mut agent.heading, heading).dot(heading) < SAME_HEADING
             && agent.is_vehicle()
@@ -116,7 +117,7 @@ impl Crowd {
         if agent.settings.control == Control::Crowd && !agent.is_carried() {
             return Err(Error::MovedByCrowd(id));
         }
-        agent.point = checked(agent.frame().point_from_world(point.into()), "an agent's position")?;
+        agent.point = agent.frame().point_from_world(checked(point, "an agent's position")?);
         Ok(())
     }
 

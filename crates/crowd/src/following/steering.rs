@@ -52,7 +52,7 @@ impl Agent {
     }
 
     /// A vehicle that is asked for a velocity far from its heading drives forwards on full lock.
-    fn within_lock(&self, velocity: Vec2) -> Vec2 {
+    pub(crate) fn within_lock(&self, velocity: Vec2) -> Vec2 {
         let (ahead, aside) = (self.heading.dot(velocity), self.heading.perp_dot(velocity));
         let ahead = if self.settings.may_reverse { ahead.abs() } else { ahead };
         if !self.is_vehicle() || ahead >= aside.abs() {

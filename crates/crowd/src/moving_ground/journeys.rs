@@ -5,10 +5,11 @@
 
 use glam::Vec3;
 
+use super::queues::QUEUE_RANGE;
 use super::routing::Question;
 use super::{Frames, MovingGround};
 use crate::agent::{Agent, Journey, Leg, Review, Status, StepInputs, Target, Transition};
-use crate::dock::MeshPoint;
+use crate::dock::{MeshPoint, Side};
 use crate::ids::IdTable;
 use crate::orders::{NEW_GOAL_RADII, REPEAT_STEPS};
 use crate::planning::Queue;
@@ -17,7 +18,7 @@ use crate::{AgentSettings, Event, EventKind};
 /// A review that can wait is held once in this many steps.
 const REVIEW_PERIOD: u32 = 32;
 /// Ground on another mesh must be this many radii nearer to a point to count as its ground.
-pub(super) const NEARER: f32 = 0.25;
+const NEARER: f32 = 0.25;
 
 impl Agent {
     /// Takes an order that may lead to other ground. `now` is the crowd's count of steps.
@@ -129,11 +130,10 @@ impl MovingGround {
         has_edit: bool,
     ) {
         self.frames.number_spaces();
-        let mut has_opening = [false; 256];
+        self.openings.clear();
         for state in &mut self.docks.all {
             if state.update(&self.frames, seconds) {
-                has_opening[usize::from(state.dock.shore)] = true;
-                has_opening[usize::from(state.dock.carrier)] = true;
+                self.openings.extend(Side::BOTH.map(|side| (state.id, state.dock.end(side))));
             }
         }
         for agent in &mut *agents {
@@ -170,7 +170,7 @@ impl MovingGround {
                     Leg::ToDock(..) | Leg::NoWay => journey.ask_for(Review::Now),
                     _ => journey.restart(),
                 }
-            } else if journey.is_queued && has_opening[usize::from(agent.settings.mesh)] {
+            } else if journey.is_queued && self.is_near_opening(agent) {
                 journey.ask_for(Review::Now);
             } else if has_edit && (is_stopped || journey.is_queued)
                 || shift > if is_stopped { 0.0 } else { NEW_GOAL_RADII * agent.settings.radius }
@@ -186,6 +186,15 @@ impl MovingGround {
         let mesh = agent.settings.mesh;
         agent.set_frame(self.frames.of(mesh));
         agent.passenger.iter_mut().for_each(|it| it.space = self.frames.space_of(mesh));
+    }
+
+    /// Whether another dock than its own has just opened close by.
+    fn is_near_opening(&self, agent: &Agent) -> bool {
+        self.openings.iter().any(|&(dock, end)| {
+            end.mesh == agent.settings.mesh
+                && Some(dock) != agent.dock()
+                && end.point.distance(agent.point) < QUEUE_RANGE * agent.settings.radius
+        })
     }
 
     fn ground_of_leader(&self, inputs: StepInputs<'_>, agent: &Agent, leader: &Agent) -> MeshPoint {

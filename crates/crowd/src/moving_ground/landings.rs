@@ -108,21 +108,24 @@ impl<'a> Slice<'a> {
         is_clear
     }
 
-    /// Has those who stand round a landing, or mean to, step back from it. `exempt` are on their way to cross.
+    /// Has those who stand round a landing, or mean to, step back from it: all if it `is_due` to be used, and
+    /// otherwise those who wait for a dock. `exempt` are on their way to cross.
     pub(super) fn make_room(
         &mut self,
         landing: &Landing,
+        is_due: bool,
         exempt: &[usize],
         bystanders: &mut Vec<(u32, usize)>,
     ) {
         let radius = landing.settings.radius;
         bystanders.clear();
         self.near(landing, RANGE * radius, |place| {
-            let body = &self.bodies[place];
+            let (agent, body) = (&self.agents[place], &self.bodies[place]);
             let stays = body.role == Role::Resting
                 || body.goal.distance(landing.point) < distance_for(ROOM) * radius;
-            let makes_way = matches!(self.agents[place].avoidance.turn, Turn::Clear(_));
-            if stays && body.pushable && !makes_way && !exempt.contains(&place) {
+            let makes_way = matches!(agent.avoidance.turn, Turn::Clear(_));
+            let is_asked = (is_due || agent.dock().is_some()) && !exempt.contains(&place);
+            if stays && body.pushable && !makes_way && is_asked {
                 bystanders.push((body.position.distance(landing.point.xz()).to_bits(), place));
             }
         });
@@ -149,6 +152,9 @@ impl<'a> Slice<'a> {
         } else {
             agent.wanted
         };
+        if agent.is_vehicle() {
+            return (spare < 0.0).then(|| agent.within_lock(wanted));
+        }
         let aside = landing.inward.perp_dot(offset);
         let out = landing.inward.perp() * aside.signum();
         let depth = 2.0 * LANE * size - aside.abs();

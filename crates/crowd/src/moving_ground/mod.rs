@@ -17,6 +17,8 @@ pub(crate) use self::docks::{DockState, Docks};
 pub(crate) use self::queues::DockQueues;
 pub(crate) use self::routing::Router;
 pub(crate) use self::spaces::{Frames, Spaces};
+use crate::DockId;
+use crate::dock::MeshPoint;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MovingGround {
@@ -27,4 +29,6 @@ pub(crate) struct MovingGround {
     /// The place of the agent with which the next step's choosing of legs begins.
     pub next_to_route: usize,
     router: Router,
+    /// The ends of the docks that have opened in this step.
+    openings: Vec<(DockId, MeshPoint)>,
 }

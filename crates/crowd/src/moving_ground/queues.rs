@@ -14,11 +14,12 @@ use crate::avoiding::{Body, Grid};
 use crate::dock::Side;
 
 /// An agent joins the queue this many radii from the landing.
-const QUEUE_RANGE: f32 = 40.0;
+pub(super) const QUEUE_RANGE: f32 = 40.0;
 /// It is ready to cross within this many,
 const READY_RANGE: f32 = 16.0;
-/// and may set out within this many.
+/// and may set out within this many. A vehicle cannot shuffle to the spot, and has more.
 const DEPARTURE: f32 = 0.75;
+const VEHICLE_DEPARTURE: f32 = 2.0;
 /// The seconds for which the shore and the carrier keep their turn while the other side is ready.
 const LONGEST_TURNS: [f32; 2] = [5.0, 30.0];
 /// A side also loses it when it has let this many pass without a crossing.
@@ -51,8 +52,8 @@ pub(crate) struct DockQueues {
     members: Vec<Member>,
     /// By dock, the crossing that began last of those under way.
     crossings: Vec<Option<DockCrossing>>,
-    /// Those to keep clear.
-    landings: Vec<Landing>,
+    /// Those to keep clear, each with whether somebody is coming to it now.
+    landings: Vec<(Landing, bool)>,
     /// The places of the agents who cross next.
     heads: Vec<usize>,
     bystanders: Vec<(u32, usize)>,
@@ -83,8 +84,8 @@ impl DockQueues {
             }
         }
         self.members = members;
-        for landing in &self.landings {
-            slice.make_room(landing, &self.heads, &mut self.bystanders);
+        for (landing, is_due) in &self.landings {
+            slice.make_room(landing, *is_due, &self.heads, &mut self.bystanders);
         }
     }
 
@@ -158,10 +159,10 @@ impl DockQueues {
             }
         }
         self.landings.extend(match head {
-            Some((_, landing)) if demands[state.turn as usize] == Demand::Ready => Some(landing),
+            Some((_, landing)) if demands[state.turn as usize] == Demand::Ready => Some((landing, true)),
             Some((head, _)) if head.side == Side::Shore => None,
             // The carrier may bring some who want to get off.
-            _ => queues[0].first().and_then(|it| slice.landing(state, Side::Shore, it.place)),
+            _ => queues[0].first().and_then(|it| Some((slice.landing(state, Side::Shore, it.place)?, false))),
         });
         head
     }
@@ -171,8 +172,7 @@ impl DockQueues {
         self.heads.push(head.place);
         let (state, ahead) = (&mut docks.all[head.dock], self.crossings[head.dock]);
         let agent = &slice.agents[head.place];
-        let is_there =
-            head.distance <= (DEPARTURE * agent.settings.radius).max(agent.arrival_tolerance());
+        let is_there = head.distance <= agent.departure_distance();
         let is_free =
             ahead.is_none_or(|ahead| ahead.from == head.side && ahead.threshold.is_none());
         if is_there && is_free && slice.is_clear(landing, head.place, ahead.is_some()) {
@@ -250,6 +250,11 @@ impl Agent {
         (is_coming && distance < QUEUE_RANGE * self.settings.radius).then_some(distance)
     }
 
+    fn departure_distance(&self) -> f32 {
+        let radii = if self.is_vehicle() { VEHICLE_DEPARTURE } else { DEPARTURE };
+        (radii * self.settings.radius).max(self.arrival_tolerance())
+    }
+
     /// Has it stop where one of this rank in a queue should. One that `is_held` also stays out of narrow stretches,
     /// which those who land will need.
     fn keep_back(&mut self, distance: f32, rank: f32, is_held: bool) {
@@ -257,7 +262,9 @@ impl Agent {
         self.stuck.reset_delay();
         self.machine.apply(Transition::GotFree);
         self.goal.pack = None;
-        let left = distance - distance_for(rank) * self.settings.radius;
+        // A vehicle needs room to turn in from where it has waited.
+        let kept = distance_for(rank) * self.settings.radius + 2.0 * self.settings.turning_radius;
+        let left = distance - kept;
         match self.avoidance.turn {
             Turn::Clear(_) => {}
             Turn::Go if is_held => self.wanted = Vec2::ZERO,

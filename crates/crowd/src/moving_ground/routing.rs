@@ -37,7 +37,7 @@ pub(super) struct Question<'a> {
     pub destination: MeshPoint,
     /// Roughly what the walk to the destination costs, if the agent is on it.
     pub direct_cost: Option<f32>,
-    /// A first dock at which it would have to wait counts twice. If this is set, all but this one do.
+    /// A dock at which it could not board now counts twice. If this is set, all but this one do.
     pub kept_dock: Option<DockId>,
     /// Whether its last leg was cut off, so that no walk may be taken on trust.
     pub is_cut_off: bool,
@@ -99,15 +99,17 @@ impl Question<'_> {
         landing.map(|at| at.point).or_else(|| is_unloaded(mesh, near.point).then_some(near.point))
     }
 
-    fn crossing_cost(&self, from: Option<usize>, end: usize) -> f64 {
+    /// It is the same wherever in a route the dock comes. If only the first could count twice, an agent would go round
+    /// and round through cheap docks to put off a dear one.
+    fn crossing_cost(&self, end: usize) -> f64 {
         let state = &self.docks.all[end / 2];
         let is_ready = match self.kept_dock {
+            _ if Side::BOTH[end % 2] == Side::Carrier => true,
             Some(kept) => kept == state.id,
-            None => self.docks.admits(state, Side::BOTH[end % 2]),
+            None => self.docks.admits(state, Side::Shore),
         };
-        let waits = from.is_none() && !is_ready;
         // With the gap, no crossing is free.
-        f64::from(state.dock.cost) * if waits { 2.0 } else { 1.0 } + f64::from(self.gap())
+        f64::from(state.dock.cost) * if is_ready { 1.0 } else { 2.0 } + f64::from(self.gap())
     }
 
     /// About the distance between the two landings of a dock.
@@ -192,7 +194,7 @@ impl Router {
             let next = left.min_by_key(|&end| self.bounds[end].0.to_bits());
             let Some(next) = next.filter(|&end| self.bounds[end].0 < f64::MAX) else { return };
             self.bounds[next].1 = true;
-            let rest = self.bounds[next].0 + question.crossing_cost(Some(next), next);
+            let rest = self.bounds[next].0 + question.crossing_cost(next);
             for end in ends.clone().filter(|&end| end != next ^ 1) {
                 if let Some(walk) = onward(end, question.near(next)) {
                     self.bounds[end].0 = self.bounds[end].0.min(walk + rest);
@@ -211,7 +213,7 @@ impl Router {
         for (end, &(bound, leads_there)) in self.bounds.iter().enumerate() {
             if leads_there && from != Some(end ^ 1) {
                 let walk = question.least_cost(origin, question.near(end));
-                push(Some(end), walk.map(|walk| walk + question.crossing_cost(from, end) + bound));
+                push(Some(end), walk.map(|walk| walk + question.crossing_cost(end) + bound));
             }
         }
     }
@@ -221,7 +223,7 @@ impl Router {
         let mesh = question.origin(edge.from).mesh;
         let start = edge.from.map_or(Some(question.start), |end| question.landing(end ^ 1))?;
         let goal = edge.to.map_or(Some(question.destination.point), |end| question.landing(end))?;
-        let crossing = edge.to.map_or(0.0, |end| question.crossing_cost(edge.from, end));
+        let crossing = edge.to.map_or(0.0, |end| question.crossing_cost(end));
         if is_trusted && edge.from.is_none() {
             return Some(crossing);
         }

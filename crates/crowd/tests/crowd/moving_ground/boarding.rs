@@ -177,3 +177,13 @@ fn two_carriages_that_touch_are_crossed_both_ways_at_speed() {
     });
     assert!(port.deepest < 0.2, "{}", port.deepest);
 }
+
+#[test]
+fn a_place_beside_a_closed_dock_can_be_reached_while_others_wait() {
+    let mut port = Port::quay();
+    port.put(SHIP, AT_SEA);
+    port.send((LAND, at(25.0, 10.0)), (SHIP, at(15.0, 4.0)));
+    let angler = port.send((LAND, at(20.0, 4.0)), (LAND, at(29.5, 10.0)));
+    port.run(6.0);
+    port.assert_at(angler, LAND, at(29.5, 10.0));
+}

@@ -122,3 +122,13 @@ fn bad_values_are_refused_by_name() {
     assert!(matches!(crowd.step(&port.meshes[0], STEP), Err(Error::MissingMesh(1))));
     assert_eq!(crowd.to_saved(), before);
 }
+
+#[test]
+fn a_point_beyond_the_range_of_a_mesh_can_be_saved() {
+    let mut port = Port::new(vec![floor(10, 10)]);
+    let id = port.add(on(0), at(5.0, 5.0));
+    port.put(0, Vec3::splat(1e9));
+    port.crowd.go_to(id, Vec3::splat(-1e9)).unwrap();
+    port.crowd.step(&port.meshes[0], STEP).unwrap();
+    assert!(Crowd::from_saved(port.crowd.to_saved()).is_ok());
+}

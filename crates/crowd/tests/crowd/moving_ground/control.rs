@@ -115,3 +115,16 @@ fn any_call_in_the_gap_leaves_the_agent_on_ground_and_the_dock_free() {
         start.step();
     }
 }
+
+#[test]
+fn a_vehicle_drives_aboard() {
+    let mut port = Port::quay();
+    let mut settings = on(LAND);
+    (settings.turning_radius, settings.may_reverse) = (2.0, true);
+    let ids = [4.0, 10.0, 16.0].map(|z| port.add(settings, at(10.0, z)));
+    for (id, x) in ids.into_iter().zip([18.0, 14.0, 10.0]) {
+        port.crowd.go_to_on(id, SHIP, at(x, 4.0)).unwrap();
+    }
+    port.arrive_within(40.0);
+    assert_eq!(port.count_on(SHIP), 3);
+}

@@ -58,6 +58,18 @@ fn one_order_leads_down_a_lift_over_a_ferry_and_onto_a_second_ship() {
 }
 
 #[test]
+fn it_waits_for_a_dear_ferry_and_does_not_pass_the_time_on_a_cheap_one() {
+    let mut port = Port::quay();
+    port.dock(Dock::new(LAND, at(30.6, 13.0), SHIP, at(-0.6, 7.0)));
+    port.meshes.push(floor(10, 10));
+    port.put(2, AT_SEA);
+    port.dock(Dock::new(LAND, at(25.0, 20.5), 2, at(5.0, -0.5)).with_cost(200.0));
+    let id = port.send((LAND, at(25.0, 10.0)), (2, at(5.0, 5.0)));
+    port.run(10.0);
+    assert_eq!((port.events_of(id), port.status(2).boarding), (vec![], 1));
+}
+
+#[test]
 fn of_two_lifts_it_takes_the_one_that_comes() {
     let mut port = Port::tower(2, u32::MAX);
     port.meshes.push(floor(2, 2));

@@ -41,7 +41,7 @@ impl Agent {
     /// Where it is to stand in its [group](crate::Crowd::go_together), once the group's way has been found. Members
     /// trade places until they arrive.
     pub fn place(&self) -> Option<Vec3> {
-        self.membership?.place
+        Some(self.frame().point_to_world(self.membership?.place?))
     }
 
     /// Looks at the target first, which every slice reads anyway.

@@ -152,7 +152,10 @@ impl Agent {
     /// What it was last told to do.
     #[doc(alias = "targetPos")]
     pub fn target(&self) -> Option<Target> {
-        self.journey().map(|journey| journey.order).or(self.target)
+        match self.journey().map(|journey| journey.order).or(self.target)? {
+            Target::Formation(point) => Some(Target::Formation(self.frame().point_to_world(point))),
+            target => Some(target),
+        }
     }
 
     /// The off-mesh link that it is on.

@@ -38,8 +38,8 @@ impl Crowd {
     /// ```
     ///
     /// # Errors
-    /// If a member is not in the crowd or is named twice, the point is not finite, or the formation has a value out of
-    /// range or too few places.
+    /// If a member is not in the crowd or is named twice, the point is not finite, the formation has a value out of
+    /// range or too few places, or the members are on meshes that move apart.
     #[doc(alias = "group", alias = "squad", alias = "march")]
     pub fn go_together(
         &mut self,
@@ -53,6 +53,8 @@ impl Crowd {
         if indices.is_empty() {
             return Ok(());
         }
+        let (point, formation) = self.order_on_deck(&indices, point, formation)?;
+        let formation = &*formation;
         if let Some(number) = self.group_with_order(&indices, point, formation) {
             let group = &mut self.groups.all[number as usize];
             group.needs.search |= std::mem::replace(&mut group.point, point) != point;
@@ -74,12 +76,14 @@ impl Crowd {
     /// [`TargetLost`](crate::EventKind::TargetLost).
     ///
     /// # Errors
-    /// If the body or a member is not in the crowd, or one of them is named twice.
+    /// If the body or a member is not in the crowd, one of them is named twice, or the members are on meshes that move
+    /// apart.
     #[doc(alias = "encircle", alias = "attack_slots")]
     pub fn surround(&mut self, members: &[AgentId], body: AgentId) -> Result {
-        let point = self.agents[self.place(body)?].point;
+        let point = self.agents[self.place(body)?].point();
         require(!members.contains(&body), "the body to surround", "another agent")?;
         let (mut indices, target) = (self.indices_of(members)?, Target::Surround(body));
+        let frame = self.common_frame(&indices)?;
         indices.retain(|&index| {
             let is_new = self.agents[index].target != Some(target);
             if !is_new {
@@ -91,14 +95,20 @@ impl Crowd {
             return Ok(());
         }
         self.leave_groups(&indices);
+        let is_alongside = |member: &Member| {
+            let agent = self.agent(member.id);
+            agent.is_none_or(|agent| *self.moving_ground.frames.of(agent.settings.mesh) == frame)
+        };
         let present = self
             .groups
             .all
             .iter()
-            .position(|it| it.surrounds == Some(body) && !it.members.is_empty());
+            .position(|it| it.surrounds == Some(body) && it.members.iter().any(is_alongside));
         let number = match present {
             Some(number) => number as u32,
-            None => self.groups.open(&Formation::current(), point, Some(body)),
+            None => {
+                self.groups.open(&Formation::current(), frame.point_from_world(point), Some(body))
+            }
         };
         self.join(number, &indices, target);
         Ok(())

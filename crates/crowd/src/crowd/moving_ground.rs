@@ -1,11 +1,16 @@
 //! Moving a crowd's meshes, and joining them by docks.
 
-use glam::{Quat, Vec3};
+use std::borrow::Cow;
 
-use crate::agent::{Leg, Passenger, Review};
-use crate::error::{Result, checked};
-use crate::transform::Transform;
-use crate::{AgentId, Crowd, Dock, DockId, DockStatus, Target};
+use glam::{Quat, Vec3, Vec3Swizzles};
+
+use crate::agent::{Leg, Passenger, Review, level};
+use crate::error::{Result, checked, require};
+use crate::transform::{Frame, Transform};
+use crate::{AgentId, Crowd, Dock, DockId, DockStatus, Formation, Target};
+
+/// Two facings of a formation are the same if their unit vectors are this near.
+const SAME_FACING: f32 = 0.02;
 
 impl Crowd {
     /// Says where the mesh with this index in [`step_on`](Self::step_on) lies in the world: it is turned about its
@@ -112,6 +117,43 @@ impl Crowd {
         self.place(id)?;
         self.use_moving_ground();
         self.order(id, Some(target))
+    }
+
+    /// The coordinates that the agents at some places share, as those of a group must.
+    pub(super) fn common_frame(&self, places: &[usize]) -> Result<Frame> {
+        let of = |&place: &usize| self.moving_ground.frames.of(self.agents[place].settings.mesh);
+        let first = places.first().map_or(&Frame::WORLD, of);
+        let is_shared = places.iter().all(|place| of(place) == first);
+        require(is_shared, "a group's members", "on meshes with one transform")?;
+        Ok(*first)
+    }
+
+    /// A group's order in the coordinates of its members, of whom there is one at least.
+    pub(super) fn order_on_deck<'a>(
+        &self,
+        places: &[usize],
+        point: Vec3,
+        formation: &'a Formation,
+    ) -> Result<(Vec3, Cow<'a, Formation>)> {
+        let frame = self.common_frame(places)?;
+        if frame.is_fixed() {
+            return Ok((point, Cow::Borrowed(formation)));
+        }
+        // An order that follows the deck comes back from the world a little different in each frame.
+        let first = &self.agents[places[0]];
+        let group = first.membership.map(|it| &self.groups.all[it.group as usize]);
+        let point = frame.point_from_world(point);
+        let old = group.map(|group| group.point);
+        let point =
+            old.filter(|old| old.distance(point) <= first.arrival_tolerance()).unwrap_or(point);
+        let facing = formation.facing.map(|facing| {
+            let new = level(frame.plan_vector_from(&Frame::WORLD, facing.xz().normalize()));
+            let old = group.and_then(|group| group.formation.facing);
+            old.filter(|old| old.distance(new) <= SAME_FACING).unwrap_or(new)
+        });
+        let formation = Formation { facing, ..formation.clone() };
+        formation.validate(places.len())?;
+        Ok((point, Cow::Owned(formation)))
     }
 
     fn use_moving_ground(&mut self) {

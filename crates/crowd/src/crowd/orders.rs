@@ -82,7 +82,8 @@ impl Crowd {
     /// # Errors
     /// If the agent is not in the crowd, or the direction is upright, zero or not finite.
     pub fn set_heading(&mut self, id: AgentId, direction: impl Into<Vec3>) -> Result {
-        let (agent, direction) = (self.carried_agent(id)?, direction.into().xz().normalize_or_zero());
+        let (agent, direction) =
+            (self.carried_agent(id)?, direction.into().xz().normalize_or_zero());
         let heading = agent.frame().plan_vector_from(&Frame::WORLD, direction);
         require(heading.is_normalized(), "a heading", "finite, with an X or a Z")?;
         if std::mem::replace(&mut agent.heading, heading).dot(heading) < SAME_HEADING

@@ -35,7 +35,11 @@ impl Group {
     /// Takes in where the body that it surrounds is, or that it is gone.
     pub(super) fn track_body(&mut self, inputs: &mut GroupInputs<'_>) {
         let Some(id) = self.surrounds else { return };
-        let Some(body) = inputs.ids.place(id).map(|index| inputs.agents[index].point) else {
+        let Some(frame) = self.members.first().map(|it| inputs.agents[it.index].frame()) else {
+            return;
+        };
+        let body = inputs.ids.place(id).map(|index| &inputs.agents[index]);
+        let Some(body) = body.map(|body| frame.point_from(body.frame(), body.point)) else {
             for member in self.members.drain(..) {
                 inputs.agents[member.index].track(None);
             }

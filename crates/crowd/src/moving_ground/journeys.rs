@@ -61,10 +61,11 @@ impl Agent {
         self.set_journey(Some(journey));
     }
 
-    /// Makes a journey of the order that it had before the crowd had moving ground.
+    /// Makes a journey of the order that it had before the crowd had moving ground. A group's is none.
     pub(crate) fn adopt_target(&mut self) {
         let destination = MeshPoint { mesh: self.settings.mesh, point: self.goal.point };
-        self.set_journey(self.target.map(|order| Journey {
+        let order = self.target.filter(|_| self.membership.is_none());
+        self.set_journey(order.map(|order| Journey {
             leg: Leg::Last,
             is_dead_end: self.machine.is_cut_off(),
             ..Journey::new(order, self.goal.ordered_at, destination)

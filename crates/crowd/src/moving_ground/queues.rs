@@ -159,10 +159,14 @@ impl DockQueues {
             }
         }
         self.landings.extend(match head {
-            Some((_, landing)) if demands[state.turn as usize] == Demand::Ready => Some((landing, true)),
+            Some((_, landing)) if demands[state.turn as usize] == Demand::Ready => {
+                Some((landing, true))
+            }
             Some((head, _)) if head.side == Side::Shore => None,
             // The carrier may bring some who want to get off.
-            _ => queues[0].first().and_then(|it| Some((slice.landing(state, Side::Shore, it.place)?, false))),
+            _ => queues[0]
+                .first()
+                .and_then(|it| Some((slice.landing(state, Side::Shore, it.place)?, false))),
         });
         head
     }

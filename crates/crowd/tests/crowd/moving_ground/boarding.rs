@@ -79,12 +79,12 @@ fn thirty_get_off_a_rolling_ship_before_thirty_get_on() {
         let rotation = turn(Vec3::X, 0.04 * libm::sinf(port.seconds));
         port.crowd.set_transform(SHIP, BERTH, rotation).unwrap();
     };
-    port.run_until(45.0, |port| {
+    port.run_until(20.0, |port| {
         roll(port);
         leavers.iter().all(|&id| port.mesh_of(id) == LAND)
     });
     assert_eq!(port.count_on(SHIP), 0);
-    port.run_until(60.0, |port| {
+    port.run_until(30.0, |port| {
         roll(port);
         port.all_arrived()
     });
@@ -102,7 +102,7 @@ fn those_who_wait_leave_a_narrow_pier_to_those_who_get_off() {
     }
     port.run(20.0);
     port.put(SHIP, BERTH);
-    port.arrive_within(50.0);
+    port.arrive_within(30.0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Agents that stay on one moving mesh.
 
-use crowd::{Error, LinkSettings, Target};
+use crowd::{Error, Formation, LinkSettings, Target};
 use detour::Link;
 
 use super::*;
@@ -131,4 +131,60 @@ fn a_point_beyond_the_range_of_a_mesh_can_be_saved() {
     port.crowd.go_to(id, Vec3::splat(-1e9)).unwrap();
     port.crowd.step(&port.meshes[0], STEP).unwrap();
     assert!(Crowd::from_saved(port.crowd.to_saved()).is_ok());
+}
+
+#[test]
+fn a_group_forms_up_on_deck_with_an_order_in_every_step_and_then_surrounds() {
+    let mut port = Port::new(vec![floor(30, 20), floor(30, 20)]);
+    sail(&mut port.crowd, SHIP, 0.0);
+    let crew: Vec<_> = (0..5).map(|n| port.add(on(SHIP), in_rows(at(2.0, 2.0), n))).collect();
+    let captain = port.add(on(SHIP), at(8.0, 15.0));
+    port.run_until(15.0, |port| {
+        sail(&mut port.crowd, SHIP, port.seconds);
+        let line = Formation::line().with_facing(port.crowd.transform(SHIP).unwrap().1 * Vec3::X);
+        port.crowd.go_together(&crew, port.to_world(SHIP, at(24.0, 10.0)), &line).unwrap();
+        port.all_arrived()
+    });
+    port.step();
+    for agent in crew.iter().map(|&id| port.agent(id)) {
+        assert!((agent.position().unwrap().point.x - 24.0).abs() < 0.5);
+        assert!(agent.place().unwrap().distance(agent.point()) < 0.3);
+    }
+    assert!(port.crowd.paths_found() <= 2, "{}", port.crowd.paths_found());
+
+    port.crowd.surround(&crew, captain).unwrap();
+    port.run_until(15.0, |port| {
+        sail(&mut port.crowd, SHIP, port.seconds);
+        port.all_arrived()
+    });
+    let centre = port.agent(captain).point();
+    assert!(crew.iter().all(|&id| port.agent(id).point().distance(centre) < 1.6));
+    let ashore = port.add(on(LAND), at(5.0, 5.0));
+    assert!(port.crowd.go_together(&[crew[0], ashore], centre, &Formation::line()).is_err());
+}
+
+#[test]
+fn a_group_marches_on_when_the_first_dock_is_added() {
+    let mut port = Port::new(vec![floor(40, 20), floor(2, 2)]);
+    let squad: Vec<_> = (0..5).map(|n| port.add(on(LAND), in_rows(at(2.0, 2.0), n))).collect();
+    port.crowd.go_together(&squad, at(30.0, 10.0), &Formation::line()).unwrap();
+    port.run(1.0);
+    port.dock(Dock::new(LAND, at(40.5, 1.0), SHIP, at(-0.5, 1.0)));
+    port.arrive_within(12.0);
+    for agent in port.crowd.agents() {
+        assert!(agent.place().unwrap().distance(agent.point()) < 0.3);
+        assert_eq!(port.events_of(agent.id()), [EventKind::Arrived]);
+    }
+}
+
+#[test]
+fn a_door_on_a_ship_is_announced_at_its_place_on_the_ship() {
+    let mut port = Port::quay();
+    port.meshes[1] = crate::scene::floor_where(20, 8, |x, _| Some(u8::from(x == 10)));
+    port.crowd.set_area_settings(1, crowd::AreaSettings::default().with_events(1.0)).unwrap();
+    let id = port.send((LAND, at(25.0, 10.0)), (SHIP, at(18.0, 4.0)));
+    port.arrive_within(10.0);
+    use EventKind::{AreaAhead, AreaEntered, AreaLeft, Arrived, DockCrossed};
+    assert_eq!(port.events_of(id), [DockCrossed, AreaAhead, AreaEntered, AreaLeft, Arrived]);
+    assert!(port.events[1].point.unwrap().distance(at(10.0, 4.0)) < 0.2);
 }

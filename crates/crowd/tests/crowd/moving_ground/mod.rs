@@ -151,13 +151,6 @@ impl Port {
         self.crowd.step_on(&meshes, STEP).unwrap();
         self.events.extend(self.crowd.events());
         self.seconds += STEP;
-        if std::env::var("TRACE").is_ok() {
-            for e in self.crowd.events() {
-                if e.kind == EventKind::DockCrossed {
-                    print!("{:.1}>{} ", self.seconds, self.mesh_of(e.agent));
-                }
-            }
-        } // TIME
         for (agent, before) in self.crowd.agents().zip(before) {
             let settings = agent.settings();
             let is_displaced = self.events_of(agent.id()).last() == Some(&EventKind::Displaced);
@@ -195,12 +188,6 @@ impl Port {
             }
             self.step();
         }
-        println!(
-            "TIME {} {:.1} of {limit} deepest {:.2}",
-            std::panic::Location::caller(),
-            self.seconds + limit - deadline,
-            self.deepest
-        );
     }
 
     fn all_arrived(&self) -> bool {

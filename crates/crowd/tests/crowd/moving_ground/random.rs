@@ -8,7 +8,13 @@ use super::*;
 
 fn config(cases: u32) -> ProptestConfig {
     let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
-    ProptestConfig { cases, rng_seed, failure_persistence, max_shrink_iters: 0, ..Default::default() }
+    ProptestConfig {
+        cases,
+        rng_seed,
+        failure_persistence,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
 }
 
 /// A mesh out of four, and a point on it.
@@ -27,7 +33,10 @@ fn cost_through(dock: &Dock, docks: &[Dock], from: (u8, Vec3), to: (u8, Vec3), l
     let ends = [(dock.shore, dock.shore_point), (dock.carrier, dock.carrier_point)];
     let Some(near) = ends.iter().position(|end| end.0 == from.0) else { return f32::INFINITY };
     // All are closed, so boarding counts twice. The gap counts as two radii.
-    from.1.distance(ends[near].1) + [2.0, 1.0][near] * dock.cost + 1.2 + least_cost(docks, ends[1 - near], to, left - 1)
+    from.1.distance(ends[near].1)
+        + [2.0, 1.0][near] * dock.cost
+        + 1.2
+        + least_cost(docks, ends[1 - near], to, left - 1)
 }
 
 /// Does one of the things that a game may do between two steps.
@@ -81,7 +90,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(std::env::var("CASES").map_or(6, |n| n.parse().unwrap())))]
+    #![proptest_config(config(8))]
 
     #[test]
     fn whatever_happens_a_restored_crowd_agrees_and_nobody_is_stranded(
@@ -122,23 +131,4 @@ proptest! {
         }
         port.arrive_within(60.0);
     }
-}
-
-#[test]
-#[ignore]
-fn zz_speed() { // TIME
-    let cpu = || std::fs::read_to_string("/proc/thread-self/schedstat").unwrap().split(' ').next().unwrap().parse::<f64>().unwrap();
-    let (mesh, cab) = (floor(220, 220), floor(2, 2));
-    let mut crowds: Vec<_> = (0..3).map(|kind| {
-        let mut crowd = Crowd::default();
-        if kind == 1 { crowd.set_transform(0, Vec3::ZERO, Quat::IDENTITY).unwrap(); }
-        if kind == 2 { crowd.set_transform(1, AT_SEA, Quat::IDENTITY).unwrap(); for x in [0.0, 100.0] { crowd.add_dock(Dock::new(0, at(x, 0.0), 1, Vec3::ZERO).with_cost(100.0)).unwrap(); } }
-        for n in 0..2000u32 {
-            let id = crowd.add(&mesh, at(4.8 * (n / 45) as f32, 4.8 * (n % 45) as f32), on(0)).unwrap();
-            crowd.go_to(id, at((n * 7919 % 220) as f32, (n * 104729 % 217) as f32)).unwrap();
-        }
-        (crowd, 0.0)
-    }).collect();
-    for _ in 0..10 { for (crowd, t) in &mut crowds { let s = cpu(); for _ in 0..30 { crowd.step_on(&[&mesh, &cab], STEP).unwrap(); } *t += cpu() - s; } }
-    println!("{:?}", crowds.iter().map(|c| c.1 / 300e6).collect::<Vec<_>>());
 }

@@ -5,7 +5,7 @@ use crate::planning::with_budget;
 
 /// People who ride a lift both ways, one who follows another, and a player.
 fn busy(count: usize, crowd: Crowd) -> Port {
-    let mut port = Port { crowd, docks: Vec::new(), ..Port::tower(2, 0xffff) };
+    let mut port = Port { crowd, ..Port::new(Port::tower(2, 1).meshes) };
     let door = at(-0.6, 1.0);
     port.put(LIFT, SHAFT);
     for y in [0.0, STOREY] {

@@ -19,6 +19,13 @@ fn a_bake_reports_the_mesh_that_it_wrote() {
 }
 
 #[test]
+fn wide_links_give_each_side_of_the_deck_one_drop() {
+    let folder = Folder::new();
+    folder.json("bake yard.obj -o yard.nav --wide-links");
+    assert_eq!(folder.json("info yard.nav")["links"], json!(2));
+}
+
+#[test]
 fn the_number_of_threads_changes_no_byte() {
     let folder = Folder::new();
     folder.json("bake yard.obj -o one.nav --threads 1");

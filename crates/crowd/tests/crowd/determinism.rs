@@ -63,6 +63,29 @@ fn a_warm_step_allocates_nothing() {
 }
 
 #[test]
+fn a_warm_step_at_a_wide_link_allocates_nothing() {
+    let (mut mesh, mut crowd) = (crate::scene::rooms(&[]), Crowd::default());
+    let edge = |x| [at(x, 14.0), at(x, 28.0)];
+    mesh.add_link(detour::Link::wide(edge(28.0), edge(32.0))).unwrap();
+    let starts = [4.0, 6.0, 8.0, 10.0].map(|z| at(22.0, z));
+    let ids = starts.map(|start| crowd.add(&mesh, start, Default::default()).unwrap());
+    let mut trip = || {
+        for (id, start) in ids.into_iter().zip(starts) {
+            crowd.teleport(&mesh, id, start).unwrap();
+            crowd.go_to(id, start + at(16.0, 0.0)).unwrap();
+        }
+        (0..256).for_each(|_| crowd.step(&mesh, STEP).unwrap());
+        assert!(crowd.agents().all(|agent| agent.point().x > 32.0));
+    };
+    let allocations = on_threads(1, || {
+        trip();
+        trip();
+        allocation_counter::measure(trip).count_total
+    });
+    assert_eq!(allocations, 0);
+}
+
+#[test]
 fn a_crowd_can_be_shared_between_threads() {
     fn is_send_and_sync<T: Send + Sync + 'static>() {}
     is_send_and_sync::<Crowd>();

@@ -130,3 +130,14 @@ fn a_crowd_that_is_saved_while_it_crosses_goes_on_alike() {
         assert_eq!(scene.positions(), restored.positions());
     }
 }
+
+#[test]
+fn a_formation_crosses_abreast_and_forms_again() {
+    let (mut scene, _) = low_wall([0.0, 30.0]);
+    let ids = [9.0, 11.0, 13.0, 15.0, 17.0, 19.0]
+        .map(|z| scene.add(at(15.0, z), AgentSettings::default()));
+    scene.crowd.go_together(&ids, at(48.0, 14.0), &crowd::Formation::line()).unwrap();
+    let most = most_at_once(&mut scene, 25.0);
+    assert!(most >= 5, "{most}");
+    assert!(scene.positions().iter().all(|point| (point.x - 48.0).abs() < 0.5));
+}

@@ -33,7 +33,11 @@ impl Draft {
     ) {
         for stride in strides() {
             let mut has_moved = false;
-            for (index, corners) in path.corners_beside_links().enumerate() {
+            for (index, mut corners) in path.corners_beside_links().enumerate() {
+                // The link before may have moved in this round, and allowing for that saves rounds.
+                if index > 0 && corners[0] == path.links[index - 1].exit.point {
+                    corners[0] = self.links[index - 1].exit.point;
+                }
                 has_moved |= self.slide_link(mesh, filter, index, corners, stride).is_some();
             }
             if !has_moved {

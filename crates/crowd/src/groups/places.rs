@@ -148,8 +148,7 @@ impl Group {
             let ends = |member: &Member| {
                 let agent = &agents[member.index];
                 let is_placed = agent.phase() == Some(Phase::Placed);
-                let from = agent
-                    .place()
+                let from = (agent.membership.and_then(|membership| membership.place))
                     .filter(|_| is_placed)
                     .map_or(centre.xz() + member.place.wanted, Vec3::xz);
                 Some([from, member.place.point.xz()])

@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::queues::QUEUE_RANGE;
-use super::routing::Question;
+use super::routing::RouteRequest;
 use super::{Frames, MovingGround};
 use crate::agent::{Agent, Journey, Leg, Review, Status, StepInputs, Target, Transition};
 use crate::dock::{MeshPoint, Side};
@@ -287,7 +287,7 @@ impl MovingGround {
         let walk = if agent.machine.is_resting() { 0.0 } else { agent.goal.length_left };
         let (leg, point) = match journey.order {
             Target::Velocity(_) => (old, start),
-            _ => self.router.first_leg(&Question {
+            _ => self.router.first_leg(&RouteRequest {
                 inputs,
                 docks: &self.docks,
                 settings: &agent.settings,

@@ -29,7 +29,7 @@ const OVERHEAD: usize = 30;
 const HEURISTIC_STEPS: usize = 64;
 
 /// Who asks, from where and to where.
-pub(super) struct Question<'a> {
+pub(super) struct RouteRequest<'a> {
     pub inputs: StepInputs<'a>,
     pub docks: &'a Docks,
     pub settings: &'a AgentSettings,
@@ -81,7 +81,7 @@ struct Walk {
     falls_short: bool,
 }
 
-impl Question<'_> {
+impl RouteRequest<'_> {
     fn near(&self, end: usize) -> MeshPoint {
         self.docks.all[end / 2].dock.end(Side::BOTH[end % 2])
     }
@@ -134,28 +134,28 @@ impl Router {
     }
 
     /// The first leg of the cheapest route, and the point that it leads to.
-    pub(super) fn first_leg(&mut self, question: &Question<'_>) -> (Leg, Vec3) {
-        let is_on_last_mesh = question.destination.mesh == question.settings.mesh;
-        let first = self.first_end(question).and_then(|end| Some((end, question.landing(end)?)));
+    pub(super) fn first_leg(&mut self, request: &RouteRequest<'_>) -> (Leg, Vec3) {
+        let is_on_last_mesh = request.destination.mesh == request.settings.mesh;
+        let first = self.first_end(request).and_then(|end| Some((end, request.landing(end)?)));
         match first {
             Some((end, landing)) => {
-                (Leg::ToDock(question.docks.all[end / 2].id, Side::BOTH[end % 2]), landing)
+                (Leg::ToDock(request.docks.all[end / 2].id, Side::BOTH[end % 2]), landing)
             }
-            None if is_on_last_mesh => (Leg::Last, question.destination.point),
-            None => (Leg::NoWay, question.start),
+            None if is_on_last_mesh => (Leg::Last, request.destination.point),
+            None => (Leg::NoWay, request.start),
         }
     }
 
-    fn first_end(&mut self, question: &Question<'_>) -> Option<usize> {
-        self.find_bounds(question);
+    fn first_end(&mut self, request: &RouteRequest<'_>) -> Option<usize> {
+        self.find_bounds(request);
         self.reached.clear();
         self.reached.resize(self.bounds.len(), None);
         self.open.clear();
-        self.expand(question, None, 0.0);
+        self.expand(request, None, 0.0);
         // With one way to begin, the agent's own search will tell whether it can be walked.
-        let is_trusted = self.open.len() == 1 && !question.is_cut_off;
+        let is_trusted = self.open.len() == 1 && !request.is_cut_off;
         let mut docks = self.open.iter().filter(|edge| edge.0.to.is_some());
-        let direct = question.direct_cost.map_or(f64::MAX, f64::from);
+        let direct = request.direct_cost.map_or(f64::MAX, f64::from);
         docks.find(|edge| f64::from_bits(edge.0.priority) < direct)?;
         while let Some(Reverse(edge)) = self.open.pop() {
             if edge.to.is_some_and(|end| self.reached[end].is_some()) {
@@ -167,10 +167,10 @@ impl Router {
                 (Some(_), None) => return first,
                 (Some(cost), Some(end)) => {
                     self.reached[end] = Some((cost, first.unwrap_or(end)));
-                    self.expand(question, Some(end), cost);
+                    self.expand(request, Some(end), cost);
                 }
                 (None, to) => {
-                    let Some(price) = self.price(question, edge, is_trusted) else { continue };
+                    let Some(price) = self.price(request, edge, is_trusted) else { continue };
                     let cost = before.map_or(0.0, |(cost, _)| cost) + price;
                     let priority = (cost + to.map_or(0.0, |end| self.bounds[end].0)).to_bits();
                     self.open.push(Reverse(Edge { priority, cost: Some(cost.to_bits()), ..edge }));
@@ -181,12 +181,12 @@ impl Router {
     }
 
     /// Dijkstra's search from the destination, with straight walks.
-    fn find_bounds(&mut self, question: &Question<'_>) {
-        let ends = 0..2 * question.docks.all.len();
-        let onward = |end, to| question.least_cost(question.origin(Some(end)), to);
+    fn find_bounds(&mut self, request: &RouteRequest<'_>) {
+        let ends = 0..2 * request.docks.all.len();
+        let onward = |end, to| request.least_cost(request.origin(Some(end)), to);
         self.bounds.clear();
         self.bounds.extend(
-            ends.clone().map(|end| (onward(end, question.destination).unwrap_or(f64::MAX), false)),
+            ends.clone().map(|end| (onward(end, request.destination).unwrap_or(f64::MAX), false)),
         );
         self.work += 1 + ends.len() * ends.len() / HEURISTIC_STEPS;
         loop {
@@ -194,50 +194,50 @@ impl Router {
             let next = left.min_by_key(|&end| self.bounds[end].0.to_bits());
             let Some(next) = next.filter(|&end| self.bounds[end].0 < f64::MAX) else { return };
             self.bounds[next].1 = true;
-            let rest = self.bounds[next].0 + question.crossing_cost(next);
+            let rest = self.bounds[next].0 + request.crossing_cost(next);
             for end in ends.clone().filter(|&end| end != next ^ 1) {
-                if let Some(walk) = onward(end, question.near(next)) {
+                if let Some(walk) = onward(end, request.near(next)) {
                     self.bounds[end].0 = self.bounds[end].0.min(walk + rest);
                 }
             }
         }
     }
 
-    fn expand(&mut self, question: &Question<'_>, from: Option<usize>, cost: f64) {
-        let origin = question.origin(from);
+    fn expand(&mut self, request: &RouteRequest<'_>, from: Option<usize>, cost: f64) {
+        let origin = request.origin(from);
         let mut push = |to, rest: Option<f64>| {
             let edge = |rest: f64| Edge { priority: (cost + rest).to_bits(), cost: None, from, to };
             self.open.extend(rest.map(edge).map(Reverse));
         };
-        push(None, question.least_cost(origin, question.destination));
+        push(None, request.least_cost(origin, request.destination));
         for (end, &(bound, leads_there)) in self.bounds.iter().enumerate() {
             if leads_there && from != Some(end ^ 1) {
-                let walk = question.least_cost(origin, question.near(end));
-                push(Some(end), walk.map(|walk| walk + question.crossing_cost(end) + bound));
+                let walk = request.least_cost(origin, request.near(end));
+                push(Some(end), walk.map(|walk| walk + request.crossing_cost(end) + bound));
             }
         }
     }
 
     /// What an edge really costs, unless the agent cannot take it.
-    fn price(&mut self, question: &Question<'_>, edge: Edge, is_trusted: bool) -> Option<f64> {
-        let mesh = question.origin(edge.from).mesh;
-        let start = edge.from.map_or(Some(question.start), |end| question.landing(end ^ 1))?;
-        let goal = edge.to.map_or(Some(question.destination.point), |end| question.landing(end))?;
-        let crossing = edge.to.map_or(0.0, |end| question.crossing_cost(end));
+    fn price(&mut self, request: &RouteRequest<'_>, edge: Edge, is_trusted: bool) -> Option<f64> {
+        let mesh = request.origin(edge.from).mesh;
+        let start = edge.from.map_or(Some(request.start), |end| request.landing(end ^ 1))?;
+        let goal = edge.to.map_or(Some(request.destination.point), |end| request.landing(end))?;
+        let crossing = edge.to.map_or(0.0, |end| request.crossing_cost(end));
         if is_trusted && edge.from.is_none() {
             return Some(crossing);
         }
-        let settings = AgentSettings { mesh, ..*question.settings };
-        let size = question.inputs.size_of(&settings).0;
+        let settings = AgentSettings { mesh, ..*request.settings };
+        let size = request.inputs.size_of(&settings).0;
         let key = (size, settings.filter.map(|id| id.0), [start, goal]);
         let known = self.walks.iter().find(|(known, _)| *known == key).map(|&(_, walk)| walk);
-        let walk = known.unwrap_or_else(|| self.walk(question.inputs, &settings, [start, goal]));
+        let walk = known.unwrap_or_else(|| self.walk(request.inputs, &settings, [start, goal]));
         if known.is_none() && edge.from.is_some() {
             self.walks.push((key, walk));
         }
         // An agent goes to another mesh to get near a target that it cannot reach, but does not leave the target's.
         let may_fall_short =
-            edge.to.is_none() && (edge.from.is_none() || mesh != question.settings.mesh);
+            edge.to.is_none() && (edge.from.is_none() || mesh != request.settings.mesh);
         walk.filter(|walk| may_fall_short || !walk.falls_short).map(|walk| walk.cost + crossing)
     }
 

@@ -1,10 +1,10 @@
 //! Agents that stay on one moving mesh.
 
-use crowd::{Error, Formation, LinkSettings, Target};
-use detour::Link;
+use crowd::{AreaSettings, Error, Formation, LinkSettings, Target};
+use detour::{Link, Override};
 
 use super::*;
-use crate::scene::{counterflow, rooms};
+use crate::scene::{Scene, counterflow, floor_where, rooms};
 
 /// At 40 units a second, turning and rolling.
 fn sail(crowd: &mut Crowd, mesh: u8, seconds: f32) {
@@ -24,6 +24,31 @@ fn streams_pass_a_door_on_a_fast_ship_exactly_as_on_land() {
         assert_eq!(crowd.events(), land.crowd.events());
     }
     assert!(land.all_arrived());
+}
+
+#[test]
+fn links_area_events_groups_and_edits_are_exactly_as_on_land() {
+    let mut land = Scene::on(floor_where(60, 30, |x, _| (x != 28).then_some(u8::from(x == 32))));
+    land.mesh.add_link(Link::new(at(27.0, 3.0), at(31.0, 3.0))).unwrap();
+    land.crowd.set_area_settings(1, AreaSettings::default().with_events(0.7)).unwrap();
+    land.send(at(20.0, 3.0), at(40.0, 3.0));
+    let squad: Vec<_> = (0..15).map(|n| land.add(in_rows(at(2.0, 12.0), n), on(0))).collect();
+    land.crowd.go_together(&squad, at(15.0, 15.0), &Formation::block()).unwrap();
+    let mut crowd = land.crowd.clone();
+    for step in 0..450 {
+        if step == 270 {
+            let hatch = Override::new([12.5, -1.0, 12.5], [15.5, 1.0, 15.5]).with_flags(0);
+            land.mesh.add_override(hatch).unwrap();
+        }
+        land.step_by(STEP);
+        sail(&mut crowd, 0, step as f32 * STEP);
+        crowd.step(&land.mesh, STEP).unwrap();
+        assert!(crowd.agents().map(Agent::position).eq(land.crowd.agents().map(Agent::position)));
+        assert_eq!(crowd.events(), land.crowd.events());
+    }
+    for kind in [EventKind::AreaAhead, EventKind::Displaced] {
+        assert!(land.events.iter().any(|event| event.kind == kind), "{kind:?}");
+    }
 }
 
 #[test]
@@ -180,8 +205,8 @@ fn a_group_marches_on_when_the_first_dock_is_added() {
 #[test]
 fn a_door_on_a_ship_is_announced_at_its_place_on_the_ship() {
     let mut port = Port::quay();
-    port.meshes[1] = crate::scene::floor_where(20, 8, |x, _| Some(u8::from(x == 10)));
-    port.crowd.set_area_settings(1, crowd::AreaSettings::default().with_events(1.0)).unwrap();
+    port.meshes[1] = floor_where(20, 8, |x, _| Some(u8::from(x == 10)));
+    port.crowd.set_area_settings(1, AreaSettings::default().with_events(1.0)).unwrap();
     let id = port.send((LAND, at(25.0, 10.0)), (SHIP, at(18.0, 4.0)));
     port.arrive_within(10.0);
     use EventKind::{AreaAhead, AreaEntered, AreaLeft, Arrived, DockCrossed};

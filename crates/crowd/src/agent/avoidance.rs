@@ -19,6 +19,15 @@ pub(crate) struct AvoidanceState {
     pub link_turn: LinkTurn,
 }
 
+/// How a vehicle departs from its curve.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Manoeuvre {
+    /// The direction that it is turning to, or zero.
+    pub aim: Vec2,
+    /// The seconds until it may back away again. It is backing for the first of them.
+    pub backing: f32,
+}
+
 /// A right of way between two streams, as one agent knows of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct RightOfWay {

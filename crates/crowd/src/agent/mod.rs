@@ -20,7 +20,7 @@ use detour::{PolygonId, Position};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use avoidance::{AvoidanceState, LinkTurn, Narrowness, RightOfWay, Turn};
+pub(crate) use avoidance::{AvoidanceState, LinkTurn, Manoeuvre, Narrowness, RightOfWay, Turn};
 pub(crate) use corners::{CornerKinds, NextCorners};
 pub(crate) use curve::{AgentCurve, Chord};
 pub(crate) use goal::{Goal, Pack};
@@ -95,6 +95,7 @@ pub struct Agent {
     pub(crate) penalised: [Option<PolygonId>; PENALISED],
     /// How the way of a vehicle that the game moves bent in its last move, positive to the right.
     pub(crate) curvature: f32,
+    pub(crate) manoeuvre: Manoeuvre,
     /// Made once an area has events.
     pub(crate) visits: Option<Box<Visits>>,
     /// Set if the crowd has moving ground.
@@ -214,6 +215,7 @@ impl Agent {
             facing: Vec2::ZERO,
             speed_factor: 1.0,
             curvature: 0.0,
+            manoeuvre: Manoeuvre::default(),
             visits: None,
             passenger: None,
         }

@@ -65,7 +65,7 @@ impl Agent {
     /// What others see of it.
     #[inline]
     pub(crate) fn body(&self) -> Body {
-        let crate::AgentSettings { radius, mass, turning_radius, .. } = self.settings;
+        let crate::AgentSettings { radius, mass, .. } = self.settings;
         let (steered, heading) = (self.is_steered(), self.wanted.normalize_or_zero());
         let role = match steered {
             true if heading == Vec2::ZERO => Role::Resting,
@@ -90,7 +90,6 @@ impl Agent {
             top: self.point.y + self.settings.height,
             range: if role == Role::Walking {
                 (RANGE_SECONDS * self.top_speed()).max(3.0 * radius).min(12.0 * radius)
-                    + turning_radius
             } else {
                 4.0 * radius
             },
@@ -165,6 +164,11 @@ impl Body {
         self.stands_firm_against(other) || self.role == Role::Walking && is_stronger && can_yield
     }
 
+    /// A light vehicle keeps its course among walkers, but pushes them no harder than a walker would.
+    fn is_unmoved_by(&self, other: &Body) -> bool {
+        self.stands_firm_against(other) || self.outweighs(other) && self.prevails_over(other)
+    }
+
     fn outweighs(&self, other: &Body) -> bool {
         self.mass >= OVERWHELMING * other.mass
     }
@@ -176,7 +180,7 @@ impl Body {
         if (self.mass == other.mass) & !self.is_vehicle & !other.is_vehicle {
             return share;
         }
-        match (self.prevails_over(other), other.prevails_over(self)) {
+        match (self.is_unmoved_by(other), other.is_unmoved_by(self)) {
             (true, false) => 0.0,
             (false, true) if self.pushable || self.role == Role::Walking => 1.0,
             _ => share * other.mass / (share * other.mass + (1.0 - share) * self.mass),

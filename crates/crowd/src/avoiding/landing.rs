@@ -37,7 +37,9 @@ impl Neighbourhood<'_> {
                 let (direction, distance) = own.bearing(other);
                 let closing = direction.dot(way);
                 if counts(other) && closing > 0.0 && own.avoids_body(other) {
-                    room = room.min((distance - PRESSING * (own.radius + other.radius)) / closing);
+                    // A vehicle cannot be pushed aside, so pressing it gains nothing.
+let nearest = if other.is_vehicle { 1.0 } else { PRESSING };
+room = room.min((distance - nearest * (own.radius + other.radius)) / closing);
                 }
             }
             true

@@ -16,6 +16,7 @@ mod right_of_way;
 mod sidestep;
 mod stretches;
 mod sweep;
+mod swerve;
 mod vehicles;
 mod velocity;
 

@@ -13,8 +13,6 @@ use super::body::{Body, Role};
 const HORIZON: f32 = 1.0;
 /// The same for an agent at rest, which makes way at the last moment.
 const RESTING_HORIZON: f32 = 0.6;
-/// The same for a vehicle, which needs longer to swerve.
-const VEHICLE_HORIZON: f32 = 2.0;
 /// Agents aim to pass at this multiple of both radii.
 const CLEARANCE_FACTOR: f32 = 1.13;
 /// Oncoming agents keep right, unless they are already this part of both radii to the left.
@@ -41,13 +39,12 @@ impl Sidestep {
     pub(crate) fn new(own: &Body, wanted: Vec2, remaining: f32) -> Self {
         let horizon = match own.role {
             Role::Resting => RESTING_HORIZON,
-            _ if own.is_vehicle => VEHICLE_HORIZON.min(remaining / own.wanted.dot(own.heading)),
             _ => HORIZON.min(remaining / own.wanted.dot(own.heading)),
         };
         Self { wanted, horizon, swerve: Vec2::ZERO, urgency: 0.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn consider(&mut self, own: &Body, other: &Body) {
         let (offset, relative) = (other.position - own.position, self.wanted - other.velocity);
         let (closing, across) = (relative.dot(offset), relative.perp_dot(offset));

@@ -1,13 +1,13 @@
 //! Keeps others out of the way of vehicles, which cannot step aside.
 //!
 //! Each moving vehicle shows its sweep. A walker that would meet it waits at the edge of the sweep, or steps out if it
-//! is inside. Of two vehicles whose ways cross, one waits for the other in the same way.
+//! is inside.
 
 use detour::Query;
 use glam::Vec2;
 
 use super::body::{Body, Role};
-use super::sweep::{Beside, LEG_SECONDS, Sweep};
+use super::sweep::{Beside, Sweep};
 use super::velocity::Neighbourhood;
 use crate::agent::{Agent, CornerKinds, Ground, StepInputs, Turn, level};
 
@@ -17,55 +17,68 @@ const CLEARANCE_FACTOR: f32 = 1.2;
 const RESPONSE: f32 = 0.35;
 /// One that is crossing chooses its side by where it would be in this many seconds.
 const MOMENTUM: f32 = 0.3;
+/// They look this many seconds ahead, from up to this many of its radii beyond the edge.
+const HORIZON: f32 = 2.4;
+const APPROACH: f32 = 2.0;
 /// Nobody waits for a vehicle that has been held up for this many seconds.
 const STALLED: f32 = 3.0;
 
-/// Working memory.
-#[derive(Debug, Default)]
-pub(crate) struct Vehicles {
-    /// In order of place.
-    sweeps: Vec<Sweep>,
+#[derive(Debug)]
+struct Shown {
+    place: usize,
+    sweep: Sweep,
+    is_swerving: bool,
 }
 
+/// The sweeps of this slice, in order of their vehicles' places.
+#[derive(Debug, Default)]
+pub(crate) struct Vehicles(Vec<Shown>);
+
 impl Vehicles {
-    /// Changes the wanted velocity of those who would get in a vehicle's way.
+    /// Finds the sweeps, and changes the wanted velocity of those who would get in their way.
     pub(crate) fn clear_ways(
         &mut self,
         (inputs, query): (StepInputs<'_>, &mut Query),
         agents: &mut [Agent],
         around: Neighbourhood<'_>,
     ) {
-        self.sweeps.clear();
-        for (place, body) in
-            around.bodies[..agents.len()].iter().enumerate().filter(|(_, body)| body.is_vehicle)
-        {
+        self.0.clear();
+        for (place, (agent, body)) in agents.iter().zip(around.bodies).enumerate() {
+            if !body.is_vehicle {
+                continue;
+            }
             let speed = body.velocity.length().max(body.wanted.length());
-            if speed > 0.1 * body.radius && agents[place].crossing.is_none() {
-                self.sweeps.push(Sweep::of(&agents[place], place, speed));
+            if speed > 0.1 * body.radius && agent.crossing.is_none() {
+                let is_swerving = agent.manoeuvre.aim != Vec2::ZERO;
+                self.0.push(Shown { place, sweep: agent.sweep(speed), is_swerving });
             }
         }
-        for sweep in &self.sweeps {
-            let (vehicle, (centre, reach)) = (&around.bodies[sweep.place], sweep.bounds());
-            let is_stalled = agents[sweep.place].stuck.delay > STALLED;
-            // Another vehicle needs room to brake, and is taken to be about as fast.
-            let range = 2.0 * reach + CLEARANCE_FACTOR * vehicle.radius + vehicle.range;
-            around.of(sweep.place).grid.near(centre, range, |found| {
+        for Shown { place, sweep, .. } in &self.0 {
+            let (vehicle, is_stalled) =
+                (&around.bodies[*place], agents[*place].stuck.delay > STALLED);
+            let range = 0.5 * sweep.length()
+                + (CLEARANCE_FACTOR + APPROACH) * vehicle.radius
+                + RESPONSE * sweep.speed;
+            around.of(*place).grid.near(sweep.at(0.5 * sweep.length()), range, |found| {
                 for place in found.iter().map(|&place| place as usize) {
-                    let Some(agent) = agents.get_mut(place) else { continue };
                     let body = &around.bodies[place];
-                    let is_asked = place != sweep.place
+                    let may_yield = match body.role {
+                        Role::Walking => !is_stalled,
+                        Role::Resting => body.pushable,
+                        Role::Fixed | Role::Absent => false,
+                    };
+                    if may_yield
+                        && !body.is_vehicle
                         && body.avoids_body(vehicle)
-                        && agent.avoidance.turn == Turn::Free
-                        && match body.role {
-                            Role::Walking => !is_stalled && !body.prevails_over(vehicle),
-                            Role::Resting => body.pushable && !body.prevails_over(vehicle),
-                            Role::Fixed | Role::Absent => false,
-                        };
-                    if is_asked && body.is_vehicle {
-                        self.give_way(agent, (place, body), (sweep, vehicle));
-                    } else if is_asked {
-                        let ground = inputs.ground(&agent.settings, query);
-                        agent.keep_out(&ground, body, (sweep, vehicle));
+                        && !body.prevails_over(vehicle)
+                        && let Some(agent) =
+                            agents.get_mut(place).filter(|it| it.avoidance.turn == Turn::Free)
+                    {
+                        agent.keep_out(
+                            &inputs.ground(&agent.settings, query),
+                            body,
+                            (sweep, vehicle),
+                        );
                     }
                 }
                 true
@@ -73,35 +86,10 @@ impl Vehicles {
         }
     }
 
-    /// Slows a vehicle that would cross the way of another, if it is the one to wait. Those that are in each other's
-    /// way already swerve instead.
-    fn give_way(
-        &self,
-        agent: &mut Agent,
-        (place, own): (usize, &Body),
-        (sweep, other): (&Sweep, &Body),
-    ) {
-        let Ok(index) = self.sweeps.binary_search_by_key(&place, |sweep| sweep.place) else {
-            return;
-        };
-        let (own_sweep, room) =
-            (&self.sweeps[index], CLEARANCE_FACTOR * (own.radius + other.radius));
-        if !sweep.meets(|leg| own_sweep.points[leg], room) {
-            return;
-        }
-        let touching = own.radius + other.radius;
-        let is_on =
-            |sweep: &Sweep, point| sweep.beside(point).is_some_and(|it| it.distance < touching);
-        let rank = |body: &Body| (body.role == Role::Fixed, body.mass, body.priority, body.number);
-        if is_on(sweep, own.position)
-            || rank(own) > rank(other) && !is_on(own_sweep, other.position)
-        {
-            return;
-        }
-        let Some(beside) = sweep.beside(own.position).filter(|it| !it.is_behind) else { return };
-        let gap = (beside.distance - room).max(0.0);
-        let speed = (gap * agent.settings.acceleration).sqrt().min(gap / RESPONSE);
-        agent.wanted = agent.wanted.clamp_length_max(speed);
+    /// The sweep of a vehicle that keeps to its plan. Two that counted on each other's swerves would both give them up.
+    pub(super) fn sweep_of(&self, place: usize) -> Option<&Sweep> {
+        let shown = &self.0[self.0.binary_search_by_key(&place, |it| it.place).ok()?];
+        (!shown.is_swerving).then_some(&shown.sweep)
     }
 }
 
@@ -111,15 +99,15 @@ impl Agent {
         // It stops at the end of its path.
         let stop = self.distance_to_corner(CornerKinds::End);
         let would_meet = |velocity: Vec2| {
-            let shift =
-                |leg| (velocity * (leg as f32 * LEG_SECONDS)).clamp_length_max(stop.min(1e9));
-            sweep.meets(|leg| own.position + shift(leg), room)
+            let course =
+                |seconds: f32| own.position + (velocity * seconds).clamp_length_max(stop.min(1e9));
+            sweep.meets(course, room).is_some_and(|distance| distance < HORIZON * sweep.speed)
         };
         // One that has slowed for the vehicle takes time to gather speed, and must not dash across after all.
         if !would_meet(self.wanted) && !would_meet(self.wanted.midpoint(self.velocity)) {
             return;
         }
-        let Some(beside) = sweep.beside(own.position).filter(|it| !it.is_behind) else { return };
+        let Some(beside) = sweep.beside(own.position, vehicle.radius) else { return };
         let Some(side) = self.side_to_take(ground, &beside, own.radius + vehicle.radius) else {
             return;
         };

@@ -11,6 +11,7 @@ use super::obstacles::Obstacles;
 use super::packs::Company;
 use super::right_of_way::RightOfWayVote;
 use super::sidestep::Sidestep;
+use super::vehicles::Vehicles;
 use crate::agent::{Agent, CornerKinds, Ground, Narrowness, RightOfWay, Turn};
 
 /// The seconds of delay after which an agent that faces oncoming ones looks for a narrow stretch that has jammed.
@@ -18,7 +19,7 @@ const JAM_DELAY: f32 = 2.0;
 /// A right of way spreads within this multiple of both radii.
 const RIGHT_OF_WAY_RANGE: f32 = 1.6;
 /// The seconds of delay after which an agent takes itself to be wedged.
-const WEDGED_DELAY: f32 = 1.5;
+pub(super) const WEDGED_DELAY: f32 = 1.5;
 /// An agent stops looking at further neighbours once it is inside this many, so that a pile costs no more than a crowd.
 const PILE: usize = 64;
 
@@ -67,7 +68,7 @@ impl Agent {
     pub(crate) fn steer(
         &mut self,
         ground: &mut Ground<'_>,
-        around: Neighbourhood<'_>,
+        (around, vehicles): (Neighbourhood<'_>, &Vehicles),
         index: usize,
         contacts: &mut Contacts,
     ) -> Vec2 {
@@ -93,10 +94,20 @@ impl Agent {
         if asked.is_some() && self.machine.is_following() {
             self.avoidance.scan = self.avoidance.scan.max(asked);
         }
-        let mut chosen = self.choose(own, &near);
-        if self.settings.turn_rate > 0.0 && !own.is_vehicle {
-            chosen = self.turn_for(chosen, own.role == Role::Walking, seconds);
-        }
+        let chosen =
+            if own.is_vehicle && own.role == Role::Walking && self.avoidance.turn == Turn::Free {
+                self.swerve(ground, (around, vehicles), index)
+            } else {
+                let chosen = self.choose(own, &near);
+                if own.is_vehicle {
+                    self.manoeuvre = Default::default();
+                    chosen
+                } else if self.settings.turn_rate > 0.0 {
+                    self.turn_for(chosen, own.role == Role::Walking, seconds)
+                } else {
+                    chosen
+                }
+            };
         self.rest_or_return(near.company, near.is_near_walker, seconds);
         if !contacts.is_empty() {
             self.route.walls(
@@ -147,16 +158,11 @@ impl Agent {
                 if other_index as usize == index || !own.avoids_body(other) {
                     continue;
                 }
-                // One that is held up all the same, as by somebody against a wall, tries to go round.
-                let is_ignored = is_mixed
-                    && own.role == Role::Walking
-                    && own.prevails_over(other)
-                    && self.stuck.delay < WEDGED_DELAY;
                 if other.is_obstacle()
                     || is_mixed && other.stands_firm_against(own) && other.is_still()
                 {
                     near.obstacles.get_or_insert_default().add(own, other);
-                } else if !is_ignored {
+                } else if !(is_mixed && self.need_not_dodge(own, other)) {
                     near.sidestep.consider(own, other);
                     near.traffic.count(own, other);
                 }
@@ -182,6 +188,16 @@ impl Agent {
             inside < PILE
         });
         near
+    }
+
+    fn need_not_dodge(&self, own: &Body, other: &Body) -> bool {
+        // One that is held up all the same, as by somebody against a wall, tries to go round.
+        let keeps_its_line = own.role == Role::Walking
+            && own.prevails_over(other)
+            && self.stuck.delay < WEDGED_DELAY;
+        // A dodge takes a vehicle to go straight on, and could lead back onto its arc.
+        let keeps_out_of_sweep = other.is_vehicle && self.wanted != own.wanted;
+        keeps_its_line || keeps_out_of_sweep
     }
 
     /// From 0 to 1. Bearing right near the goal would circle it, and near a right turn would miss the opening.

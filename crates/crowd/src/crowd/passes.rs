@@ -231,7 +231,7 @@ impl Passes {
                 for ((index, agent), velocity) in (chunk.start..).zip(agents).zip(velocities) {
                     *velocity = agent.steer(
                         &mut inputs.ground(&agent.settings, query),
-                        around.of(index),
+                        (around.of(index), &self.vehicles),
                         index,
                         &mut contacts,
                     );

@@ -183,6 +183,32 @@ fn bodies_that_the_game_moves_open_doors_too() {
 }
 
 #[test]
+fn a_wide_agent_under_a_filter_reports_the_door_that_it_takes() {
+    // The near door is dear to it, so it takes the far one.
+    let mut mesh = floor_where(60, 30, |x, z| match (x, z) {
+        (28..32, 2..10) => Some(MUD),
+        (28..32, 20..28) => Some(DOOR),
+        (28..32, _) => None,
+        _ => Some(0),
+    });
+    mesh.set_radii(&[1.5]).unwrap();
+    let (mut crowd, mut filter) = (crowd::Crowd::default(), mesh.filter().clone());
+    filter.set_cost(MUD, 50.0).unwrap();
+    let mut settings = AgentSettings::default().with_size(1.5, 2.0).with_filter(crowd.add_filter(filter));
+    settings.keeps_radius = true;
+    for area in [DOOR, MUD] {
+        crowd.set_area_settings(area, AreaSettings::default().with_events(1.0)).unwrap();
+    }
+    let (id, mut told) = (crowd.add(&mesh, at(15.0, 6.0), settings).unwrap(), Vec::new());
+    crowd.go_to(id, at(45.0, 6.0)).unwrap();
+    for _ in 0..600 {
+        crowd.step(&mesh, STEP).unwrap();
+        told.extend(crowd.events().iter().filter_map(|event| Some((event.area?, event.kind))));
+    }
+    assert_eq!(told, VISIT.map(|kind| (DOOR, kind)));
+}
+
+#[test]
 fn edits_teleports_and_settings_begin_and_end_visits_and_unloading_does_not() {
     let (mut scene, key) = (watching(hall(&[]), 0.0), TileKey::new(3, 0, 0));
     let [plain, door] = [&[][..], &[34]].map(|doors| hall(doors).tile(key).unwrap().clone());

@@ -3,6 +3,7 @@
 use crowd::{AgentSettings, Crowd};
 use detour::NavMesh;
 
+use crate::areas::town;
 use crate::scene::{STEP, at, floor_where};
 
 /// 300 agents cross a field of pillars from both sides.
@@ -76,6 +77,40 @@ fn a_warm_step_at_a_wide_link_allocates_nothing() {
         }
         (0..256).for_each(|_| crowd.step(&mesh, STEP).unwrap());
         assert!(crowd.agents().all(|agent| agent.point().x > 32.0));
+    };
+    let allocations = on_threads(1, || {
+        trip();
+        trip();
+        allocation_counter::measure(trip).count_total
+    });
+    assert_eq!(allocations, 0);
+}
+
+#[test]
+fn masses_vehicles_and_areas_give_the_same_on_any_number_of_threads() {
+    let [one, five] = [1, 5].map(|threads| {
+        let mut scene = town(140);
+        on_threads(threads, || scene.run(8.0));
+        (scene.events, scene.crowd.to_saved())
+    });
+    assert!(one.0.len() > 40 && one == five);
+}
+
+#[test]
+fn a_warm_step_with_masses_vehicles_and_areas_allocates_nothing() {
+    let crate::scene::Scene { mesh, mut crowd, .. } = town(14);
+    let trips = Vec::from_iter(crowd.agents().map(|agent| (agent.id(), agent.point())));
+    let mut trip = || {
+        for &(id, start) in &trips {
+            crowd.stop(id).unwrap();
+            crowd.teleport(&mesh, id, start).unwrap();
+            crowd.set_heading(id, at(30.0 - start.x, 0.0)).unwrap();
+        }
+        (0..64).for_each(|_| crowd.step(&mesh, STEP).unwrap());
+        for &(id, start) in &trips {
+            crowd.go_to(id, at(60.0 - start.x, start.z)).unwrap();
+        }
+        (64..768).for_each(|_| crowd.step(&mesh, STEP).unwrap());
     };
     let allocations = on_threads(1, || {
         trip();

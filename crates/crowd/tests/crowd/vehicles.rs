@@ -2,7 +2,7 @@
 
 use crowd::{AgentId, AgentSettings, Control, State, Vec3};
 
-use crate::curves::vehicle;
+use crate::curves::{drive, vehicle};
 use crate::scene::{STEP, Scene, at, floor, round};
 
 fn lorry(may_reverse: bool) -> AgentSettings {
@@ -51,6 +51,40 @@ fn those_who_stand_on_its_arc_step_out_and_back_and_those_straight_ahead_stay() 
 }
 
 #[test]
+fn walkers_from_any_side_let_it_keep_its_course() {
+    let (empty, id) = u_turn();
+    let alone = empty.clone().trail(id, 20.0);
+    for index in 0..40 {
+        // Each would reach a point of the arc just as the lorry does.
+        let (mut scene, step) = (empty.clone(), 60 + 2 * index);
+        let offset = round(Vec3::ZERO, 3.5 * (step as f32 * STEP - 0.22), 0.382 * index as f32);
+        let inside = |point: Vec3| point.clamp(at(1.0, 1.0), at(59.0, 49.0));
+        let (from, to) = (inside(alone[step] + offset), inside(alone[step] - offset));
+        if from.distance(alone[0]) > 4.0 {
+            scene.send(from, to);
+            let gap = least_gap(&mut scene, id, 20.0);
+            let delay = scene.seconds - alone.len() as f32 * STEP;
+            assert!(gap > 0.0 && delay < 0.1, "{index}: {gap} {delay}");
+            scene.arrive_within(10.0);
+        }
+    }
+}
+
+#[test]
+fn a_vehicle_that_physics_moves_is_made_way_for_and_steers_round_another() {
+    let mut scene = Scene::on(floor(70, 30));
+    let id = scene.send_with(at(5.0, 15.0), at(65.0, 15.0), lorry(false).with_control(Control::Physics));
+    scene.add(at(15.0, 15.0), AgentSettings::default());
+    scene.add(at(40.0, 15.0), lorry(false));
+    scene.run_until(14.0, |scene| {
+        let moved = scene.position(id) + scene.agent(id).velocity() * STEP;
+        scene.crowd.set_point(id, moved).unwrap();
+        scene.all_arrived()
+    });
+    assert_eq!(scene.deepest, 0.0);
+}
+
+#[test]
 fn one_beside_a_wall_steps_out_to_the_side_that_has_room() {
     let mut scene = Scene::on(floor(60, 20));
     let id = scene.send_with(at(5.0, 1.0), at(55.0, 1.0), lorry(false));
@@ -83,4 +117,43 @@ fn the_arc_of_a_car_that_the_game_drives_is_foreseen() {
         scene.step_by(STEP);
     }
     assert_eq!(scene.deepest, 0.0);
+}
+#[test]
+fn two_vehicles_that_meet_at_any_angle_both_get_through() {
+    for index in 0..24 {
+        let (mut scene, centre) = (Scene::on(floor(70, 70)), at(35.0, 35.0));
+        let turns = (1 + index / 2) as f32 / 13.0 - 0.5 / 13.0 * (index % 2) as f32;
+        let id = scene.send_with(at(60.0, 35.0), at(10.0, 35.0), lorry(false));
+        scene.send_with(round(centre, 25.0, turns), round(centre, -25.0, turns), lorry(false));
+        // At the narrowest angle, one is forced wide of its goal and drives a loop.
+        drive(&mut scene, id, if index == 1 { 20.0 } else { 11.0 });
+        assert!(scene.deepest < 0.02, "{index}: {}", scene.deepest);
+    }
+}
+
+#[test]
+fn a_vehicle_drives_round_a_parked_one_and_backs_away_from_one_at_its_nose() {
+    for (x, may_reverse) in [(30.0, false), (13.1, true)] {
+        let mut scene = Scene::on(floor(60, 30));
+        let id = scene.send_with(at(10.0, 15.0), at(55.0, 15.0), lorry(may_reverse));
+        scene.crowd.set_heading(id, Vec3::X).unwrap();
+        let parked = scene.add(at(x, 15.0), lorry(true));
+        drive(&mut scene, id, 25.0);
+        assert_eq!(scene.position(parked), at(x, 15.0));
+    }
+}
+
+#[test]
+fn eight_vehicles_swap_across_a_circle_and_if_they_may_reverse_do_so_among_forty_walkers() {
+    for (may_reverse, count) in [(false, 8), (true, 48)] {
+        let (mut scene, centre) = (Scene::on(floor(80, 80)), at(40.0, 40.0));
+        for index in 0..count {
+            let (settings, radius, turns) = match index {
+                0..8 => (lorry(may_reverse), 28.0, index as f32 / 8.0),
+                _ => (AgentSettings::default(), 18.0, index as f32 / 40.0),
+            };
+            scene.send_with(round(centre, radius, turns), round(centre, -radius, turns), settings);
+        }
+        scene.arrive_within(60.0);
+    }
 }

@@ -29,7 +29,7 @@ impl CostArguments {
 }
 
 /// The area that a name or a number stands for.
-fn find_area(mesh: &NavMesh, text: &str) -> Result<u8> {
+pub(crate) fn find_area(mesh: &NavMesh, text: &str) -> Result<u8> {
     let settings = mesh.settings();
     settings.area_id(text).or(text.parse().ok()).ok_or_else(|| {
         let others = settings.areas.iter().filter(|kind| kind.id != 0);

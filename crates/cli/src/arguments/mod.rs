@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use detour::Vec3;
 
 pub(crate) use bake::BakeArguments;
-pub(crate) use costs::CostArguments;
+pub(crate) use costs::{CostArguments, find_area};
 pub(crate) use curve::CurveArguments;
 pub(crate) use level::LevelArguments;
 pub(crate) use radius::RadiusArguments;

@@ -120,6 +120,37 @@ fn a_level_in_centimetres_takes_the_same_seconds_and_acceleration_can_be_given()
 }
 
 #[test]
+fn columns_give_masses_turns_and_headings_and_a_flag_gives_an_area_its_speed() {
+    let folder = Folder::baked();
+    let header = format!("mass,turn_rate,turning_radius,may_reverse,heading_x,{HEADER}");
+    // The first agent's x after each of 60 steps.
+    let walk = |rows: &str, flags: &str| {
+        folder.write("agents.csv", format!("{header}{rows}"));
+        folder.json(&format!("crowd yard.nav agents.csv --steps 60 --trace trace.csv {flags}"));
+        let trace = String::from_utf8(folder.read("trace.csv")).unwrap();
+        let rows = trace.lines().map(|line| line.split(',').collect::<Vec<_>>());
+        rows.filter(|row| row[1] == "0").map(|row| row[2].parse().unwrap()).collect::<Vec<f32>>()
+    };
+    let east = "20,0,10,30,0,10,0.6,3.5\n";
+    let [plain, turning, forwards, backwards] =
+        [",,,,,", ",1,,,-1,", ",,3,0,-1,", ",,3,1,-1,"].map(|it| walk(&format!("{it}{east}"), ""));
+    assert!(plain[30] > 22.5 && turning[30] == 20.0);
+    assert!(forwards[30] < 19.0 && backwards != forwards);
+    let slowed = walk(&format!(",,,,,{east}"), "--area-speed 0=0.5");
+    assert!((slowed[59] - slowed[29] - 1.75).abs() < 0.01);
+    for (mass, is_moved) in [(1, true), (50, false)] {
+        let trail = walk(&format!("{mass},,,,,23,0,10.2,23,0,10.2,0.6,3.5\n,,,,,{east}"), "");
+        assert_eq!(trail.iter().any(|&x| x != trail[0]), is_moved);
+    }
+
+    folder.complains("crowd yard.nav agents.csv --area-speed lava=2", 2, "no area `lava`");
+    for (start, words) in [("0,,,,,", "line 2: mass"), (",,,2,,", "line 2: may_reverse")] {
+        folder.write("agents.csv", format!("{header}{start}{east}"));
+        folder.complains("crowd yard.nav agents.csv", 1, words);
+    }
+}
+
+#[test]
 fn a_wide_agent_stops_its_radius_from_the_edge() {
     let folder = with_agents(&format!("{HEADER}10,0,10,10,0,19,2,3.5\n30,0,10,30,0,19,0.6,3.5\n"));
     folder.json("crowd yard.nav agents.csv --steps 150 --trace trace.csv");

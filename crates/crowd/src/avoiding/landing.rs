@@ -38,8 +38,8 @@ impl Neighbourhood<'_> {
                 let closing = direction.dot(way);
                 if counts(other) && closing > 0.0 && own.avoids_body(other) {
                     // A vehicle cannot be pushed aside, so pressing it gains nothing.
-let nearest = if other.is_vehicle { 1.0 } else { PRESSING };
-room = room.min((distance - nearest * (own.radius + other.radius)) / closing);
+                    let nearest = if other.is_vehicle { 1.0 } else { PRESSING };
+                    room = room.min((distance - nearest * (own.radius + other.radius)) / closing);
                 }
             }
             true

@@ -101,7 +101,8 @@ impl MovingGround {
         {
             *vector = to.plan_vector_from(from, *vector);
         }
-        (agent.stuck, agent.avoidance, agent.remainder) = Default::default();
+        (agent.stuck, agent.avoidance, agent.remainder, agent.manoeuvre) = Default::default();
+        agent.visits.iter_mut().for_each(|visits| visits.last = None);
         if let Some(passenger) = &mut agent.passenger {
             let fixed = [(agent.settings.mesh, to), (old, from)].into_iter();
             let mut fixed = fixed.filter(|(_, frame)| frame.is_fixed());

@@ -194,7 +194,8 @@ fn a_wide_agent_under_a_filter_reports_the_door_that_it_takes() {
     mesh.set_radii(&[1.5]).unwrap();
     let (mut crowd, mut filter) = (crowd::Crowd::default(), mesh.filter().clone());
     filter.set_cost(MUD, 50.0).unwrap();
-    let mut settings = AgentSettings::default().with_size(1.5, 2.0).with_filter(crowd.add_filter(filter));
+    let mut settings =
+        AgentSettings::default().with_size(1.5, 2.0).with_filter(crowd.add_filter(filter));
     settings.keeps_radius = true;
     for area in [DOOR, MUD] {
         crowd.set_area_settings(area, AreaSettings::default().with_events(1.0)).unwrap();

@@ -73,7 +73,8 @@ fn walkers_from_any_side_let_it_keep_its_course() {
 #[test]
 fn a_vehicle_that_physics_moves_is_made_way_for_and_steers_round_another() {
     let mut scene = Scene::on(floor(70, 30));
-    let id = scene.send_with(at(5.0, 15.0), at(65.0, 15.0), lorry(false).with_control(Control::Physics));
+    let id =
+        scene.send_with(at(5.0, 15.0), at(65.0, 15.0), lorry(false).with_control(Control::Physics));
     scene.add(at(15.0, 15.0), AgentSettings::default());
     scene.add(at(40.0, 15.0), lorry(false));
     scene.run_until(14.0, |scene| {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use crowd::{AgentSettings, Crowd, State};
+use crowd::{AgentSettings, AreaSettings, Crowd, State};
 use detour::NavMesh;
 use rayon::ThreadPool;
 use serde::Serialize;
@@ -19,17 +19,33 @@ pub(crate) use trace::read_trails;
 use crate::output::{self, Output, counted};
 use crate::{STEP_SECONDS, arguments, files};
 
-/// The last may be left out.
-const COLUMNS: [&str; 9] =
-    ["x", "y", "z", "target_x", "target_y", "target_z", "radius", "speed", "acceleration"];
+/// Those after `speed` may be left out.
+const COLUMNS: [&str; 15] = [
+    "x",
+    "y",
+    "z",
+    "target_x",
+    "target_y",
+    "target_z",
+    "radius",
+    "speed",
+    "acceleration",
+    "mass",
+    "turn_rate",
+    "turning_radius",
+    "may_reverse",
+    "heading_x",
+    "heading_z",
+];
 
 /// With more distinct radii than this, agents share those of somewhat wider ones.
 const MOST_SIZES: usize = 8;
 
 const EXAMPLES: &str = "\
-The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed, and may have a column
-acceleration. Agents are 2 metres tall, or as tall as the mesh was baked for if that is less. A metre
-is the power of ten that makes the mesh's agent nearest to 2 metres tall, and at least 1 unit.
+The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed, and may have the columns
+acceleration, mass, turn_rate (radians a second), turning_radius, may_reverse (0 or 1), heading_x and
+heading_z. Agents are 2 metres tall, or as tall as the mesh was baked for if that is less.
+A metre is the power of ten that makes the mesh's agent nearest to 2 metres tall, and at least 1 unit.
 Agents that are wider than the mesh was baked for go only where they fit.
 
 Examples:
@@ -51,6 +67,9 @@ pub(crate) struct Arguments {
     /// The acceleration of agents whose row gives none, in units a second squared [default: 8 metres]
     #[arg(long, value_name = "A")]
     acceleration: Option<f32>,
+    /// Multiply the speed of agents in an area; may be repeated
+    #[arg(long = "area-speed", value_name = "AREA=FACTOR", value_parser = area_speed)]
+    area_speeds: Vec<(String, f32)>,
     /// Write every agent's position after every step, as step,agent,x,y,z
     #[arg(long, value_name = "OUT.csv")]
     trace: Option<PathBuf>,
@@ -59,11 +78,20 @@ pub(crate) struct Arguments {
     threads: Option<u16>,
 }
 
+fn area_speed(text: &str) -> Result<(String, f32), String> {
+    let (area, factor) = text.rsplit_once('=').ok_or("an area's speed looks like mud=0.4")?;
+    Ok((area.into(), arguments::positive(factor)?))
+}
+
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let mut mesh = files::load_mesh(&arguments.mesh)?;
     let usual = usual_agent(&mesh, arguments.acceleration)?;
     keep_radii(&arguments.agents, &mut mesh)?;
     let mut crowd = read_agents(&arguments.agents, &mesh, usual)?;
+    for (area, factor) in &arguments.area_speeds {
+        let settings = AreaSettings::default().with_speed_factor(*factor);
+        crowd.set_area_settings(arguments::find_area(&mesh, area)?, settings)?;
+    }
     let pool = arguments::thread_pool(arguments.threads)?;
     let Some(path) = &arguments.trace else {
         return output.print(&walk(&mut crowd, &mesh, &pool, arguments.steps, None)?);
@@ -99,10 +127,15 @@ fn usual_agent(mesh: &NavMesh, acceleration: Option<f32>) -> Result<AgentSetting
 /// radius has no opinion on theirs.
 fn keep_radii(path: &Path, mesh: &mut NavMesh) -> Result<()> {
     let (mut radii, baked) = (Vec::new(), mesh.settings().agent_radius);
-    table::read(path, COLUMNS, &[1.0], |_, [.., radius, _, _]| {
-        radii.extend(Some(radius).filter(|&radius| baked > 0.0 && radius > 1.0001 * baked));
-        Ok(())
-    })?;
+    table::read(
+        path,
+        COLUMNS,
+        &defaults(AgentSettings::default()),
+        |_, [_, _, _, _, _, _, radius, ..]| {
+            radii.extend(Some(radius).filter(|&radius| baked > 0.0 && radius > 1.0001 * baked));
+            Ok(())
+        },
+    )?;
     radii.sort_by(|a, b| b.total_cmp(a));
     radii.dedup();
     let step = radii.len().div_ceil(MOST_SIZES).max(1);
@@ -111,12 +144,22 @@ fn keep_radii(path: &Path, mesh: &mut NavMesh) -> Result<()> {
     Ok(())
 }
 
+/// The values of the columns that may be left out.
+fn defaults(usual: AgentSettings) -> [f32; 7] {
+    [usual.acceleration, usual.mass, usual.turn_rate, usual.turning_radius, 0.0, 0.0, 0.0]
+}
+
 fn read_agents(path: &Path, mesh: &NavMesh, usual: AgentSettings) -> Result<Crowd> {
     let (mut crowd, mut first_oversized) = (Crowd::default(), None);
-    table::read(path, COLUMNS, &[usual.acceleration], |line, row| {
-        let [x, y, z, target_x, target_y, target_z, radius, speed, acceleration] = row;
+    table::read(path, COLUMNS, &defaults(usual), |line, row| {
+        let [x, y, z, target_x, target_y, target_z, radius, speed, optional @ ..] = row;
+        let [acceleration, mass, turn_rate, turning_radius, may_reverse, heading_x, heading_z] =
+            optional;
+        ensure!([0.0, 1.0].contains(&may_reverse), "may_reverse must be 0 or 1");
         let mut settings = usual.with_size(radius, usual.height).with_speed(speed);
         (settings.acceleration, settings.keeps_radius) = (acceleration, mesh.radii().len() > 0);
+        (settings.mass, settings.turn_rate) = (mass, turn_rate);
+        (settings.turning_radius, settings.may_reverse) = (turning_radius, may_reverse == 1.0);
         let mut added = crowd.add(mesh, [x, y, z], settings);
         if settings.keeps_radius && added.is_err() {
             settings.keeps_radius = false;
@@ -130,6 +173,9 @@ fn read_agents(path: &Path, mesh: &NavMesh, usual: AgentSettings) -> Result<Crow
             }
             added => added?,
         };
+        if [heading_x, heading_z] != [0.0; 2] {
+            crowd.set_heading(id, [heading_x, 0.0, heading_z])?;
+        }
         Ok(crowd.go_to(id, [target_x, target_y, target_z])?)
     })?;
     if let Some((line, error)) = first_oversized {

@@ -18,7 +18,9 @@ impl Agent {
         // Making way and backing off are done in a few steps to any side.
         let is_shuffling = !is_walking || chosen.dot(self.wanted) <= 0.0 || self.is_at_place();
         if is_shuffling || !direction.is_normalized() {
-            self.turn_towards(self.standing_facing(), if is_walking { 0.0 } else { seconds });
+            if !is_walking {
+                self.turn_towards(self.standing_facing(), seconds);
+            }
             return chosen;
         }
         self.turn_towards(direction, seconds);

@@ -89,7 +89,7 @@ impl Agent {
             floor: self.point.y,
             top: self.point.y + self.settings.height,
             range: if role == Role::Walking {
-                (RANGE_SECONDS * self.top_speed()).max(3.0 * radius).min(12.0 * radius)
+                (RANGE_SECONDS * self.top_speed()).clamp(3.0 * radius, 12.0 * radius)
             } else {
                 4.0 * radius
             },

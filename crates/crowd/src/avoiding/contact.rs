@@ -64,6 +64,7 @@ impl Contacts {
         self.count == 0
     }
 
+    #[inline]
     pub(crate) fn add(&mut self, own: &Body, other: &Body, index: u32, seconds: f32) {
         let (direction, distance) = own.bearing(other);
         let touching = own.radius + other.radius;

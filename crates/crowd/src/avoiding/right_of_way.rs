@@ -62,6 +62,7 @@ impl RightOfWayVote {
         Self { strength, life, vote, is_opposed: false, is_pressed: false, aside: Vec2::ZERO }
     }
 
+    #[inline]
     pub(crate) fn count(&mut self, own: &Body, other: &Body) {
         if own.role != Role::Walking || other.role != Role::Walking || !other.pushable {
             return;

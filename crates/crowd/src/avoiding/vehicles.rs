@@ -23,6 +23,7 @@ const APPROACH: f32 = 2.0;
 /// Nobody waits for a vehicle that has been held up for this many seconds.
 const STALLED: f32 = 3.0;
 
+/// The sweep of the vehicle at a place.
 #[derive(Debug)]
 struct Shown {
     place: usize,

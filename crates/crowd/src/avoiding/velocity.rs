@@ -79,7 +79,11 @@ impl Agent {
             return if self.paused { Vec2::ZERO } else { self.velocity };
         }
         let own = &around.bodies[index];
-        let near = self.find_neighbours(around, index, contacts);
+        let near = if around.grid.is_mixed {
+            self.find_neighbours::<true>(around, index, contacts)
+        } else {
+            self.find_neighbours::<false>(around, index, contacts)
+        };
         if self.avoidance.turn == Turn::Free {
             self.avoidance.lean = near.traffic.lean(self.avoidance.lean, seconds);
             self.avoidance.right_of_way = near.vote.resolve(own, self.stuck.delay, seconds);
@@ -123,8 +127,9 @@ impl Agent {
             + (chosen - self.velocity).clamp_length_max(self.settings.acceleration * seconds)
     }
 
-    #[inline]
-    fn find_neighbours(
+    /// Unless bodies are `MIXED`, none prevails over another, and the loop is compiled without those tests.
+    #[inline(always)]
+    fn find_neighbours<const MIXED: bool>(
         &self,
         around: Neighbourhood<'_>,
         index: usize,
@@ -151,7 +156,7 @@ impl Agent {
             is_near_walker: false,
         };
         let reach = 2.0 * self.top_speed() * seconds;
-        let (mut inside, is_mixed) = (0, around.grid.is_mixed);
+        let mut inside = 0;
         around.grid.near(own.position, own.radius + own.range.max(reach), |found| {
             for &other_index in found {
                 let other = &around.bodies[other_index as usize];
@@ -159,10 +164,10 @@ impl Agent {
                     continue;
                 }
                 if other.is_obstacle()
-                    || is_mixed && other.stands_firm_against(own) && other.is_still()
+                    || MIXED && other.stands_firm_against(own) && other.is_still()
                 {
                     near.obstacles.get_or_insert_default().add(own, other);
-                } else if !(is_mixed && self.need_not_dodge(own, other)) {
+                } else if !(MIXED && self.need_not_dodge(own, other)) {
                     near.sidestep.consider(own, other);
                     near.traffic.count(own, other);
                 }
@@ -173,13 +178,13 @@ impl Agent {
                     inside += usize::from(squared < 0.25 * touching * touching);
                 }
                 if squared < (RIGHT_OF_WAY_RANGE * touching) * (RIGHT_OF_WAY_RANGE * touching) {
-                    if !(is_mixed && (own.prevails_over(other) || other.prevails_over(own))) {
+                    if !(MIXED && (own.prevails_over(other) || other.prevails_over(own))) {
                         near.vote.count(own, other);
                     }
                     if let Some(merge) = near.merge.as_mut().filter(|_| other.takes_turns) {
                         merge.consider(own, other);
                     }
-                    let is_settled = other.settled || is_mixed && other.stands_firm_against(own);
+                    let is_settled = other.settled || MIXED && other.stands_firm_against(own);
                     near.company.count(own, (other, is_settled), squared);
                     near.queue = near.queue.max(other.waits_at);
                     near.is_near_walker |= other.role == Role::Walking;
@@ -222,7 +227,7 @@ impl Agent {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, own: &Body, near: &Neighbours) -> Vec2 {
         let speed = self.top_speed();
         if !own.pushable && own.role == Role::Resting {

@@ -1,6 +1,6 @@
 //! The settings that the game has given to areas, and what those have done to agents.
 
-use detour::Position;
+use detour::{PolygonId, Position};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub(super) struct SavedAreas {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedVisitor {
     speed_factor: f32,
-    last: Option<(Vec3, detour::PolygonId)>,
+    last: Option<(Vec3, PolygonId)>,
     visits: Vec<SavedVisit>,
 }
 
@@ -76,8 +76,8 @@ impl SavedVisitor {
             "an agent's speed in an area, or visit to one, has a value out of range",
         )?;
         agent.speed_factor = self.speed_factor;
-        let mut visits = Visits::default();
-        visits.last = self.last.map(|(point, polygon)| Position { point, polygon });
+        let last = self.last.map(|(point, polygon)| Position { point, polygon });
+        let mut visits = Visits { last, ..Visits::default() };
         visits.open.extend(self.visits.iter().map(|&SavedVisit { area, point, expected }| Visit {
             area,
             point,

@@ -336,6 +336,31 @@ fn a_town_restored_before_every_step_does_as_one_that_never_was() {
 }
 
 #[test]
+fn a_damaged_heading_or_visit_in_a_save_is_refused() {
+    let mut scene = watching(hall(&[30]), 2.0);
+    let id = scene.send(at(15.0, 5.0), at(55.0, 5.0));
+    place_of(&mut scene, id, AreaAhead);
+    let sound = serde_json::to_value(scene.crowd.to_saved()).unwrap();
+    for pointer in [
+        "/headings/0/heading/0",
+        "/headings/0/aim/1",
+        "/headings/0/backing",
+        "/areas/settings/3/notice",
+        "/areas/agents/0/speed_factor",
+        "/areas/agents/0/visits/0/point/0",
+        "/areas/agents/0/visits/0/expected/1",
+    ] {
+        let mut damaged = sound.clone();
+        let mut sections = damaged["sections"].as_array_mut().unwrap().iter_mut();
+        *sections.find_map(|section| section.pointer_mut(pointer)).unwrap() = (-1e20).into();
+        assert!(
+            crowd::Crowd::from_saved(serde_json::from_value(damaged).unwrap()).is_err(),
+            "{pointer}"
+        );
+    }
+}
+
+#[test]
 fn settings_out_of_range_are_refused_by_name() {
     let (mut scene, usual) = (Scene::on(hall(&[])), AreaSettings::default());
     let mut silent = usual.with_events(1.0);

@@ -42,11 +42,11 @@ const COLUMNS: [&str; 15] = [
 const MOST_SIZES: usize = 8;
 
 const EXAMPLES: &str = "\
-The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed, and may have the columns
-acceleration, mass, turn_rate (radians a second), turning_radius, may_reverse (0 or 1), heading_x and
-heading_z. Agents are 2 metres tall, or as tall as the mesh was baked for if that is less.
-A metre is the power of ten that makes the mesh's agent nearest to 2 metres tall, and at least 1 unit.
-Agents that are wider than the mesh was baked for go only where they fit.
+The agent list has the header x,y,z,target_x,target_y,target_z,radius,speed, and may have the
+columns acceleration, mass, turn_rate (radians a second), turning_radius, may_reverse (0 or 1),
+heading_x and heading_z. Agents are 2 metres tall, or as tall as the mesh was baked for if that is
+less. A metre is the power of ten that makes the mesh's agent nearest to 2 metres tall, and at
+least 1 unit. Agents that are wider than the mesh was baked for go only where they fit.
 
 Examples:
   navmesh crowd level.nav agents.csv --steps 900 --trace trace.csv

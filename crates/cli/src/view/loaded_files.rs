@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use detour::{Conversion, NavMesh};
+use recast::Level;
 
 use super::config::{BakeConfig, Profiles};
 use super::geometry::Geometry;
@@ -24,6 +25,7 @@ pub(super) struct LoadedFiles {
     pub content: Content,
     /// What the settings file asks for that the level lacks.
     pub warnings: Vec<String>,
+    empty_levels: Vec<PathBuf>,
 }
 
 pub(super) enum Content {
@@ -47,6 +49,7 @@ impl Inputs {
             let mesh = mesh.context("the file holds no mesh")?;
             let geometry = Geometry::new(level.unwrap_or_default());
             return Ok(LoadedFiles {
+                empty_levels: empty_among(self.level.as_slice(), &geometry.level),
                 geometry,
                 content: Content::Mesh(mesh.into()),
                 warnings: Vec::new(),
@@ -62,7 +65,12 @@ impl Inputs {
         }
         let (level, warnings) = project.file.load_level()?;
         let geometry = Geometry::new(level);
-        Ok(LoadedFiles { geometry, content: Content::Project(project.into(), profiles), warnings })
+        Ok(LoadedFiles {
+            empty_levels: empty_among(&project.file.levels, &geometry.level),
+            geometry,
+            content: Content::Project(project.into(), profiles),
+            warnings,
+        })
     }
 
     /// As [`read`](Self::read), but refuses a level that has become empty, as a failed export is.
@@ -75,15 +83,11 @@ impl Inputs {
         let configs = before.profiles().map(Profiles::config).zip(edited);
         let loaded =
             self.read(configs.map(|(old, new)| (old.conversion, new.conversion)), follow)?;
-        let levels = loaded.project().map_or(self.level.as_slice(), |project| &project.file.levels);
-        let [old, new] = [before, &loaded].map(|files| files.geometry.level.triangles().len());
-        let is_blank = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
-        match levels.iter().find(is_blank).or(levels.first().filter(|_| new == 0)) {
-            Some(empty) if new < old => {
-                bail!("{} has no triangles, so the level stays as it was", empty.display())
-            }
-            _ => Ok(loaded),
+        let is_new = |path: &&PathBuf| !before.empty_levels.contains(path);
+        if let Some(path) = loaded.empty_levels.iter().find(is_new) {
+            bail!("{} has no triangles, so the level stays as it was", path.display());
         }
+        Ok(loaded)
     }
 
     /// With all its profiles, unless the flags suit only the one that they name.
@@ -95,6 +99,18 @@ impl Inputs {
             _ => self.source.project(),
         }
     }
+}
+
+/// Those of the files that gave `level` no triangle.
+fn empty_among(files: &[PathBuf], level: &Level) -> Vec<PathBuf> {
+    /// An empty export has little more than a header, so larger files are not read a second time.
+    const MAX_BYTES: u64 = 64 << 10;
+    let is_empty = |path: &&PathBuf| {
+        level.triangles().is_empty()
+            || path.metadata().is_ok_and(|file| file.len() <= MAX_BYTES)
+                && Level::load(path).is_ok_and(|alone| alone.triangles().is_empty())
+    };
+    files.iter().filter(is_empty).cloned().collect()
 }
 
 impl LoadedFiles {

@@ -125,7 +125,7 @@ fn a_level_that_is_saved_empty_leaves_the_last_good_one() {
     let file = "[level]\nfiles = ['floor.obj', 'wall.obj']\n";
     let (floor, wall) = (floor(30), wall(20));
     let both = [("yard.toml", file), ("floor.obj", &floor), ("wall.obj", &wall)];
-    for (files, name, text) in [(&both[1..2], "floor.obj", "# empty\n"), (&both, "wall.obj", "")] {
+    for (files, name, text) in [(&both[1..2], "floor.obj", ""), (&both, "wall.obj", "# empty\n")] {
         let server = Server::start(files);
         let before = server.status();
         server.save(name, text);

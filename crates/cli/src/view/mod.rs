@@ -10,6 +10,7 @@ mod config;
 mod displayed_mesh;
 mod download;
 mod editing;
+mod formation;
 mod geometry;
 mod http;
 mod live_world;

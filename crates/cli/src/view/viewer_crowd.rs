@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::binary_response::BinaryResponse;
 use super::displayed_mesh::DisplayedMesh;
+use super::formation::{FormationName, draw_places};
 use super::queries::drawing::{MAIN, draw_moves, draw_path};
 use super::queries::snap;
 use super::spawning::{SPACING, spawn_points};
@@ -32,6 +33,8 @@ pub(super) struct ViewerCrowd {
     ground: Weak<DisplayedMesh>,
     /// As it was given, which may be off the mesh.
     goal: Option<Vec3>,
+    /// Without one, each agent goes by itself.
+    formation: Option<FormationName>,
     /// How many agents the last drop had room for, and how many were wanted.
     last_drop: [usize; 2],
     is_paused: bool,
@@ -64,6 +67,9 @@ pub(super) enum CrowdCommand {
     Pause {
         is_paused: bool,
     },
+    Form {
+        formation: Option<FormationName>,
+    },
     Clear,
 }
 
@@ -86,6 +92,10 @@ impl ViewerCrowd {
                 self.goal = Some(point);
                 self.send(mesh, &self.ids())?;
             }
+            CrowdCommand::Form { formation } => {
+                self.formation = formation;
+                self.send(mesh, &self.ids())?;
+            }
             CrowdCommand::Select { point } => {
                 let gap = |agent: &&Agent| agent.point().distance_squared(point);
                 let nearest = self.crowd.agents().min_by(|a, b| gap(a).total_cmp(&gap(b)));
@@ -97,7 +107,10 @@ impl ViewerCrowd {
                 self.step(mesh, due)?;
             }
             CrowdCommand::Pause { is_paused } => (self.is_paused, self.clock) = (is_paused, None),
-            CrowdCommand::Clear => *self = Self { is_paused: self.is_paused, ..Self::default() },
+            CrowdCommand::Clear => {
+                let Self { is_paused, formation, .. } = *self;
+                *self = Self { is_paused, formation, ..Self::default() };
+            }
         }
         self.report(mesh)
     }
@@ -127,9 +140,14 @@ impl ViewerCrowd {
         self.goal.map(|goal| mesh.nearest(goal).map_or(goal, |place| place.point))
     }
 
+    /// Sends these agents to the goal. A formation is laid out anew, for the whole crowd.
     fn send(&mut self, mesh: &NavMesh, ids: &[AgentId]) -> Result<()> {
         let Some(goal) = self.destination(mesh) else { return Ok(()) };
-        Ok(ids.iter().try_for_each(|&id| self.crowd.go_to(id, goal))?)
+        match self.formation.filter(|_| !ids.is_empty()) {
+            Some(name) => self.crowd.go_together(&self.ids(), goal, &name.into())?,
+            None => ids.iter().try_for_each(|&id| self.crowd.go_to(id, goal))?,
+        }
+        Ok(())
     }
 
     fn ids(&self) -> Vec<AgentId> {
@@ -168,11 +186,12 @@ impl ViewerCrowd {
         let size = agent_for(mesh, 1.0);
         let goal = self.destination(mesh);
         let moved = self.goal.zip(goal).and_then(|(given, goal)| Moved::between(mesh, given, goal));
+        draw_places(&self.crowd, &mut drawing);
         draw_moves(mesh, &[moved], &mut drawing);
         let value = json!({
             "steps": self.steps, "step_ms": self.step_ms, "states": states, "goal": goal,
             "goal_moved": moved, "is_paused": self.is_paused, "last_drop": self.last_drop,
-            "spacing": SPACING * size.radius,
+            "spacing": SPACING * size.radius, "formation": self.formation,
             "since_step": self.clock.map_or(0.0, |clock| clock.elapsed().as_secs_f32()),
             "selected": selected, "radius": size.radius, "height": size.height,
         });

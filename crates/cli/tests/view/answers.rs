@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::server::{Server, assert_near, floor, slab, wall};
+use crate::server::{Server, assert_near, floor, points, slab, wall};
 
 fn open(level: &str) -> Server {
     let server = Server::start(&[("level.obj", level)]);
@@ -133,12 +133,9 @@ fn the_field_of_costs_covers_the_mesh_in_bands_round_the_goal() {
     assert!(field["unreachable"].is_null());
 
     // The triangles come first, and then their colours.
-    let (points, colours) = buffers.split_at(buffers.len() / 10 * 9);
-    let numbers: Vec<_> =
-        points.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect();
+    let (corners, colours) = buffers.split_at(buffers.len() / 10 * 9);
     let (width, mut area) = (field["band_width"].as_f64().unwrap() as f32, 0.0);
-    for (triangle, colour) in numbers.chunks(9).zip(colours.chunks(4)) {
-        let [a, b, c] = [0, 3, 6].map(|at| detour::Vec3::from_slice(&triangle[at..]));
+    for (&[a, b, c], colour) in points(corners).as_chunks().0.iter().zip(colours.chunks(4)) {
         area += (b - a).cross(c - a).length() / 2.0;
         let bands = field["bands"].as_array().unwrap();
         let band = bands.iter().position(|each| *each == json!(colour)).unwrap() as f32;

@@ -54,6 +54,18 @@ fn an_undo_leaves_a_setting_that_has_been_changed_since() {
 }
 
 #[test]
+fn a_setting_that_is_left_out_at_its_default_can_be_undone_beside_another_change() {
+    let server = open("[bake]\ngenerated_links = {}\n");
+    let mine = server.edit(|settings| settings["generated_links"]["wide"] = json!(true));
+    server.edit(|settings| settings["generated_links"]["max_drop"] = json!(7));
+    let undone = server.undo(&mine);
+    let links = settings(&server)["generated_links"].take();
+    assert_eq!((&links["wide"], &links["max_drop"]), (&Value::Null, &json!(7.0)));
+    server.undo(&undone);
+    assert_eq!(settings(&server)["generated_links"]["wide"], true);
+}
+
+#[test]
 fn areas_that_were_given_the_same_number_stay_apart() {
     let server = open("");
     let mine = server.edit(|settings| {

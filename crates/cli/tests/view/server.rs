@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
+use detour::Vec3;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -39,6 +40,13 @@ pub(crate) fn obstacle(x: f32, z: f32) -> Value {
 
 pub(crate) fn push(list: &mut Value, item: Value) {
     list.as_array_mut().unwrap().push(item);
+}
+
+/// A buffer of points.
+pub(crate) fn points(bytes: &[u8]) -> Vec<Vec3> {
+    let numbers: Vec<_> =
+        bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect();
+    numbers.chunks(3).map(Vec3::from_slice).collect()
 }
 
 #[track_caller]

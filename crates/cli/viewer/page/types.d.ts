@@ -40,6 +40,8 @@ export interface Link {
   end: Point;
   radius: number;
   two_way: boolean;
+  /** Those of a wide link, whose start and end are their middles. */
+  edges?: [[Point, Point], [Point, Point]];
 }
 
 /** The library's settings. Those that only the settings panel touches are not listed. */
@@ -147,6 +149,7 @@ export interface CrowdState {
   /** How many agents found room, and how many were wanted. */
   last_drop: [number, number];
   spacing: number;
+  formation: string | null;
   radius: number;
   height: number;
   selected: { index: number; state: string; position: Point; velocity: Point; remaining: number } | null;

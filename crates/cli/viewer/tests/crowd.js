@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { calibrate, open } from "./scenes.js";
-import { enter, fact, near, pixelsOf, press, text, waitUntilIdle } from "./viewer.js";
+import { box, enter, fact, near, pixelsOf, press, text, waitUntilIdle } from "./viewer.js";
 
-const ARRIVED_GREEN = [0, 140, 100];
+const [ARRIVED_GREEN, PLACE_BLACK] = [[0, 140, 100], [20, 20, 28]];
 
 test("a crowd walks to its goal, and can be paused and stepped", async (context) => {
   const { page } = await open(context);
@@ -32,6 +32,18 @@ test("a crowd walks to its goal, and can be paused and stepped", async (context)
   await press(page, "Remove all");
   assert.doesNotMatch(await text(page, "#tool"), /arrived/);
 
+  await context.test("a group in formation shows its places", async () => {
+    await click(8, 24);
+    await click(7, 8);
+    await press(page, "Step");
+    const plain = await pixelsOf(page, PLACE_BLACK);
+    await box(page, "Formation").selectOption("wedge");
+    await press(page, "Step");
+    assert.match(await text(page, "#tool"), /Places in the formation/);
+    assert.ok((await pixelsOf(page, PLACE_BLACK)) > plain + 12 * 40);
+    await press(page, "Remove all");
+  });
+
   await context.test("a drop says why not all agents fit", async () => {
     await enter(page, "Add", "5000");
     await click(8, 24);
@@ -46,6 +58,7 @@ test("every tab shows the one crowd, still paused after a reload", async (contex
   await enter(page, "Add", "5");
   await page.locator("#canvas").click();
   await other.getByText("5 idle").waitFor();
+  await box(other, "Formation").selectOption("line");
   await press(other, "Pause");
   await page.getByRole("button", { name: "Run" }).waitFor();
   const step = await fact(other, "Step");
@@ -55,5 +68,5 @@ test("every tab shows the one crowd, still paused after a reload", async (contex
   await waitUntilIdle(page);
   await press(page, "Crowd");
   assert.match(await text(page, "#tool"), /Run[^]*5 idle/);
-  assert.equal(await fact(page, "Step"), step);
+  assert.deepEqual([await fact(page, "Step"), await box(page, "Formation").inputValue()], [step, "line"]);
 });

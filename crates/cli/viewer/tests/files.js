@@ -16,6 +16,7 @@ test("the downloaded settings bake the downloaded mesh, and a saved level is sho
   await page.getByLabel("Generate links").check();
   await waitUntilIdle(page);
   assert.equal(await page.getByLabel("Drop", { exact: true }).inputValue(), "4");
+  await page.getByLabel("Wide links").check();
   await press(page, "Area");
   await click(7, 10);
   assert.match(await text(page, "#legend"), /water/);
@@ -26,6 +27,7 @@ test("the downloaded settings bake the downloaded mesh, and a saved level is sho
   for (const [label, name] of [["Settings", "yard.toml"], ["Mesh (.nav)", "shown.nav"]]) {
     await (await download(page, label)).saveAs(join(folder, name));
   }
+  assert.match(readFileSync(join(folder, "yard.toml"), "utf8"), /wide = true/);
   execFileSync(NAVMESH, ["bake", join(folder, "yard.toml")]);
   assert.deepEqual(readFileSync(join(folder, "yard.nav")), readFileSync(join(folder, "shown.nav")));
 

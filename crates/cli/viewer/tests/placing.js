@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { TWO_STOREYS, calibrate, open } from "./scenes.js";
-import { area, box, enter, near, placed, press, text, type, waitUntilIdle } from "./viewer.js";
+import { area, box, enter, lengths, near, placed, press, text, type, waitUntilIdle } from "./viewer.js";
 
 test("placing and removing", async (context) => {
   const { page } = await open(context, { obj: TWO_STOREYS });
@@ -78,5 +78,19 @@ test("placing and removing", async (context) => {
     const [left, ...others] = await page.locator("#placed .help").allInnerTexts();
     near(Number(left.split(",")[2]), 18, 0.3);
     assert.deepEqual(others, []);
+  });
+
+  await context.test("a wide link is crossed wherever that is shortest, and removed anywhere along it", async () => {
+    await press(page, "Link");
+    await box(page, "Wide").check();
+    for (const [x, z] of [[14, 2], [14, 12], [16, 12], [16, 2]]) await click(x, z);
+    assert.deepEqual(await placed(page), ["Area water", "Wide link"]);
+    await press(page, "Path");
+    await click(12, 3);
+    await click(17.5, 3);
+    near((await lengths(page))[0], 5.5, 0.3);
+    await press(page, "Link");
+    await shiftClick(14, 9.5);
+    assert.deepEqual(await placed(page), ["Area water"]);
   });
 });

@@ -8,7 +8,7 @@ use crate::snapping::Moved;
 
 // The page's legends repeat these.
 pub(crate) const MAIN: Colour = [213, 94, 0, 255];
-pub(super) const SECOND: Colour = [20, 20, 28, 255];
+pub(crate) const SECOND: Colour = [20, 20, 28, 255];
 pub(super) const CURVE: Colour = [0, 120, 60, 255];
 pub(super) const FILL: Colour = [255, 255, 255, 135];
 const MOVE: Colour = [190, 30, 140, 255];

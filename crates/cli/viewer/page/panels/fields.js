@@ -106,6 +106,7 @@ export const GROUPS = {
   ],
   "Jumps and drops": [
     setting("generated_links", "Generate links", "Finds gaps and ledges to leap.", { whenOn: {} }),
+    setting("generated_links.wide", "Wide links", "One for each straight ledge, and not a row."),
     setting("generated_links.max_drop", "Drop", "How far down a link may lead.", length),
     setting("generated_links.max_rise", "Rise", "How far up it may lead.", length),
     setting("generated_links.max_distance", "Distance", "The longest, seen from above.", length),

@@ -1,11 +1,11 @@
 // The volumes, links and seeds of the config: a list to remove them from, and their shapes in the view.
 
-/** @import { ToolContext, Colour, PickedPoint, Point, Settings, Shape, Volume } from "../types.js" */
+/** @import { ToolContext, Colour, Link, PickedPoint, Point, Settings, Shape, Volume } from "../types.js" */
 
 import { button, byId, element, once, place } from "../dom.js";
 import { isSame } from "../editor.js";
 import { DrawingBuilder } from "../scene/drawing.js";
-import { asPrism, distance, meets, signedArea } from "../scene/shapes.js";
+import { asPrism, distance, distanceToSegment, meets, signedArea } from "../scene/shapes.js";
 
 /** @type {Record<string, Colour>} */
 const COLOURS = {
@@ -58,12 +58,15 @@ function rankOf({ shape, effect, margin = 0 }, { point, seenFrom }) {
 }
 
 /**
- * @param {Point[]} points
+ * @param {[Point, Point][]} segments
  * @param {number} reach
  * @returns {PlacedItem["rank"]}
  */
-const byDistance = (points, reach) => (picked) =>
-  Math.min(...points.map((point) => distance(point, picked.point)).filter((gap) => gap <= reach));
+const byDistance = (segments, reach) => (picked) =>
+  Math.min(...segments.map((segment) => distanceToSegment(picked.point, segment)).filter((gap) => gap <= reach));
+
+/** @type {(link: Link) => [Point, Point][]} Those of a link between points have no length. */
+const edgesOf = ({ start, end, edges }) => edges ?? [[start, start], [end, end]];
 
 /**
  * Goes by value, since the list may have changed since the item was shown.
@@ -94,17 +97,17 @@ export function placedItems(settings) {
     })),
     settings.links.map((link) => ({
       kind: "link",
-      name: "Link",
+      name: link.edges ? "Wide link" : "Link",
       point: link.start,
-      rank: byDistance([link.start, link.end], Math.max(link.radius, 0.5 * size)),
-      draw: (drawing, colour) => [link.start, link.end].forEach((point) => drawing.circle(point, link.radius, colour)),
+      rank: byDistance(edgesOf(link), Math.max(link.radius, 0.5 * size)),
+      draw: (drawing, colour) => new Set(edgesOf(link).flat()).forEach((point) => drawing.circle(point, link.radius, colour)),
       remove: ({ links }) => removeFrom(links, link),
     })),
     settings.seeds.map((point) => ({
       kind: "seed",
       name: "Seed",
       point,
-      rank: byDistance([point], 0.5 * size),
+      rank: byDistance([[point, point]], 0.5 * size),
       draw: (drawing, colour) => drawing.flag(point, size, colour),
       remove: ({ seeds }) => removeFrom(seeds, point),
     })),

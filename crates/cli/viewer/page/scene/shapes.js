@@ -60,3 +60,13 @@ export function meets(prism, ends, margin) {
 
 /** @type {(from: Point, to: Point) => number} */
 export const distance = (from, to) => Math.hypot(...from.map((along, axis) => along - to[axis]));
+
+/**
+ * @param {Point} point
+ * @param {[Point, Point]} segment Its ends may be the same point.
+ */
+export function distanceToSegment(point, [from, to]) {
+  const along = from.reduce((sum, start, axis) => sum + (point[axis] - start) * (to[axis] - start), 0);
+  const share = Math.min(Math.max(along / distance(from, to) ** 2 || 0, 0), 1);
+  return distance(point, /** @type {Point} */ (from.map((start, axis) => start + share * (to[axis] - start))));
+}

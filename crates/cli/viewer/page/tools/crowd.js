@@ -1,16 +1,17 @@
 // The crowd tool. The crowd and its clock are the server's, so every tab shows the same one.
 
-/** @import { ToolContext, CrowdState, BinaryResponse, PickedPoint, Tool } from "../types.js" */
+/** @import { ToolContext, CrowdState, BinaryResponse, Key, PickedPoint, Tool } from "../types.js" */
 
 import { attempt, latest, request } from "../api.js";
 import { numberIn, numberInput } from "../boxes.js";
 import { button, choice, element, definitionList, field, figure, legend, place, problem, reason, row } from "../dom.js";
 import { report } from "../panels/messages.js";
 import { Agents } from "../scene/agents.js";
-import { movedNote } from "./query.js";
+import { COLOURS, movedNote } from "./query.js";
 
 const STEP_SECONDS = 1 / 30;
 const CLICKS = ["add agents", "set the goal", "follow one"];
+const FORMATIONS = ["none", "line", "column", "block", "wedge"];
 
 /** @implements {Tool} */
 export class CrowdTool {
@@ -24,6 +25,7 @@ export class CrowdTool {
   #click = choice(CLICKS);
   #count = numberInput({ whole: [1, 10_000] }, "50");
   #speed = numberInput({ isPositive: true });
+  #formation = choice(FORMATIONS);
   #pause = button("Pause", () => this.togglePause(), "P");
   #box = element("div", { className: "answer stack" });
   #problem = element("p", { className: "problem", role: "status" });
@@ -40,6 +42,7 @@ export class CrowdTool {
     field({ label: "A click will" }, this.#click),
     field({ label: "Add", unit: "agents" }, this.#count),
     field({ label: "Speed", unit: "units/s" }, this.#speed),
+    field({ label: "Formation" }, this.#formation),
     row(this.#pause, button("Step", () => this.step(), "."), button("Remove all", () => this.#clear())),
     this.#problem,
     this.#box,
@@ -52,6 +55,10 @@ export class CrowdTool {
     this.#goalPin = context.pins.add("Crowd's goal", ({ point }) => this.#order(() => ({ order: "go", point })));
     this.#movedPin = context.pins.addMark("Moved goal");
     this.#agentPin = context.pins.add("Agent");
+    this.#formation.onchange = () => {
+      const formation = this.#formation.selectedIndex > 0 ? this.#formation.value : null;
+      this.#order(() => ({ order: "form", formation }));
+    };
   }
 
   /**
@@ -112,7 +119,10 @@ export class CrowdTool {
   /** @param {() => object} order */
   #send(order) {
     const sent = this.#queue.then(async () => {
+      const before = this.#last?.value.formation;
       this.#last = await request("crowd", order());
+      // Setting it at every step would undo a choice that is on its way.
+      if (this.#last.value.formation !== before) this.#formation.value = this.#last.value.formation ?? FORMATIONS[0];
       this.#lastTime = performance.now();
       this.#agents.show(this.#last);
       this.#show();
@@ -166,10 +176,12 @@ function notes({ last_drop: [placed, wanted], spacing, goal_moved }) {
 }
 
 /** @param {CrowdState} crowd */
-function describe({ states, steps, step_ms, selected }) {
+function describe({ states, steps, step_ms, selected, formation, goal }) {
   const groups = Object.entries(states);
   if (groups.length === 0) return [];
+  /** @type {Key[]} */
   const keys = groups.map(([state, [count, colour]]) => ({ label: `${figure(count)} ${spaced(state)}`, colours: [colour] }));
+  if (formation && goal) keys.push({ label: "Places in the formation", colours: COLOURS.second, is_line: true });
   const clock = definitionList([
     ["Step", figure(steps)],
     ["Time for a step", `${figure(step_ms, 2)} ms`],
@@ -180,7 +192,8 @@ function describe({ states, steps, step_ms, selected }) {
     ["Position", place(selected.position)],
     ["Velocity", place(selected.velocity)],
     ["Speed", `${figure(Math.hypot(...selected.velocity), 2)} units/s`],
-    ["Path left", `${figure(selected.remaining, 2)} units`],
+    // A member of a group has no whole path of its own.
+    ["Path left", formation ? null : `${figure(selected.remaining, 2)} units`],
   ]);
   const lines = legend([
     { label: "Path", colours: [[213, 94, 0, 255]], is_line: true },

@@ -1,6 +1,6 @@
 // What all tools that add to the config have in common, and the two for links and seeds.
 
-/** @import { ToolContext, PickedPoint, Point, Settings, Tool } from "../types.js" */
+/** @import { ToolContext, Link, PickedPoint, Point, Settings, Tool } from "../types.js" */
 
 import { numberIn, numberInput } from "../boxes.js";
 import { element, field } from "../dom.js";
@@ -75,17 +75,35 @@ export function placeTool({ viewport, editor, agent }, { label, help, panel, ...
 /** @param {ToolContext} context */
 export function linkTool(context) {
   const [twoWay, radius] = [element("input", { type: "checkbox", checked: true }), numberInput({ least: 0 })];
-  return placeTool(context, {
+  const wide = element("input", { type: "checkbox" });
+  const tool = placeTool(context, {
     label: "Link",
     help: "Click the two ends of a jump, a ladder or a lift.",
     panel: [
       field({ label: "Both ways" }, twoWay),
+      field({ label: "Wide", help: "Click both ends of one edge, then both of the other." }, wide),
       field({ label: "Reach", unit: "units", help: "How far each end looks for ground." }, radius),
     ],
-    isComplete: (points) => points.length === 2,
-    add: ({ links }, [start, end]) => links.push({ start, end, radius: numberIn(radius), two_way: twoWay.checked }),
+    isComplete: (points) => points.length === (wide.checked ? 4 : 2),
+    add({ links }, points) {
+      // The server takes a wide link's start and end from its edges.
+      const [[start, end], edges] = [points, wide.checked ? edgesOf(points) : undefined];
+      links.push({ start, end, edges, radius: numberIn(radius), two_way: twoWay.checked });
+    },
     refresh: () => (radius.placeholder = String(rounded(0.5 * context.agent().height))),
   });
+  wide.onchange = tool.reset;
+  return tool;
+}
+
+/**
+ * Two edges that run the same way, in whichever order their ends were clicked.
+ * @param {Point[]} points
+ * @returns {Link["edges"]}
+ */
+function edgesOf([first, second, third, fourth]) {
+  const agreement = [0, 2].reduce((sum, axis) => sum + (second[axis] - first[axis]) * (fourth[axis] - third[axis]), 0);
+  return [[first, second], agreement < 0 ? [fourth, third] : [third, fourth]];
 }
 
 /** @param {ToolContext} context */

@@ -1,6 +1,6 @@
-// Takes docs/images/viewer.png: the viewer on the citadel, with a path.
+// Takes docs/images/viewer.png: the viewer on the citadel, with a path and its curve.
 
-import { press, waitUntilIdle, startBrowser, startServer } from "../tests/viewer.js";
+import { enter, press, waitUntilIdle, startBrowser, startServer } from "../tests/viewer.js";
 
 const server = await startServer("../../../assets/citadel.obj");
 const browser = await startBrowser();
@@ -11,7 +11,8 @@ try {
   await waitUntilIdle(page);
   await press(page, "Path");
   for (const [x, y] of [[470, 420], [890, 212]]) await page.mouse.click(x, y);
-  await waitUntilIdle(page);
+  await enter(page, "Wall distance", "1");
+  await enter(page, "Corner radius", "4");
   await page.screenshot({ path: "../../../docs/images/viewer.png" });
 } finally {
   server.stop();

@@ -2,7 +2,9 @@
 
 use std::sync::Mutex;
 
-use crowd::{Agent, AgentId, AgentSettings, CrowdSettings, LinkSettings, Target};
+use crowd::{
+    Agent, AgentId, AgentSettings, AreaSettings, CrowdSettings, Event, LinkSettings, Target,
+};
 use detour::{LinkId, NavMesh, Vec3};
 use pyo3::prelude::*;
 
@@ -80,6 +82,9 @@ impl Crowd {
         self.with(py, |crowd| Ok(Points::of(crowd.agents().map(of))))
     }
 }
+
+/// Its agent, kind, area and point.
+type EventRow = (u64, u8, Option<u8>, Option<[f32; 3]>);
 
 /// Its state; its point, velocity and corners; its goal; its leader; its link's id and ends.
 type AgentRow = (u8, Points, Option<Points>, Option<u64>, Option<(u64, Points)>);
@@ -184,6 +189,10 @@ impl Crowd {
         self.order(py, &ids, &|crowd, id, row| crowd.set_heading(id, directions.at(row)))
     }
 
+    fn face(&self, py: Python, ids: Ids, directions: Points) -> Result {
+        self.order(py, &ids, &|crowd, id, row| crowd.face(id, directions.at(row)))
+    }
+
     fn follow(&self, py: Python, ids: Ids, leaders: Ids) -> Result {
         let leaders = self.with(py, |crowd| checked(crowd, &leaders))?;
         self.order(py, &ids, &|crowd, id, row| crowd.follow(id, leaders[row]))
@@ -216,6 +225,10 @@ impl Crowd {
         self.with(py, |crowd| Ok(crowd.set_area_link_settings(area, settings.0)?))
     }
 
+    fn set_area_settings(&self, py: Python, area: u8, settings: Data<AreaSettings>) -> Result {
+        self.with(py, |crowd| Ok(crowd.set_area_settings(area, settings.0)?))
+    }
+
     fn mesh_replaced(&self, py: Python) -> Result {
         self.with(py, |crowd| {
             crowd.mesh_replaced();
@@ -223,12 +236,12 @@ impl Crowd {
         })
     }
 
-    /// Each event's agent and kind.
-    fn step(&self, py: Python, meshes: Vec<Py<Mesh>>, seconds: f32) -> Result<Vec<(u64, u8)>> {
+    fn step(&self, py: Python, meshes: Vec<Py<Mesh>>, seconds: f32) -> Result<Vec<EventRow>> {
         let (meshes, pool) = (snapshots(py, &meshes), Pool::shared(py)?);
+        let row = |it: &Event| (number(it.agent), it.kind as u8, it.area, it.point.map(Into::into));
         self.with(py, |crowd| {
             pool.install(|| crowd.step_on(&meshes.iter().collect::<Vec<_>>(), seconds))?;
-            Ok(crowd.events().iter().map(|event| (number(event.agent), event.kind as u8)).collect())
+            Ok(crowd.events().iter().map(row).collect())
         })
     }
 

@@ -186,6 +186,27 @@ impl Surface {
         })
     }
 
+    /// The places that `best_place` would score, nearest first, and how far the walk to each is.
+    fn places(
+        &self,
+        py: Python,
+        centre: [f32; 3],
+        distance: f32,
+        spacing: f32,
+    ) -> Result<(Points, Array<f32>)> {
+        let (centre, mut places) = (self.place(centre)?, Vec::new());
+        let (mesh, ground) = (&self.0.mesh, &self.0);
+        let collect = |own: &mut Scratch| {
+            own.query.best_place(mesh, centre, distance, spacing, ground.filter(), |place| {
+                places.push(place);
+                None
+            })
+        };
+        released(py, || Ok(with_scratch(collect)?))?;
+        let distances = places.iter().map(|place| place.distance).collect();
+        Ok((Points::of(places.iter().map(|place| place.position.point)), distances))
+    }
+
     /// A point for each of `seeds`.
     fn random_points(
         &self,

@@ -124,3 +124,23 @@ def test_a_vehicle_takes_its_heading_in_the_callers_axes(crowd):
     cart = crowd.add((15, 15, 0), turning_radius=3)
     crowd.set_heading(cart, (0, 2, 0))
     close(crowd.headings, [(0, 1, 0)])
+
+
+def test_an_agent_turns_at_its_rate_to_face_a_direction(crowd):
+    guard = crowd.add((15, 15, 0), turn_rate=np.pi / 4, mass=80)
+    crowd.set_heading(guard, (1, 0, 0))
+    crowd.face(guard, (0, 1, 0))
+    walk(crowd, 1)
+    close(crowd.headings, [(0.707, 0.707, 0)], 0.01)
+
+
+def test_an_area_slows_agents_and_is_reported():
+    crowd = Crowd(pond())
+    crowd.set_area_settings("water", speed_factor=0.5, notice=1)
+    crowd.go_to(crowd.add((2, 5, 0), speed=2), (15, 5, 0))
+    events = walk(crowd, 5)
+    close(crowd.velocities, [(1, 0, 0)], 0.01)
+    events += walk(crowd, 6)
+    assert kinds(events) == ["area_ahead", "area_entered", "area_left", "arrived"]
+    assert [event.area for event in events] == ["water"] * 3 + [None]
+    close(events[1].point, (8, 5, 0), 0.3)

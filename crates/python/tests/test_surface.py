@@ -105,3 +105,14 @@ def test_a_large_map_adds_up_to_the_meshs_area():
     assert cells.size > 2**18
     assert (cells >= 0).sum() * 0.03**2 == pytest.approx(mesh.plan_area, rel=0.01)
     assert (cells[100, 313], cells[-30, 313], cells[100, 30]) == (1, 0, 0)
+
+
+def test_the_best_place_is_scored_as_one_array():
+    mesh = elbow()
+    best = mesh.best_place((2, 2, 0), 5, lambda points, _: points[:, 1])
+    close([*best.point, best.distance, best.score], (2, 7, 0, 5, 7))
+    hidden = mesh.best_place(
+        (7, 1, 0), 20, lambda points, walks: np.where(points[:, 1] > 7.5, -walks, np.nan)
+    )
+    close(hidden.point, (4, 8, 0))
+    assert mesh.best_place((2, 2, 0), 5, lambda _, walks: walks * np.nan) is None

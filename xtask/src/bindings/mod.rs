@@ -4,6 +4,7 @@
 //! the same features of the libraries, so that those are compiled once for all of them.
 
 mod c;
+mod python;
 
 use std::path::Path;
 
@@ -14,6 +15,8 @@ use clap::ValueEnum;
 pub(crate) enum Language {
     /// C and C++. Its tests need their compilers, CMake, pkg-config and C++ Detour
     C,
+    /// It needs Python 3.10 or later, as `python3` or as $PYTHON
+    Python,
 }
 
 impl Language {
@@ -31,6 +34,7 @@ impl Language {
     fn package_into(self, target: &Path, packages: &Path) -> Result<()> {
         match self {
             Self::C => c::package(target, packages),
+            Self::Python => python::package(target, packages),
         }
     }
 
@@ -38,6 +42,7 @@ impl Language {
     fn test_in(self, packages: &Path, outside: &Path) -> Result<()> {
         match self {
             Self::C => c::test(packages, outside),
+            Self::Python => python::test(packages, outside),
         }
     }
 }

@@ -29,7 +29,9 @@ pub(super) fn test(packages: &Path, outside: &Path) -> Result<()> {
     run(pip(&python).arg("--requirement").arg(requirements()))?;
     run(pip(&python).args(["--no-index", "navmesh", "--find-links"]).arg(packages))?;
     // The stubs of the compiled half are held against the module itself.
-    run(Command::new(&python).args(["-m", "mypy.stubtest", "navmesh._native"]).current_dir(outside))?;
+    run(Command::new(&python)
+        .args(["-m", "mypy.stubtest", "navmesh._native"])
+        .current_dir(outside))?;
     run(Command::new(&python)
         .args(["-B", "-m", "pytest", "--quiet", "-p", "no:cacheprovider"])
         .arg(root().join("crates/python/tests"))

@@ -39,7 +39,7 @@ from ._mesh import NavMesh, TriangleMesh
 from ._paths import Curve, Path, PathLink, Paths, PathStatus
 from ._picture import Drawing, Picture, picture
 from ._stream import Streamer, StreamUpdate
-from ._surface import NearestWall, Polygon, Ray
+from ._surface import NearestWall, Place, Polygon, Ray
 from ._values import Area, Box, Cylinder, Filter, Link, Override, Prism, Volume
 from ._world import World
 
@@ -76,6 +76,7 @@ __all__ = [
     "PathStatus",
     "Paths",
     "Picture",
+    "Place",
     "Polygon",
     "Prism",
     "Ray",

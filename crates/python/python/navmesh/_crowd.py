@@ -52,13 +52,26 @@ class EventKind(Names):
     UNLOADED = "unloaded"
     DISPLACED = "displaced"
     LINK_CANCELLED = "link_cancelled"
+    AREA_AHEAD = "area_ahead"
+    AREA_ENTERED = "area_entered"
+    AREA_LEFT = "area_left"
+    AREA_CANCELLED = "area_cancelled"
 
 
 class Event(NamedTuple):
-    """Something that happened to an agent during a step."""
+    """Something that happened to an agent during a step.
+
+    Attributes:
+        agent: Its id.
+        kind: What happened.
+        area: The area's name, if the event is about one.
+        point: Where the agent entered that area or was first due to; the same throughout a visit.
+    """
 
     agent: int
     kind: EventKind
+    area: str | None = None
+    point: tuple[float, ...] | None = None
 
 
 class AgentSettings(TypedDict, total=False):
@@ -77,6 +90,8 @@ class AgentSettings(TypedDict, total=False):
     corner_radius: ArrayLike
     turning_radius: ArrayLike
     may_reverse: ArrayLike
+    turn_rate: ArrayLike
+    mass: ArrayLike
     priority: ArrayLike
     pushable: ArrayLike
     layers: ArrayLike
@@ -339,6 +354,10 @@ class Crowd(Pictured):
         """Turns agents at once to face in directions."""
         self._inner.set_heading(*self._each(ids, directions, "directions"))
 
+    def face(self, ids: Ids, directions: ArrayLike) -> None:
+        """Has agents turn to directions whenever they stand, until one of zero ends that."""
+        self._inner.face(*self._each(ids, directions, "directions"))
+
     def finish_link(self, ids: Ids) -> None:
         """Lands agents with `manual_links` at the far ends of their links."""
         self._inner.finish_link(_ids(ids))
@@ -365,10 +384,32 @@ class Crowd(Pictured):
         else:
             self._inner.set_link_settings(self.mesh._inner, link, settings)
 
+    def set_area_settings(
+        self, area: str, *, speed_factor: float = 1.0, events: bool = False, notice: float = 0.0
+    ) -> None:
+        """Gives an area a speed and events.
+
+        Args:
+            area: Its name.
+            speed_factor: Multiplies the top speed of agents on it.
+            events: Whether agents report entering and leaving it.
+            notice: If above 0, they also report it when they could be there in so many seconds.
+        """
+        settings = {"speed_factor": speed_factor, "events": events or notice > 0, "notice": notice}
+        self._inner.set_area_settings(self.mesh._area_id(area), plain(settings))
+
     def step(self, seconds: float) -> list[Event]:
         """Moves the crowd on, by at most 10 seconds, and returns what happened."""
         events = self._inner.step(self._grounds(), seconds)
-        return [Event(agent, EventKind._of(kind)) for agent, kind in events]
+        return [
+            Event(
+                agent,
+                EventKind._of(kind),
+                None if area is None else self.mesh._area_name(area),
+                None if point is None else self.mesh._axes.coordinates(point),
+            )
+            for agent, kind, area, point in events
+        ]
 
     @property
     def ids(self) -> NDArray[np.int64]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -50,6 +51,14 @@ class NearestWall(NamedTuple):
     distance: FloatOrArray
     point: Floats
     normal: Floats
+
+
+class Place(NamedTuple):
+    """What `best_place` chose: the point, how far the walk there is, and its score."""
+
+    point: Floats
+    distance: float
+    score: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,6 +232,39 @@ class SurfaceQueries(MeshBase):
         """The polygons that can be reached within a circle, by the rising cost of entering them."""
         reached = self._surface(filter).explore(self._axes.point(centre, "centre"), radius)
         return [(self._polygon(row), cost) for row, cost in reached]
+
+    def best_place(
+        self,
+        start: ArrayLike,
+        distance: float,
+        score: Callable[[Floats, Floats], ArrayLike],
+        *,
+        spacing: float = 1.0,
+        filter: Filter | None = None,
+    ) -> Place | None:
+        """The place with the highest score within a walking distance. Of equals, the nearest wins.
+
+        Args:
+            start: One point.
+            distance: The longest walk, seen from above.
+            score: Called once, with all places (n, 3) and the walks to them (n,). It returns a
+                score for each, or NaN to rule one out.
+            spacing: Between the places, which lie on a lattice and along the walls.
+            filter: The ground and links to use. Its costs do not count.
+        """
+        centre = self._axes.point(start, "start")
+        flat, distances = self._surface(filter).places(centre, distance, spacing)
+        points = self._axes.outward(flat)
+        scores = np.asarray(score(points.copy(), distances.copy()), float)
+        if scores.shape != distances.shape:
+            raise InvalidValueError(
+                f"score must return shape {distances.shape}, not {scores.shape}"
+            )
+        allowed = np.flatnonzero(~np.isnan(scores))
+        if not len(allowed):
+            return None
+        best = allowed[scores[allowed].argmax()]
+        return Place(points[best].copy(), float(distances[best]), float(scores[best]))
 
     def random_points(
         self,

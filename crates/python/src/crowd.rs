@@ -3,12 +3,14 @@
 use std::sync::Mutex;
 
 use crowd::{
-    Agent, AgentId, AgentSettings, AreaSettings, CrowdSettings, Event, LinkSettings, Target,
+    Agent, AgentId, AgentSettings, AreaSettings, CrowdSettings, Dock, DockId, Event, LinkSettings,
+    Target,
 };
+use detour::glam::{Mat3A, Quat};
 use detour::{LinkId, NavMesh, Vec3};
 use pyo3::prelude::*;
 
-use crate::convert::{Array, Data, Points, join, split};
+use crate::convert::{Array, Data, Matrix, Points, affine, join, split};
 use crate::drawing::{Arrays, arrays};
 use crate::error::{Error, Result};
 use crate::mesh::{Filter, Mesh};
@@ -86,8 +88,8 @@ impl Crowd {
 /// Its agent, kind, area and point.
 type EventRow = (u64, u8, Option<u8>, Option<[f32; 3]>);
 
-/// Its state; its point, velocity and corners; its goal; its leader; its link's id and ends.
-type AgentRow = (u8, Points, Option<Points>, Option<u64>, Option<(u64, Points)>);
+/// Its state; its point, velocity and corners; its goal; its leader; its link's id and ends; its dock.
+type AgentRow = (u8, Points, Option<Points>, Option<u64>, Option<(u64, Points)>, Option<u32>);
 
 #[pymethods]
 impl Crowd {
@@ -173,8 +175,11 @@ impl Crowd {
         })
     }
 
-    fn go_to(&self, py: Python, ids: Ids, points: Points) -> Result {
-        self.order(py, &ids, &|crowd, id, row| crowd.go_to(id, points.at(row)))
+    fn go_to(&self, py: Python, ids: Ids, points: Points, mesh: Option<u8>) -> Result {
+        self.order(py, &ids, &|crowd, id, row| match mesh {
+            Some(mesh) => crowd.go_to_on(id, mesh, points.at(row)),
+            None => crowd.go_to(id, points.at(row)),
+        })
     }
 
     fn move_at(&self, py: Python, ids: Ids, velocities: Points) -> Result {
@@ -227,6 +232,47 @@ impl Crowd {
 
     fn set_area_settings(&self, py: Python, area: u8, settings: Data<AreaSettings>) -> Result {
         self.with(py, |crowd| Ok(crowd.set_area_settings(area, settings.0)?))
+    }
+
+    fn set_transform(&self, py: Python, mesh: u8, transform: Matrix) -> Result {
+        let transform = affine(transform);
+        let turn = transform.matrix3;
+        if !((turn * turn.transpose()).abs_diff_eq(Mat3A::IDENTITY, 1e-3)
+            && turn.determinant() > 0.0)
+        {
+            return Err(Error::invalid("transform may only turn and move a mesh"));
+        }
+        let rotation = Quat::from_mat3a(&turn).normalize();
+        self.with(py, |crowd| Ok(crowd.set_transform(mesh, transform.translation, rotation)?))
+    }
+
+    fn add_dock(
+        &self,
+        py: Python,
+        shore: (u8, [f32; 3]),
+        carrier: (u8, [f32; 3]),
+        reach: f32,
+        cost: f32,
+        capacity: Option<u32>,
+    ) -> Result<u32> {
+        let mut dock = Dock::new(shore.0, shore.1, carrier.0, carrier.1);
+        (dock.reach, dock.cost, dock.capacity) = (reach, cost, capacity.unwrap_or(dock.capacity));
+        self.with(py, |crowd| Ok(crowd.add_dock(dock)?.to_bits()))
+    }
+
+    fn remove_dock(&self, py: Python, id: u32) -> Result {
+        let removed = self.with(py, |crowd| Ok(crowd.remove_dock(DockId::from_bits(id))))?;
+        removed.map(drop).ok_or_else(|| Error::stale("dock", id))
+    }
+
+    fn set_dock_shut(&self, py: Python, id: u32, shut: bool) -> Result {
+        self.with(py, |crowd| Ok(crowd.set_dock_shut(DockId::from_bits(id), shut)?))
+    }
+
+    fn dock_status(&self, py: Python, id: u32) -> Result<(bool, bool, u32, u32)> {
+        let status = self.with(py, |crowd| Ok(crowd.dock_status(DockId::from_bits(id))))?;
+        let status = status.ok_or_else(|| Error::stale("dock", id))?;
+        Ok((status.is_open, status.is_in_use, status.boarding, status.leaving))
     }
 
     fn mesh_replaced(&self, py: Python) -> Result {
@@ -289,14 +335,23 @@ impl Crowd {
                 .into_iter()
                 .chain(agent.corners().iter().copied());
             let (goal, leader) = match agent.target() {
-                Some(Target::Point(point)) => (Some(Points::of([point])), None),
+                Some(Target::Point(point) | Target::PointOn(_, point)) => {
+                    (Some(Points::of([point])), None)
+                }
                 Some(Target::Agent(leader)) => (None, Some(number(leader))),
                 _ => (None, None),
             };
             let link = agent
                 .link()
                 .map(|way| (join(way.link.to_bits()), Points::of([way.entry, way.exit])));
-            Ok((agent.state() as u8, Points::of(vectors), goal, leader, link))
+            Ok((
+                agent.state() as u8,
+                Points::of(vectors),
+                goal,
+                leader,
+                link,
+                agent.dock().map(DockId::to_bits),
+            ))
         })
     }
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scenes import banks, close, floor, pond, walk
+from scenes import banks, close, floor, pond, rectangle, walk
 
 import navmesh
 from navmesh import Crowd, EventKind, Filter, Link, State
@@ -144,3 +144,33 @@ def test_an_area_slows_agents_and_is_reported():
     assert kinds(events) == ["area_ahead", "area_entered", "area_left", "arrived"]
     assert [event.area for event in events] == ["water"] * 3 + [None]
     close(events[1].point, (8, 5, 0), 0.3)
+
+
+def test_an_agent_waits_for_a_ferry_boards_it_and_is_carried():
+    quay, ferry = (
+        navmesh.NavMesh.from_polygons([(x, y, 0) for x, y in corners], [range(4)], up="z")
+        for corners in (rectangle(0, 0, 10, 10), rectangle(0, 0, 6, 4))
+    )
+    crowd = Crowd([quay, ferry])
+    crowd.set_transform(1, (50, 3, 0))
+    dock = crowd.add_dock(0, (10, 5, 0), 1, (0, 2, 0))
+    agent = crowd.add((5, 5, 0))
+    crowd.go_to(agent, (4, 1, 0), mesh=1)
+    assert walk(crowd, 3) == []
+    assert (crowd.dock_status(dock), crowd.agent(agent).dock) == ((False, False, 1, 0), dock)
+
+    crowd.set_transform(1, (10, 3, 0))
+    crowd.set_dock_shut(dock)
+    assert walk(crowd, 2) == []
+    crowd.set_dock_shut(dock, False)
+    assert kinds(walk(crowd, 5)) == ["dock_crossed", "arrived"]
+    close(crowd.points, [(14, 4, 0)], 0.11)
+
+    crowd.set_transform(1, [(0, -1, 0, 30), (1, 0, 0, 40), (0, 0, 1, 2), (0, 0, 0, 1)])
+    walk(crowd, 0.1)
+    close(crowd.points, [(29, 44, 2)], 0.11)
+    with pytest.raises(navmesh.InvalidValueError, match="only turn and move"):
+        crowd.set_transform(1, np.diag([2, 2, 2, 1]))
+    crowd.remove_dock(dock)
+    with pytest.raises(navmesh.StaleError):
+        crowd.dock_status(dock)

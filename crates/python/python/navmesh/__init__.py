@@ -24,7 +24,7 @@ from ._bake import (
     why,
     why_between,
 )
-from ._crowd import Agent, AgentLink, AgentSettings, Crowd, Event, EventKind, State
+from ._crowd import Agent, AgentLink, AgentSettings, Crowd, DockStatus, Event, EventKind, State
 from ._errors import (
     Error,
     FormatError,
@@ -53,6 +53,7 @@ __all__ = [
     "Crowd",
     "Curve",
     "Cylinder",
+    "DockStatus",
     "Drawing",
     "Error",
     "Event",

@@ -56,6 +56,7 @@ class EventKind(Names):
     AREA_ENTERED = "area_entered"
     AREA_LEFT = "area_left"
     AREA_CANCELLED = "area_cancelled"
+    DOCK_CROSSED = "dock_crossed"
 
 
 class Event(NamedTuple):
@@ -113,6 +114,22 @@ class AgentLink(NamedTuple):
     exit: Floats
 
 
+class DockStatus(NamedTuple):
+    """How things stood at a dock after the last step.
+
+    Attributes:
+        is_open: Whether agents may cross.
+        is_in_use: Whether one is between the two meshes.
+        boarding: How many wait on the shore, or are nearly there.
+        leaving: How many do so on the carrier.
+    """
+
+    is_open: bool
+    is_in_use: bool
+    boarding: int
+    leaving: int
+
+
 @dataclass(frozen=True, eq=False)
 class Agent:
     """One agent, as it was when it was asked for. For many, read the crowd's arrays.
@@ -126,6 +143,7 @@ class Agent:
         goal: The point that it was sent to.
         leader: The agent that it follows.
         link: The link that it is on.
+        dock: The dock that it is walking to, waiting at or crossing.
         settings: As `Crowd.add` takes them.
     """
 
@@ -137,6 +155,7 @@ class Agent:
     goal: Floats | None
     leader: int | None
     link: AgentLink | None
+    dock: int | None
     settings: dict[str, Any]
 
 
@@ -250,6 +269,13 @@ class Crowd(Pictured):
     def _repr_png_(self) -> bytes:
         return picture(self.mesh, self).png
 
+    def _counted(self, mesh: int, name: str) -> int:
+        if mesh not in range(len(self._meshes)):
+            raise InvalidValueError(
+                f"{name} must be the index of one of the crowd's {len(self._meshes)} meshes"
+            )
+        return mesh
+
     def _changes(self, settings: AgentSettings, count: int) -> list[dict[str, Any]]:
         """The settings of each agent, or one set for all if none of them is an array."""
         check_keywords(settings, AgentSettings.__annotations__)
@@ -270,11 +296,7 @@ class Crowd(Pictured):
             if changes["control"] not in ("crowd", "physics", "game"):
                 raise InvalidValueError("control must be one of: crowd, physics, game")
             fields["control"] = changes["control"].title()
-        number = fields.get("mesh", 0)
-        if number not in range(len(self._meshes)):
-            raise InvalidValueError(
-                f"mesh must count one of the crowd's {len(self._meshes)} from 0"
-            )
+        number = self._counted(fields.get("mesh", 0), "mesh")
         mesh = self._meshes[number]
         if (filter := changes.get("filter")) is not None:
             prepared = mesh._prepared(filter)
@@ -314,12 +336,14 @@ class Crowd(Pictured):
             )
         return ids, _for_each(vectors.reshape(-1, 3), (len(ids), 3), name)
 
-    def go_to(self, ids: Ids, points: ArrayLike) -> None:
+    def go_to(self, ids: Ids, points: ArrayLike, *, mesh: int | None = None) -> None:
         """Sends agents to the ground nearest to points, or as near as they can get.
 
-        An event gives the outcome. Repeating the order at every step is cheap.
+        An event gives the outcome. Repeating the order at every step is cheap. With the index of a
+        `mesh`, the points are in its own coordinates, wherever it is or goes.
         """
-        self._inner.go_to(*self._each(ids, points, "points"))
+        number = None if mesh is None else self._counted(mesh, "mesh")
+        self._inner.go_to(*self._each(ids, points, "points"), number)
 
     def follow(self, ids: Ids, leaders: Ids) -> None:
         """Has agents walk up to others, and keep up with them."""
@@ -398,6 +422,60 @@ class Crowd(Pictured):
         settings = {"speed_factor": speed_factor, "events": events or notice > 0, "notice": notice}
         self._inner.set_area_settings(self.mesh._area_id(area), plain(settings))
 
+    def set_transform(self, mesh: int, transform: ArrayLike) -> None:
+        """Says where a moving mesh lies in the world. The next step carries its agents there.
+
+        Set it first in each frame, since the points of later orders are taken to the mesh by it.
+
+        Args:
+            mesh: Its index among the crowd's meshes.
+            transform: An offset, or a 4 by 4 matrix that turns and moves.
+        """
+        self._inner.set_transform(self._counted(mesh, "mesh"), self.mesh._axes.transform(transform))
+
+    def add_dock(
+        self,
+        shore: int,
+        shore_point: ArrayLike,
+        carrier: int,
+        carrier_point: ArrayLike,
+        *,
+        reach: float = 0.5,
+        cost: float = 10.0,
+        capacity: int | None = None,
+    ) -> int:
+        """Joins two meshes while a point of one rests at a point of the other, and returns an id.
+
+        Args:
+            shore: The index of the mesh on which agents wait to board.
+            shore_point: The doorstep, in that mesh's own coordinates.
+            carrier: The index of the mesh that they board.
+            carrier_point: The same doorstep, in its own coordinates.
+            reach: The dock is open while the points are this near, and drift by less in a second.
+            cost: The distance that an agent would rather walk than cross here.
+            capacity: Nobody boards here while so many are on the carrier.
+        """
+        point = self.mesh._axes.point
+        return self._inner.add_dock(
+            (self._counted(shore, "shore"), point(shore_point, "shore_point")),
+            (self._counted(carrier, "carrier"), point(carrier_point, "carrier_point")),
+            reach,
+            cost,
+            capacity,
+        )
+
+    def remove_dock(self, id: int) -> None:
+        """Removes a dock. Those who were bound for it find another way."""
+        self._inner.remove_dock(id)
+
+    def set_dock_shut(self, id: int, shut: bool = True) -> None:
+        """Keeps a dock closed wherever its carrier is, or lets it open again."""
+        self._inner.set_dock_shut(id, shut)
+
+    def dock_status(self, id: int) -> DockStatus:
+        """Whether a dock is open, and who waits at it."""
+        return DockStatus(*self._inner.dock_status(id))
+
     def step(self, seconds: float) -> list[Event]:
         """Moves the crowd on, by at most 10 seconds, and returns what happened."""
         events = self._inner.step(self._grounds(), seconds)
@@ -443,7 +521,7 @@ class Crowd(Pictured):
     def agent(self, id: int) -> Agent:
         """All about one agent."""
         outward = self.mesh._axes.outward
-        state, flat, goal, leader, link = self._inner.agent(id)
+        state, flat, goal, leader, link, dock = self._inner.agent(id)
         vectors, settings = outward(flat), self._inner.settings(_ids(id))[0]
         filters = {number: filter for (filter, _), number in self._filters.items()}
         settings |= {
@@ -459,6 +537,7 @@ class Crowd(Pictured):
             goal=None if goal is None else outward(goal, ()),
             leader=leader,
             link=link and AgentLink(link[0], *outward(link[1])),
+            dock=dock,
             settings=settings,
         )
 

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use crowd::{
-    Agent, AgentId, AgentSettings, AreaSettings, CrowdSettings, Dock, DockId, Event, LinkSettings,
-    Target,
+    Agent, AgentId, AgentSettings, AreaSettings, CrowdSettings, Dock, DockId, Event, Formation,
+    LinkSettings, Target,
 };
 use detour::glam::{Mat3A, Quat};
 use detour::{LinkId, NavMesh, Vec3};
@@ -88,8 +88,75 @@ impl Crowd {
 /// Its agent, kind, area and point.
 type EventRow = (u64, u8, Option<u8>, Option<[f32; 3]>);
 
-/// Its state; its point, velocity and corners; its goal; its leader; its link's id and ends; its dock.
-type AgentRow = (u8, Points, Option<Points>, Option<u64>, Option<(u64, Points)>, Option<u32>);
+/// One agent, under the names that `navmesh.Agent` has.
+#[derive(IntoPyObject)]
+struct AgentFields {
+    state: u8,
+    point: Points,
+    velocity: Points,
+    corners: Points,
+    goal: Option<Points>,
+    leader: Option<u64>,
+    place: Option<Points>,
+    link: Option<(u64, Points)>,
+    dock: Option<u32>,
+    settings: Data<AgentSettings>,
+}
+
+impl From<&Agent> for AgentFields {
+    fn from(agent: &Agent) -> Self {
+        let (goal, leader) = match agent.target() {
+            Some(Target::Point(goal) | Target::PointOn(_, goal) | Target::Formation(goal)) => {
+                (Some(goal), None)
+            }
+            Some(Target::Agent(leader) | Target::Surround(leader)) => (None, Some(leader)),
+            _ => (None, None),
+        };
+        let one = |point| Points::of([point]);
+        Self {
+            state: agent.state() as u8,
+            point: one(agent.point()),
+            velocity: one(agent.velocity()),
+            corners: Points::of(agent.corners().iter().copied()),
+            goal: goal.map(one),
+            leader: leader.map(number),
+            place: agent.place().map(one),
+            link: agent
+                .link()
+                .map(|way| (join(way.link.to_bits()), Points::of([way.entry, way.exit]))),
+            dock: agent.dock().map(DockId::to_bits),
+            settings: Data(*agent.settings()),
+        }
+    }
+}
+
+/// A formation's name, the files of a column, or places of the caller's own.
+#[derive(FromPyObject)]
+enum Shape {
+    Named(String),
+    Column(u32),
+    Custom(Array<f32>),
+}
+
+impl Shape {
+    fn formation(&self) -> Result<Formation> {
+        Ok(match self {
+            Self::Named(name) => match name.as_str() {
+                "line" => Formation::line(),
+                "block" => Formation::block(),
+                "wedge" => Formation::wedge(),
+                "current" => Formation::current(),
+                _ => {
+                    return Err(Error::invalid(
+                        "formation must be one of: line, column, block, wedge, current",
+                    ));
+                }
+            },
+            Self::Column(files) => Formation::column(*files),
+            Self::Custom(places) => Formation::custom(places.rows::<2>().iter().copied()),
+        })
+    }
+}
 
 #[pymethods]
 impl Crowd {
@@ -201,6 +268,24 @@ impl Crowd {
     fn follow(&self, py: Python, ids: Ids, leaders: Ids) -> Result {
         let leaders = self.with(py, |crowd| checked(crowd, &leaders))?;
         self.order(py, &ids, &|crowd, id, row| crowd.follow(id, leaders[row]))
+    }
+
+    fn go_together(
+        &self,
+        py: Python,
+        ids: Ids,
+        point: [f32; 3],
+        shape: Shape,
+        facing: Option<[f32; 3]>,
+        gap: Option<f32>,
+    ) -> Result {
+        let formation = facing.into_iter().fold(shape.formation()?, Formation::with_facing);
+        let formation = gap.into_iter().fold(formation, Formation::with_gap);
+        self.with(py, |crowd| Ok(crowd.go_together(&checked(crowd, &ids)?, point, &formation)?))
+    }
+
+    fn surround(&self, py: Python, ids: Ids, body: u64) -> Result {
+        self.with(py, |crowd| Ok(crowd.surround(&checked(crowd, &ids)?, agent(crowd, body)?.id())?))
     }
 
     fn stop(&self, py: Python, ids: Ids) -> Result {
@@ -328,31 +413,8 @@ impl Crowd {
         self.vectors(py, |agent| agent.heading().unwrap_or(Vec3::NAN))
     }
 
-    fn agent(&self, py: Python, id: u64) -> Result<AgentRow> {
-        self.with(py, |crowd| {
-            let agent = agent(crowd, id)?;
-            let vectors = [agent.point(), agent.velocity()]
-                .into_iter()
-                .chain(agent.corners().iter().copied());
-            let (goal, leader) = match agent.target() {
-                Some(Target::Point(point) | Target::PointOn(_, point)) => {
-                    (Some(Points::of([point])), None)
-                }
-                Some(Target::Agent(leader)) => (None, Some(number(leader))),
-                _ => (None, None),
-            };
-            let link = agent
-                .link()
-                .map(|way| (join(way.link.to_bits()), Points::of([way.entry, way.exit])));
-            Ok((
-                agent.state() as u8,
-                Points::of(vectors),
-                goal,
-                leader,
-                link,
-                agent.dock().map(DockId::to_bits),
-            ))
-        })
+    fn agent(&self, py: Python, id: u64) -> Result<AgentFields> {
+        self.with(py, |crowd| Ok(agent(crowd, id)?.into()))
     }
 
     /// All agents, or what one of them has in mind.

@@ -174,3 +174,29 @@ def test_an_agent_waits_for_a_ferry_boards_it_and_is_carried():
     crowd.remove_dock(dock)
     with pytest.raises(navmesh.StaleError):
         crowd.dock_status(dock)
+
+
+@pytest.mark.parametrize(
+    ("order", "places"),
+    [
+        ({"formation": "line", "gap": 1.2}, [(17, 20), (19, 20), (21, 20), (23, 20)]),
+        ({"formation": "column", "files": 1, "gap": 1.2}, [(20, 17), (20, 19), (20, 21), (20, 23)]),
+        ({"gap": 1.2}, [(19, 19), (19, 21), (21, 19), (21, 21)]),
+        ({"formation": [(0, 0), (2, 0), (4, 0), (0, 3)]}, [(20, 20), (20, 23), (22, 20), (24, 20)]),
+    ],
+)
+def test_a_group_ends_in_its_formation(crowd, order, places):
+    ids = crowd.add([(3, 3, 0), (5, 3, 0), (3, 5, 0), (5, 5, 0)])
+    crowd.go_together(ids, (20, 20, 0), facing=(0, 1, 0), **order)
+    assert kinds(walk(crowd, 16)) == ["arrived"] * 4
+    close(sorted(crowd.points[:, :2].round().tolist()), places)
+    close([crowd.agent(id).place for id in ids], crowd.points, 0.2)
+
+
+def test_agents_surround_a_body(crowd):
+    ogre = crowd.add((20, 20, 0), pushable=False)
+    ids = crowd.add([(3 + 2 * number, 3, 0) for number in range(5)])
+    crowd.surround(ids, ogre)
+    walk(crowd, 14)
+    assert crowd.agent(ids[0]).leader == ogre
+    close(np.linalg.norm(crowd.points[1:] - (20, 20, 0), axis=1), [1] * 5, 0.3)

@@ -120,6 +120,17 @@ def test_a_path_says_where_it_takes_a_link():
         mesh.remove_link(id)
 
 
+def test_a_wide_link_is_crossed_where_that_is_shortest():
+    link = Link(((9, 1, 0), (9, 9, 0)), ((15, 1, 0), (15, 9, 0)), flags=1)
+    added = banks()
+    added.add_link(link)
+    for mesh in (added, banks(links=[link])):
+        assert list(mesh.links.values()) == [link]
+        close(mesh.distance([(2, 2, 0), (2, 7, 0)], [(20, 2, 0), (20, 7, 0)]), [18, 18], 0.02)
+    generated = banks(generated_links={"max_distance": 6, "wide": True}).links
+    assert [np.shape(each.start) for each in generated.values()] == [(2, 3)]
+
+
 def test_an_override_closes_ground_until_it_is_removed():
     mesh = pond()
     before, lock = mesh.copy(), Override((9, 1, -1), (11, 15, 1), only_area="water", flags=0)

@@ -35,6 +35,7 @@ class GeneratedLinkSettings(TypedDict, total=False):
     min_saving: float
     area: str
     flags: int
+    wide: bool
 
 
 class Parts(TypedDict, total=False):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Floats, IntOrArray, Names, plain, shaped
+from ._arrays import Floats, IntOrArray, Names, plain, rows, shaped
 from ._errors import InvalidValueError
 from ._mesh import NavMesh
 from ._picture import Drawing, Pictured, Scene, picture
@@ -141,7 +141,8 @@ class Agent:
         velocity: Seen from above.
         corners: The next one or two corners of its path, of shape (n, 3).
         goal: The point that it was sent to.
-        leader: The agent that it follows.
+        leader: The agent that it follows or surrounds.
+        place: Where it is to stand in its group.
         link: The link that it is on.
         dock: The dock that it is walking to, waiting at or crossing.
         settings: As `Crowd.add` takes them.
@@ -154,6 +155,7 @@ class Agent:
     corners: Floats
     goal: Floats | None
     leader: int | None
+    place: Floats | None
     link: AgentLink | None
     dock: int | None
     settings: dict[str, Any]
@@ -350,6 +352,41 @@ class Crowd(Pictured):
         ids = _ids(ids)
         self._inner.follow(ids, _for_each(_ids(leaders), ids.shape, "leaders"))
 
+    def go_together(
+        self,
+        ids: Ids,
+        point: ArrayLike,
+        formation: Literal["line", "column", "block", "wedge", "current"] | ArrayLike = "block",
+        *,
+        files: int = 2,
+        facing: ArrayLike | None = None,
+        gap: float | None = None,
+    ) -> None:
+        """Sends agents to one point as a group: in formation, and at the pace of the slowest.
+
+        Any other order takes an agent out of its group.
+
+        Args:
+            ids: The members.
+            point: Where the formation's middle ends.
+            formation: A shape's name, or places of shape (n, 2): to the right, and ahead.
+            files: How many stand side by side in a "column".
+            facing: The direction that it faces at the end. Default: the way that it came in.
+            gap: The room between neighbours' bodies. Default: one radius.
+        """
+        shape: str | int | Floats
+        if isinstance(formation, str):
+            shape = files if formation == "column" else formation
+        else:
+            shape = rows(formation, "formation", 2).ravel()
+        axes = self.mesh._axes
+        direction = None if facing is None else axes.point(facing, "facing")
+        self._inner.go_together(_ids(ids), axes.point(point, "point"), shape, direction, gap)
+
+    def surround(self, ids: Ids, body: int) -> None:
+        """Has agents fill the free places round another, and the rest wait behind them."""
+        self._inner.surround(_ids(ids), body)
+
     def move_at(self, ids: Ids, velocities: ArrayLike) -> None:
         """Has agents walk at velocities, as far as their speed, walls and others allow."""
         self._inner.move_at(*self._each(ids, velocities, "velocities"))
@@ -520,26 +557,16 @@ class Crowd(Pictured):
 
     def agent(self, id: int) -> Agent:
         """All about one agent."""
-        outward = self.mesh._axes.outward
-        state, flat, goal, leader, link, dock = self._inner.agent(id)
-        vectors, settings = outward(flat), self._inner.settings(_ids(id))[0]
+        fields, outward = self._inner.agent(id), self.mesh._axes.outward
+        for key in ("point", "velocity", "goal", "place"):
+            fields[key] = None if fields[key] is None else outward(fields[key], ())
+        fields["state"], fields["corners"] = State._of(fields["state"]), outward(fields["corners"])
+        if link := fields["link"]:
+            fields["link"] = AgentLink(link[0], *outward(link[1]))
+        settings = fields["settings"]
         filters = {number: filter for (filter, _), number in self._filters.items()}
-        settings |= {
-            "control": settings["control"].lower(),
-            "filter": filters.get(settings["filter"]),
-        }
-        return Agent(
-            id=int(id),
-            state=State._of(state),
-            point=vectors[0],
-            velocity=vectors[1],
-            corners=vectors[2:],
-            goal=None if goal is None else outward(goal, ()),
-            leader=leader,
-            link=link and AgentLink(link[0], *outward(link[1])),
-            dock=dock,
-            settings=settings,
-        )
+        settings.update(control=settings["control"].lower(), filter=filters.get(settings["filter"]))
+        return Agent(int(id), **fields)
 
     def drawing(self, id: int | None = None) -> Drawing:
         """All agents as debug geometry, or one agent's corridor, corners and neighbours."""

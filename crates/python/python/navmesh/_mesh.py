@@ -215,7 +215,11 @@ class NavMesh(PathQueries, SurfaceQueries, Pictured):
         if not isinstance(link, Link):
             raise TypeError("give a navmesh.Link(start, end)")
         area = self._area(link.area)
-        return {"flags": area.flags, **link._table(self._axes), "area": area.id}
+        fields = {"flags": area.flags, **link._table(self._axes), "area": area.id}
+        if np.ndim(fields["start"]) == 2 or np.ndim(fields["end"]) == 2:
+            ends = (fields.pop("start"), fields.pop("end"))
+            fields["edges"] = [np.broadcast_to(end, (2, 3)).tolist() for end in ends]
+        return fields
 
     def add_link(self, link: Link) -> int:
         """Adds a link and returns its id. It is usable whenever both ends find ground."""
@@ -234,8 +238,11 @@ class NavMesh(PathQueries, SurfaceQueries, Pictured):
         """A copy of every link, by id."""
         links = {}
         for id, fields in self._inner.links():
-            for end in ("start", "end"):
-                fields[end] = self._axes.coordinates(fields[end])
+            turned = self._axes.coordinates
+            if edges := fields.pop("edges", None):
+                fields["start"], fields["end"] = (tuple(map(turned, edge)) for edge in edges)
+            else:
+                fields["start"], fields["end"] = turned(fields["start"]), turned(fields["end"])
             links[id] = Link(**{**fields, "area": self._area_name(fields["area"])})
         return links
 

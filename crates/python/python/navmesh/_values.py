@@ -65,8 +65,8 @@ class Link:
     """A way that is not a walk: a jump, a ladder, a lift or a teleporter.
 
     Attributes:
-        start: Where it is entered.
-        end: Where it is left.
+        start: Where it is entered: a point, or for a wide link, the two ends of an edge.
+        end: Where it is left, likewise.
         two_way: Whether it can also be taken from `end`.
         radius: How far each end looks for ground.
         cost: What taking it costs. Default: its length, at its area's cost.
@@ -88,7 +88,10 @@ class Link:
     max_radius: float | None = None
 
     def _table(self, axes: Axes) -> dict[str, Any]:
-        ends = {"start": axes.point(self.start, "start"), "end": axes.point(self.end, "end")}
+        ends = {"start": axes.inward(self.start, "start"), "end": axes.inward(self.end, "end")}
+        for name, end in ends.items():
+            if end.shape not in ((3,), (2, 3)):
+                raise InvalidValueError(f"a link's {name} must be a point, or an edge's two ends")
         return dict(plain({**vars(self), **ends}))
 
 

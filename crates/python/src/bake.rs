@@ -96,12 +96,15 @@ impl Plan {
     #[new]
     fn new(tables: Data<toml::Table>, levels: Vec<PathBuf>) -> Result<Self> {
         let text = toml::to_string(&tables.0).map_err(Error::invalid)?;
+        // The caller has never seen the text, so its line numbers and headings are no help.
         let mut file = SettingsFile::from_toml(&text).map_err(|error| match error {
-            // The caller has never seen the text, so its line numbers are no help.
             recast::Error::Syntax { problem, .. } => {
-                Error::invalid(problem.replace("\n    ", ", in "))
+                Error::invalid(match problem.split_once('\n') {
+                    Some((problem, line)) => format!("{}: {problem}", line.trim()),
+                    None => problem,
+                })
             }
-            other => Error::invalid(other),
+            other => Error::invalid(other.to_string().trim_start_matches("[bake]: ")),
         })?;
         file.levels = levels;
         Ok(Self(file))

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
+use crate::convert::join;
+
 pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
 
 #[derive(Debug)]
@@ -24,7 +26,10 @@ impl Error {
 
     /// For an id that names nothing.
     pub(crate) fn stale(what: &str, id: impl Display) -> Self {
-        Self::Coded("stale", format!("there is no {what} {id}"))
+        Self::Coded(
+            "stale",
+            format!("there is no {what} {id}: it has been removed, or is not from here"),
+        )
     }
 
     pub(crate) fn in_file(self, path: PathBuf) -> Self {
@@ -47,6 +52,7 @@ impl From<io::Error> for Error {
 impl From<detour::Error> for Error {
     fn from(error: detour::Error) -> Self {
         match error {
+            detour::Error::StaleLink(id) => Self::stale("link", join(id.to_bits())),
             detour::Error::Io(cause) => cause.into(),
             detour::Error::File { path, cause, .. } => Self::from(*cause).in_file(path),
             _ => Self::Coded(error.code(), error.to_string()),
@@ -67,7 +73,16 @@ impl From<recast::Error> for Error {
 
 impl From<crowd::Error> for Error {
     fn from(error: crowd::Error) -> Self {
-        Self::Coded(error.code(), error.to_string())
+        let message = error.to_string();
+        match error {
+            // Python knows an id as one number.
+            crowd::Error::NotOnLink(id) | crowd::Error::MovedByCrowd(id) => {
+                let number = join(id.to_bits()).to_string();
+                Self::Coded(error.code(), message.replacen(&id.to_string(), &number, 1))
+            }
+            crowd::Error::StaleLink(id) => Self::stale("link", join(id.to_bits())),
+            _ => Self::Coded(error.code(), message),
+        }
     }
 }
 

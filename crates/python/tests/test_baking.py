@@ -147,9 +147,13 @@ def test_a_height_map_and_a_gset_are_read(tmp_path):
     assert len(navmesh.bake(tmp_path / "level.gset").links) == 1
 
 
-def test_shards_merge_into_the_same_mesh(citadel):
+def test_shards_merge_into_the_same_mesh(citadel, tmp_path):
     shards = [navmesh.bake_shard(CITADEL, number, 3, agent_radius=0.4) for number in (3, 1, 2)]
-    assert navmesh.merge_shards(shards).to_bytes() == citadel.to_bytes()
+    (tmp_path / "last.shard").write_bytes(shards[2])
+    assert (
+        navmesh.merge_shards([*shards[:2], tmp_path / "last.shard"]).to_bytes()
+        == citadel.to_bytes()
+    )
     with pytest.raises(navmesh.InvalidValueError, match="missing"):
         navmesh.merge_shards(shards[:2])
 

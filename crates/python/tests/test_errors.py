@@ -43,6 +43,7 @@ CORNERS = [(0, 0, 0), (0, 0, 9), (9, 0, 0)]
         (lambda: elbow().nearest((1, 2)), InvalidValueError, r"shape is \(2,\)"),
         (lambda: elbow().nearest("here"), InvalidValueError, "array of numbers"),
         (lambda: elbow().nearest(HERE, island=1), InvalidValueError, "below 1"),
+        (lambda: elbow().random_points(1, island=-1), InvalidValueError, "leave it out"),
         (lambda: elbow().find_path([HERE] * 2, HERE), InvalidValueError, "use find_paths"),
         (lambda: elbow().distance([HERE] * 2, [HERE] * 3), InvalidValueError, "as many of each"),
         (lambda: elbow().nearest_wall([HERE] * 999, -1), InvalidValueError, "radius"),

@@ -33,6 +33,9 @@ class Names(str, enum.Enum):
     def __str__(self) -> str:
         return str(self.value)
 
+    def __repr__(self) -> str:
+        return repr(self.value)
+
     @classmethod
     def _of(cls: type[_N], code: int) -> _N:
         return cls[cls._member_names_[code]]

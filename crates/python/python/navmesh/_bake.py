@@ -126,7 +126,7 @@ def _laid_over(tables: dict[str, Any], given: dict[str, Any], axes: Axes) -> dic
                 if (corners := rows(value, key)).shape != (2, 3):
                     raise InvalidValueError("bounds must be two opposite corners of a box")
                 keys[key] = axes.box(corners[0], corners[1])
-            case "generated_links" if isinstance(value, bool):
+            case "generated_links" if isinstance(plain(value), bool):
                 keys[key] = {} if value else None
             case _:
                 keys[key] = value
@@ -194,9 +194,10 @@ def bake_shard(level: Source, number: int, count: int, **settings: Unpack[Settin
     return plan.bake_shard(marked, number, count)
 
 
-def merge_shards(shards: Iterable[bytes]) -> NavMesh:
-    """Joins all shards of a bake, in any order, into the very mesh that `bake` gives."""
-    mesh, warnings = _native.merge_shards(list(shards))
+def merge_shards(shards: Iterable[bytes | FilePath]) -> NavMesh:
+    """Joins all shards of a bake, as bytes or files in any order, into the mesh of one `bake`."""
+    data = [each if isinstance(each, bytes) else pathlib.Path(each).read_bytes() for each in shards]
+    mesh, warnings = _native.merge_shards(data)
     warn(warnings)
     return NavMesh._of(mesh)
 

@@ -253,6 +253,8 @@ class NavMesh(PathQueries, SurfaceQueries, Pictured):
 
     def add_override(self, override: Override) -> int:
         """Changes the flags or the area within a box, as for a locked door, and returns an id."""
+        if not isinstance(override, Override):
+            raise TypeError("give a navmesh.Override(low, high, flags=...)")
         fields = plain(vars(override))
         fields["low"], fields["high"] = self._axes.box(override.low, override.high)
         for key in fields.keys() & {"area", "only_area"}:

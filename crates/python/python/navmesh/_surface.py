@@ -82,6 +82,12 @@ class Polygon:
     corners: Floats = field(repr=False)
 
 
+def _island(island: int | None) -> int | None:
+    if island is not None and island < 0:
+        raise InvalidValueError("island must not be negative: leave it out to use all islands")
+    return island
+
+
 class SurfaceQueries(MeshBase):
     def _surface(self, filter: Filter | None = None) -> _native.Surface:
         return _native.Surface(self._inner, None if filter is None else self._prepared(filter))
@@ -121,7 +127,7 @@ class SurfaceQueries(MeshBase):
             reach = np.abs(self._axes.inward(np.broadcast_to(reach, 3), "reach"))
         points = self._axes.inward(points, "points")
         found = self._surface(filter).nearest(
-            points.ravel(), None if reach is None else reach.tolist(), island
+            points.ravel(), None if reach is None else reach.tolist(), _island(island)
         )
         return self._axes.outward(found, points.shape[:-1])
 
@@ -294,7 +300,9 @@ class SurfaceQueries(MeshBase):
             raise InvalidValueError("give a centre or an island, not both")
         circle = None if centre is None else (self._axes.point(centre, "centre"), radius)
         seeds = np.random.default_rng(rng).integers(2**64, size=count, dtype=np.uint64)
-        return self._axes.outward(self._surface(filter).random_points(seeds, circle, island))
+        return self._axes.outward(
+            self._surface(filter).random_points(seeds, circle, _island(island))
+        )
 
     def top_down_map(
         self,

@@ -34,7 +34,7 @@ mod _native {
         crowd::Crowd,
         drawing::picture,
         level::Level,
-        mesh::{Filter, Mesh},
+        mesh::{Filter, Mesh, replace_file},
         paths::Paths,
         stream::Streamer,
         surface::Surface,

@@ -64,6 +64,13 @@ impl Mesh {
     }
 }
 
+/// Writes a file whole or not at all.
+#[pyfunction]
+pub(crate) fn replace_file(py: Python, path: PathBuf, bytes: &[u8]) -> Result {
+    let written = released(py, || Ok(detour::replace_file(&path, bytes)?));
+    written.map_err(|error| error.in_file(path))
+}
+
 /// A filter with search tables of its own, for one mesh.
 #[pyclass(frozen, module = "navmesh._native")]
 pub(crate) struct Filter(pub(crate) PreparedFilter);
@@ -161,19 +168,14 @@ impl Mesh {
         self.read(py, |mesh| Ok(mesh.for_radius(radius)?.into_owned().into()))
     }
 
-    /// The bytes in a format, and what that cannot hold. With a path, they are written there too.
-    fn encode(
-        &self,
-        py: Python,
-        format: &str,
-        path: Option<PathBuf>,
-    ) -> Result<(Vec<u8>, Vec<String>)> {
+    /// The bytes in a format, and what that cannot hold.
+    fn encode(&self, py: Python, format: &str) -> Result<(Vec<u8>, Vec<String>)> {
         self.read(py, |mesh| {
             let for_detour = |size| {
                 let set = mesh.to_detour_set(size)?;
                 Ok::<_, Error>((set.bytes, set.warnings.iter().map(ToString::to_string).collect()))
             };
-            let (bytes, warnings) = match format {
+            Ok(match format {
                 "nav" => (mesh.to_bytes(), Vec::new()),
                 "snapshot" => (mesh.to_snapshot(), Vec::new()),
                 "obj" => (mesh.to_obj().into(), Vec::new()),
@@ -185,12 +187,7 @@ impl Mesh {
                     let formats = "nav, snapshot, obj, gltf, glb, detour, detour64";
                     return Err(Error::invalid(format!("format must be one of: {formats}")));
                 }
-            };
-            if let Some(path) = path {
-                detour::replace_file(&path, &bytes)
-                    .map_err(|error| Error::from(error).in_file(path))?;
-            }
-            Ok((bytes, warnings))
+            })
         })
     }
 

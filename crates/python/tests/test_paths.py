@@ -33,6 +33,15 @@ def test_a_batch_gives_each_status(shortest):
     assert mesh.can_reach((2, 5, 0), goals).tolist() == [True, False, False, False]
 
 
+def test_points_are_found_along_paths():
+    paths = elbow().find_paths([(8, 1, 0), NOWHERE, (1, 1, 0), (1, 8, 0)], (1, 8, 0))
+    close(paths.point_at(7.5), [(2.5, 6, 0), [math.nan] * 3, (1, 8, 0), (1, 8, 0)])
+    close(paths.point_at([-1, 0, 2, 0])[[0, 2]], [(8, 1, 0), (1, 3, 0)])
+    close(paths[0].point_at([2.5, math.inf]), [(6, 2.5, 0), (1, 8, 0)])
+    close(paths[0].point_at(5), (4, 4, 0))
+    close(paths[1].point_at(5), [math.nan] * 3)
+
+
 def test_batches_equal_single_calls_on_any_number_of_threads(citadel):
     citadel.build_tables()
     starts, goals = citadel.random_points(600, rng=1).reshape(2, -1, 3)

@@ -13,6 +13,7 @@ rebakes its mesh after edits, a `Streamer` loads one piece by piece, and a `Crow
 import os as _os
 
 from . import _native
+from ._agents import Agent, AgentLink, AgentSettings, DockStatus, Event, EventKind, State
 from ._bake import (
     Explanation,
     GeneratedLinkSettings,
@@ -24,7 +25,7 @@ from ._bake import (
     why,
     why_between,
 )
-from ._crowd import Agent, AgentLink, AgentSettings, Crowd, DockStatus, Event, EventKind, State
+from ._crowd import Crowd
 from ._errors import (
     Error,
     FormatError,

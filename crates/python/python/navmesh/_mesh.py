@@ -19,7 +19,13 @@ from ._values import Link, Override
 
 Format: TypeAlias = Literal["nav", "snapshot", "obj", "gltf", "glb", "detour", "detour64"]
 
-_FORMATS = {".nav": "nav", ".obj": "obj", ".gltf": "gltf", ".glb": "glb", ".bin": "detour"}
+_FORMATS: dict[str, Format] = {
+    ".nav": "nav",
+    ".obj": "obj",
+    ".gltf": "gltf",
+    ".glb": "glb",
+    ".bin": "detour",
+}
 
 
 class TriangleMesh(NamedTuple):
@@ -100,11 +106,11 @@ class NavMesh(PathQueries, SurfaceQueries, Pictured):
             raise InvalidValueError(
                 f"end the name in one of {', '.join(_FORMATS)}, or give a format"
             )
-        warn(self._inner.encode(chosen, path)[1])
+        _native.replace_file(path, self.to_bytes(chosen))
 
     def to_bytes(self, format: Format = "nav") -> bytes:
         """What `save` writes. A "snapshot" also keeps ids, radii and search tables."""
-        data, warnings = self._inner.encode(format, None)
+        data, warnings = self._inner.encode(format)
         warn(warnings)
         return data
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Axes, BoolOrArray, FloatOrArray, Floats, Names, Up, shaped
+from ._arrays import Axes, BoolOrArray, FloatOrArray, Floats, Names, Up, numbers, shaped
 from ._base import MeshBase
 from ._errors import InvalidValueError
 from ._picture import Pictured, Scene
@@ -42,6 +42,19 @@ class PathLink(NamedTuple):
     entry: int
 
 
+def _along(points: Floats, first: ArrayLike, end: ArrayLike, distances: Floats) -> Floats:
+    """The points at distances along runs of points, each from index `first` up to `end`."""
+    first, end, distances = np.broadcast_arrays(first, end, distances)
+    found, is_run = np.full((*first.shape, 3), np.nan, np.float32), first < end
+    if is_run.any():
+        legs = np.linalg.norm(np.diff(points.astype(float), axis=0), axis=1)
+        walked = np.concatenate([[0], legs.cumsum()])
+        low, high = walked[first[is_run]], walked[end[is_run] - 1]
+        wanted = np.clip(low + distances[is_run], low, high)
+        found[is_run] = np.column_stack([np.interp(wanted, walked, axis) for axis in points.T])
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Path(Pictured):
     """A way across a mesh. It is true if it is complete.
@@ -64,6 +77,10 @@ class Path(Pictured):
 
     def __bool__(self) -> bool:
         return self.status == PathStatus.COMPLETE
+
+    def point_at(self, distances: ArrayLike) -> Floats:
+        """The point at each distance along the path's lines, or its end; NaN if it is empty."""
+        return _along(self.points, 0, len(self.points), numbers(distances, "distances"))
 
     def _add_to(self, scene: Scene) -> None:
         scene.paths.append(Axes(self.up).inward(self.points, "points").ravel())
@@ -97,6 +114,12 @@ class Paths(Sequence[Path], Pictured):
     def complete(self) -> NDArray[np.bool_]:
         """Whether each path ends at its goal."""
         return np.equal(self._codes, 0)
+
+    def point_at(self, distance: ArrayLike) -> Floats:
+        """For each path, the point at a distance along it: one for all, or one for each."""
+        return _along(
+            self.points, self.offsets[:-1], self.offsets[1:], numbers(distance, "distance")
+        )
 
     def __len__(self) -> int:
         return len(self._codes)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pathlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -42,8 +41,8 @@ class Picture:
     png: bytes = field(repr=False)
 
     def save(self, path: FilePath) -> None:
-        """Writes the file."""
-        pathlib.Path(path).write_bytes(self.png)
+        """Writes the file, whole or not at all."""
+        _native.replace_file(path, self.png)
 
     def _repr_png_(self) -> bytes:
         return self.png

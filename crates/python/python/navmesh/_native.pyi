@@ -24,6 +24,26 @@ _Columns: TypeAlias = tuple[
     _Bytes, _Floats, NDArray[np.int64], _Floats, list[tuple[int, _Links]], list[tuple[int, _Floats]]
 ]
 
+__all__ = [
+    "VERSION",
+    "Crowd",
+    "Filter",
+    "Level",
+    "Mesh",
+    "Paths",
+    "Plan",
+    "Streamer",
+    "Surface",
+    "World",
+    "forget_threads",
+    "merge_shards",
+    "picture",
+    "read_settings_file",
+    "replace_file",
+    "set_threads",
+    "stop_threads",
+]
+
 VERSION: str
 
 def set_threads(count: int) -> None: ...

@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[3]
 CITADEL = ROOT / "assets/citadel.obj"
 PATHS = 10_000
 PEER_PATHS = 300
-ROUNDS = 9
+ROUNDS = 25
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, float, Any]:
@@ -90,7 +90,7 @@ def beside_pynavmesh() -> None:
     rows = [("Bake", their_bake, our_bake), *zip(list(sides)[1:], [theirs] * 2, ours, strict=True)]
     print("| Work | pynavmesh, ms | navmesh, ms | Times faster |\n| --- | ---: | ---: | ---: |")
     for name, slow, fast in rows:
-        print(f"| {name} | {slow * 1e3:,.1f} | {fast * 1e3:.3g} | {slow / fast:,.0f} |")
+        print(f"| {name} | {slow * 1e3:.4g} | {fast * 1e3:.3g} | {slow / fast:,.0f} |")
     lengths = [np.linalg.norm(np.diff(path, axis=0), axis=1).sum() for path in sides["peer"]()]
     print(
         f"\npynavmesh joins {len(ends)} of the {len(joined)} pairs that we do, by paths "

@@ -96,7 +96,7 @@ impl Filter {
 /// A snapshot, and the filter that a query sees it through.
 pub(crate) struct Ground {
     pub(crate) mesh: NavMesh,
-    filter: Option<Py<Filter>>,
+    pub(crate) filter: Option<Py<Filter>>,
 }
 
 impl Ground {

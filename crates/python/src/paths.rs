@@ -26,15 +26,7 @@ pub(crate) struct Paths {
 /// Each link's id, and the index of the point at which it is entered.
 type Links = Vec<(u64, usize)>;
 
-struct Found {
-    status: PathStatus,
-    length: f32,
-    points: Vec<Vec3>,
-    links: Links,
-    remainder: Option<Vec<Vec3>>,
-}
-
-/// Statuses, lengths, the offset of each path's points and of their end, all points, and the links
+/// Statuses, lengths, where each path's points end, all points, and the links
 /// and remainders of the few paths that have any, by the path's number.
 #[derive(Default, IntoPyObject)]
 struct Columns(
@@ -46,49 +38,49 @@ struct Columns(
     Vec<(usize, Points)>,
 );
 
-impl FromIterator<Found> for Columns {
-    fn from_iter<I: IntoIterator<Item = Found>>(paths: I) -> Self {
-        let mut all = Self::default();
-        let Self(statuses, lengths, offsets, points, links, remainders) = &mut all;
-        offsets.0.push(0);
-        for (number, path) in paths.into_iter().enumerate() {
-            statuses.0.push(path.status as u8);
-            lengths.0.push(path.length);
-            points.0.extend(path.points.iter().flat_map(Vec3::to_array));
-            offsets.0.push(points.count() as i64);
-            links.extend((!path.links.is_empty()).then_some((number, path.links)));
-            remainders.extend(path.remainder.map(|rest| (number, Points::of(rest))));
-        }
-        all
-    }
-}
-
-impl Found {
-    fn new(path: &Path) -> Self {
-        let entries = path.waypoints().enumerate().filter_map(|(index, point)| match point.kind {
-            WaypointKind::LinkEntry(link) => Some((join(link.to_bits()), index)),
-            _ => None,
-        });
-        Self {
-            status: path.status(),
-            length: path.length(),
-            points: path.points().to_vec(),
-            links: entries.take(path.links().len()).collect(),
-            remainder: path.remainder().map(|(points, _)| points.to_vec()),
-        }
+impl Columns {
+    fn with_room_for(paths: usize) -> Self {
+        let mut columns = Self::default();
+        let Self(statuses, lengths, ends, points, ..) = &mut columns;
+        statuses.0.reserve(paths);
+        lengths.0.reserve(paths);
+        ends.0.reserve(paths);
+        points.0.reserve(paths * 32);
+        columns
     }
 
-    /// Adds the points that lay the path on the ground. Its own stay among them, in order.
-    fn follow_ground(&mut self, mesh: &detour::NavMesh, path: &Path) -> Result {
-        path.follow_ground(mesh, &mut self.points)?;
-        let mut from = 0;
-        for (_, index) in &mut self.links {
-            let entry = path.points()[*index];
-            from += self.points[from..].iter().position(|&point| point == entry).unwrap_or(0);
-            *index = from;
+    /// Adds a path as a line that has the path's own points in order, and maybe more between them.
+    fn push(&mut self, path: &Path, line: &[Vec3], length: f32) {
+        let Self(statuses, lengths, ends, points, links, remainders) = self;
+        let number = statuses.0.len();
+        statuses.0.push(path.status() as u8);
+        lengths.0.push(length);
+        line.iter().for_each(|point| points.0.extend_from_slice(&point.to_array()));
+        ends.0.push(points.count() as i64);
+        if !path.links().is_empty() {
+            let mut at = 0;
+            let entries = path.waypoints().filter_map(|waypoint| {
+                let WaypointKind::LinkEntry(link) = waypoint.kind else { return None };
+                at += line[at..].iter().position(|&point| point == waypoint.position.point)?;
+                Some((join(link.to_bits()), at))
+            });
+            links.push((number, entries.collect()));
         }
-        self.length = self.points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-        Ok(())
+        if let Some((rest, _)) = path.remainder() {
+            remainders.push((number, Points::of(rest.iter().copied())));
+        }
+    }
+
+    fn append(mut self, other: Self) -> Self {
+        let Self(statuses, lengths, ends, points, links, remainders) = &mut self;
+        let (paths, start) = (statuses.0.len(), points.count() as i64);
+        statuses.0.extend(other.0.0);
+        lengths.0.extend(other.1.0);
+        ends.0.extend(other.2.0.iter().map(|end| start + end));
+        points.0.extend(other.3.0);
+        links.extend(other.4.into_iter().map(|(number, its)| (paths + number, its)));
+        remainders.extend(other.5.into_iter().map(|(number, rest)| (paths + number, rest)));
+        self
     }
 }
 
@@ -109,7 +101,12 @@ impl Paths {
         {
             return self.search(scratch, from, to).map(drop);
         }
-        scratch.query.find_path_between(&ground.mesh, from, to, ground.filter(), &mut scratch.path);
+        let (Scratch { query, path }, mesh) = (scratch, &ground.mesh);
+        // Knowing the filter's type makes the usual search several percent faster.
+        match &ground.filter {
+            None => query.find_path_between(mesh, from, to, mesh.filter(), path),
+            Some(_) => query.find_path_between(mesh, from, to, ground.filter(), path),
+        };
         Ok(())
     }
 
@@ -160,15 +157,25 @@ impl Paths {
         goals: Points,
         follow_ground: bool,
     ) -> Result<Columns> {
-        let found = each(py, starts.count(), GRAIN, |scratch, index| {
-            self.search_between(scratch, starts.at(index), goals.at(index))?;
-            let mut found = Found::new(&scratch.path);
-            if follow_ground {
-                found.follow_ground(&self.ground.mesh, &scratch.path)?;
+        let (count, mesh) = (starts.count(), &self.ground.mesh);
+        let grain = (count / 128).clamp(GRAIN, 8 * GRAIN);
+        let parts = each(py, count.div_ceil(grain), 1, |scratch, part| {
+            let numbers = part * grain..count.min((part + 1) * grain);
+            let (mut columns, mut line) = (Columns::with_room_for(numbers.len()), Vec::new());
+            for number in numbers {
+                self.search_between(scratch, starts.at(number), goals.at(number))?;
+                let path = &scratch.path;
+                if follow_ground {
+                    path.follow_ground(mesh, &mut line)?;
+                    let legs = line.windows(2).map(|leg| leg[0].distance(leg[1]));
+                    columns.push(path, &line, legs.sum());
+                } else {
+                    columns.push(path, path.points(), path.length());
+                }
             }
-            Ok(found)
+            Ok(columns)
         })?;
-        Ok(py.detach(|| found.collect()))
+        Ok(parts.reduce(Columns::append).unwrap_or_default())
     }
 
     fn measures(
@@ -237,7 +244,9 @@ impl Paths {
         let search = |Scratch { query, path }: &mut Scratch| {
             let Some(start) = ground.snap(start) else { return Ok(None) };
             let goal = query.find_path_to_nearest(mesh, start, &goals, ground.filter(), path)?;
-            Ok(goal.map(|goal| (numbers[goal], [Found::new(path)].into_iter().collect())))
+            let mut columns = Columns::default();
+            columns.push(path, path.points(), path.length());
+            Ok(goal.map(|goal| (numbers[goal], columns)))
         };
         released(py, || with_scratch(search))
     }

@@ -119,6 +119,8 @@ def test_a_path_says_where_it_takes_a_link():
         ((taken, entry),) = path.links
         assert taken == id
         close(path.points[entry : entry + 2], [link.start, link.end], 0.01)
+    batch = mesh.find_paths(ends[0], [ends[0]] * 40 + [ends[1]])
+    assert [number for number, path in enumerate(batch) if path.links] == [40]
     assert mesh.path_cost(*ends) == pytest.approx(13)
     assert not mesh.can_reach(*ends[::-1])
 

@@ -99,7 +99,9 @@ class Paths(Sequence[Path], Pictured):
     """
 
     def __init__(self, columns: _native._Columns, axes: Axes) -> None:
-        self._codes, self.lengths, self.offsets, points, links, remainders = columns
+        self._codes, self.lengths, ends, points, links, remainders = columns
+        self.offsets: NDArray[np.int64] = np.zeros(len(ends) + 1, np.int64)
+        self.offsets[1:] = ends
         self.points = axes.outward(points)
         self._links = dict(links)
         self._remainders = {number: axes.outward(rest) for number, rest in remainders}

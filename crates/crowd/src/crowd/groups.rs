@@ -4,7 +4,7 @@ use detour::Vec3;
 
 use crate::agent::{Membership, Outcome, Phase};
 use crate::error::{Result, checked, require};
-use crate::groups::Member;
+use crate::groups::{Member, Needs};
 use crate::{AgentId, Crowd, Formation, Target};
 
 impl Crowd {
@@ -156,7 +156,7 @@ impl Crowd {
         let group = &mut self.groups.all[number as usize];
         // One that has only just left may still be listed.
         group.find_members(number, &self.agents, &self.id_table);
-        (group.needs.layout, group.needs.search) = (true, true);
+        group.needs = Needs { layout: true, search: true, places: true, ..group.needs };
         for &index in indices {
             let agent = &mut self.agents[index];
             let membership = Membership {

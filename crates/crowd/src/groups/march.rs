@@ -4,15 +4,15 @@
 //! its speed: those who are ahead of their ranks slow down. A gate or a link breaks the ranks up, so members keep
 //! trading offsets, and whoever is through first takes the front.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
+use super::arrival::Arrival;
 use super::assignment::Effort;
 use super::goals::slide;
-use super::group::{Group, Member, Way};
+use super::group::{Group, Member};
 use super::lanes::Lanes;
-use super::search::facing_to;
 use super::{GroupInputs, Scratch};
-use crate::agent::{Agent, Ground, LinkTurn, Outcome, PathState, Phase, Turn, level};
+use crate::agent::{Agent, Ground, LinkTurn, Outcome, PathState, Phase, Turn};
 use crate::avoiding::Neighbourhood;
 
 /// A member's goal is at least this many radii ahead, and as far as it walks in this time.
@@ -22,9 +22,14 @@ const LOOK_AHEAD_SECONDS: f32 = 1.3;
 const CLOSING_SECONDS: f32 = 1.5;
 /// One who is ahead keeps this part of the pace, or those behind it would run into it. Only far ahead does it stand.
 const SLOWEST: f32 = 0.4;
-/// A member that is held up for this long near its place has the places checked, once in so many updates.
+/// A member that is held up for this long, within so many radii of its place, has the places checked, once in so many updates.
 const HELD_UP_DELAY: f32 = 2.0;
+const NEAR_PLACE: f32 = 8.0;
 const HELD_UP_PERIOD: u32 = 8;
+/// A group is crowded while an outsider on its way somewhere is within this many radii of a member's centre.
+const CROWDED: f32 = 2.5;
+/// A member that is off its lane goes back with this slope at most.
+const SLANT: f32 = 0.4;
 
 impl Group {
     /// `round` counts the updates.
@@ -49,56 +54,28 @@ impl Group {
         self.measure(inputs, pace, scratch);
         self.trade(inputs.agents, Effort::Round(round), is_in_rings, scratch);
         let ranks = self.ranks(inputs.agents, pace);
+        let is_crowded = self.is_crowded(inputs.agents, around);
         let arrival = Arrival::of(self, way, is_in_rings);
-        let mut has_placed = [false; 2];
+        let has_placed = |group: &Self, agents: &[Agent]| {
+            group.members.iter().any(|it| agents[it.index].phase() == Some(Phase::Placed))
+        };
+        let had_placed = has_placed(self, inputs.agents);
         for member in &mut self.members {
             let agent = &mut inputs.agents[member.index];
             let ground = &inputs.step.ground(&agent.settings, &mut scratch.query);
-            has_placed[0] |= agent.phase() == Some(Phase::Placed);
             let mut speed_limit = if is_in_rings { f32::MAX } else { pace };
             if agent.is_in_lanes() {
                 speed_limit = ranks.speed_for(agent, member, &self.lanes);
-                agent.march(ground, member, &self.lanes, arrival, pace);
+                speed_limit = if is_crowded { speed_limit.max(pace) } else { speed_limit };
+                agent.march(ground, member, &self.lanes, arrival, (pace, is_crowded));
             }
-            let mut place = member.place.point;
-            match agent.phase() {
-                Some(Phase::Placed | Phase::Nearing) if is_in_rings => {
-                    agent.circle(ground, self.point, place)
-                }
-                Some(Phase::Placed | Phase::Nearing) if arrival.is_open => {
-                    agent.take_place(ground, place)
-                }
-                Some(Phase::Separated | Phase::Alone) => {
-                    // It may well get further than the group can.
-                    if way.outcome != Outcome::Complete {
-                        place = self.point + level(member.place.wanted);
-                    }
-                    if agent.phase() == Some(Phase::Separated) || agent.goal.point != place {
-                        agent.set_phase(Phase::Alone);
-                        agent.search_for(place);
-                    }
-                    speed_limit = f32::MAX;
-                }
-                _ => {}
-            }
-            has_placed[1] |= agent.phase() == Some(Phase::Placed);
-            let is_near = agent.point.distance(place) < 8.0 * member.size;
+            agent.head_for_place(ground, member, arrival, speed_limit);
             self.needs.places |= agent.stuck.delay > HELD_UP_DELAY
-                && is_near
+                && agent.point.distance(member.place.point) < NEAR_PLACE * member.size
                 && round.is_multiple_of(HELD_UP_PERIOD);
-            if let Some(membership) = &mut agent.membership {
-                (membership.place, membership.speed_limit) = (Some(place), speed_limit);
-                membership.facing = match membership.phase {
-                    Phase::Placed | Phase::Alone if is_in_rings => {
-                        (self.point - place).xz().normalize_or_zero()
-                    }
-                    Phase::Placed | Phase::Alone => way.facing,
-                    _ => Vec2::ZERO,
-                };
-            }
         }
         // Bodies have come and gone since the group set out.
-        self.needs.places |= has_placed == [false, true];
+        self.needs.places |= !had_placed && has_placed(self, inputs.agents);
     }
 
     /// The speed of the slowest that has yet to arrive.
@@ -107,6 +84,26 @@ impl Group {
         let walking = all
             .filter(|it| !it.paused && it.machine.has_goal() && it.phase() != Some(Phase::Alone));
         walking.map(|agent| agent.top_speed()).fold(1e6, f32::min)
+    }
+
+    /// Whether it is among other traffic. Keeping its ranks would then hold them all up.
+    fn is_crowded(&self, agents: &[Agent], around: Neighbourhood<'_>) -> bool {
+        let group = |agent: &Agent| agent.membership().map(|membership| membership.group);
+        self.on_the_way(agents).any(|member| {
+            let (agent, own, mut is_met) =
+                (&agents[member.index], &around.bodies[member.index], false);
+            around.of(member.index).grid.near(own.position, CROWDED * own.radius, |found| {
+                is_met |= found.iter().any(|&index| {
+                    agents.get(index as usize).is_some_and(|other| {
+                        group(other) != group(agent)
+                            && other.machine.is_following()
+                            && own.avoids_body(&around.bodies[index as usize])
+                    })
+                });
+                !is_met
+            });
+            is_met
+        })
     }
 
     /// Works out where in the band each marching member is. Whatever it has yet to walk to its lane counts against it.
@@ -217,40 +214,6 @@ impl Ranks {
     }
 }
 
-/// When members leave their lanes for their places.
-#[derive(Clone, Copy)]
-struct Arrival {
-    /// Not while the lanes lead to where an earlier order did.
-    is_open: bool,
-    end: Vec2,
-    direction: Vec2,
-    /// The band's length.
-    distance: f32,
-    is_in_rings: bool,
-}
-
-impl Arrival {
-    fn of(group: &Group, way: Way, is_in_rings: bool) -> Self {
-        let last = group.lanes.section(group.lanes.last_station());
-        Self {
-            is_open: way.goal == group.point || group.surrounds.is_some(),
-            end: way.end.xz(),
-            direction: last.forward,
-            distance: last.distance,
-            is_in_rings,
-        }
-    }
-
-    /// The further its place is from where its lane would leave it, the sooner a member turns off.
-    fn turning_off(self, member: &Member) -> f32 {
-        let offset = if self.is_in_rings { member.offset.with_y(0.0) } else { member.offset };
-        let aside =
-            (self.end + facing_to(self.direction, offset)).distance(member.place.point.xz());
-        let round = if self.is_in_rings { member.place.wanted.length() } else { 0.0 };
-        self.distance + offset.y.min(0.0) - aside - round
-    }
-}
-
 impl Agent {
     fn goal_distance(&self, pace: f32) -> f32 {
         let crate::AgentSettings { radius, speed, acceleration, turning_radius, .. } =
@@ -273,7 +236,7 @@ impl Agent {
         member: &mut Member,
         lanes: &Lanes,
         arrival: Arrival,
-        pace: f32,
+        (pace, is_crowded): (f32, bool),
     ) {
         let is_joining = self.phase() == Some(Phase::Joining);
         let Some(foothold) = self.foothold().filter(|_| self.machine.has_goal()) else { return };
@@ -291,16 +254,23 @@ impl Agent {
         } else {
             match self.way_left() {
                 (left, false) if self.has_whole_path() && self.is_steered() => {
-                    (look_ahead - left).max(0.0)
+                    let offset = (self.goal.point - self.point).xz();
+                    let forward = lanes.section(before).forward;
+                    let (ahead, aside) = (forward.dot(offset), forward.perp_dot(offset).abs());
+                    let is_in_sight = left < 1.1 * offset.length();
+                    // One that has been pushed aside, or past its goal, must not walk against the stream.
+                    if is_in_sight && (is_crowded || ahead < aside) {
+                        (look_ahead.max(aside / SLANT) - ahead).clamp(0.0, look_ahead)
+                    } else {
+                        (look_ahead - left).max(0.0)
+                    }
                 }
                 _ => return,
             }
         };
         member.station = lanes.advance(before, right, length, 2.0 * look_ahead);
         let point = lanes.point(member.station, right);
-        if arrival.is_open
-            && lanes.coordinates(member.station, point).y >= arrival.turning_off(member)
-        {
+        if arrival.turns_off(member, lanes.coordinates(member.station, point).y) {
             member.station = lanes.last_station();
             return self.set_phase(Phase::Nearing);
         }
@@ -324,20 +294,6 @@ impl Agent {
             Some(goal) if has_link => self.search_for(goal.point),
             Some(goal) => self.send_to(ground, goal.point),
             None => self.set_phase(Phase::Separated),
-        }
-    }
-
-    /// Whether it has been sent to a place. A rebake may shift one by a hair.
-    pub(super) fn holds(&self, place: Vec3) -> bool {
-        self.phase() == Some(Phase::Placed)
-            && self.goal.point.distance(place) < 0.1 * self.settings.radius
-    }
-
-    pub(super) fn take_place(&mut self, ground: &Ground<'_>, place: Vec3) {
-        if !self.holds(place) {
-            self.set_phase(Phase::Placed);
-            self.avoidance.open_distance = 0.0;
-            self.send_to(ground, place);
         }
     }
 }

@@ -3,6 +3,8 @@
 //! A group does not steer. It gives each member a goal a little way ahead and a speed limit, and the member walks as
 //! any agent does. So walls, links, narrow stretches and edits need nothing of their own here.
 
+mod angles;
+mod arrival;
 mod assignment;
 mod formation;
 mod goals;
@@ -12,6 +14,7 @@ mod march;
 mod places;
 mod rings;
 mod search;
+mod widening;
 
 use detour::Query;
 use glam::Vec3;
@@ -20,9 +23,9 @@ use self::assignment::Assignment;
 pub use self::formation::Formation;
 pub(crate) use self::formation::Shape;
 pub(crate) use self::group::{Group, Member, Needs, Place, Way};
-use self::lanes::LaneBuilder;
 pub(crate) use self::lanes::{CrossSection, Lanes};
 use self::places::Occupancy;
+use self::widening::LaneBuilder;
 use crate::AgentId;
 use crate::agent::{Agent, StepInputs};
 use crate::avoiding::Neighbourhood;
@@ -108,7 +111,7 @@ impl Groups {
         for (number, group) in in_use(&mut self.all) {
             let is_due = |period| steps.wrapping_add(number).is_multiple_of(period);
             let is_wanted = group.way.is_none()
-                || group.needs.search && is_due(UPDATE_PERIOD)
+                || group.needs.search && (group.needs.layout || is_due(UPDATE_PERIOD))
                 || group.needs.recheck && is_due(RECHECK_PERIOD);
             if is_wanted || group.searcher.is_some() {
                 group.request_search(number, &mut inputs, planner, &mut self.scratch);

@@ -7,9 +7,9 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::angles::{angle_between, turned};
 use super::assignment::Effort;
 use super::group::{Group, Member, Place, mean};
-use super::lanes::{angle_between, turned};
 use super::places::reach;
 use super::{GroupInputs, Scratch};
 use crate::agent::{Agent, Ground, Outcome, Phase, level};
@@ -99,8 +99,11 @@ impl Group {
     ) {
         let members = &mut self.members;
         let is_free = |member: &Member| agents[member.index].is_free_to_trade();
-        let rings = members.iter().filter(|it| is_free(it)).filter_map(|it| it.place.ring).max();
-        for ring in 0..rings.map_or(0, |last| last + 1) {
+        let mut last = None;
+        loop {
+            let rings = members.iter().map(|it| it.place.ring.filter(|_| is_free(it)));
+            let Some(ring) = rings.filter(|&ring| ring > last).flatten().min() else { break };
+            last = Some(ring);
             let ends = |member: &Member| {
                 (member.place.ring == Some(ring) && is_free(member))
                     .then(|| [agents[member.index].point.xz(), member.place.point.xz()])
@@ -180,39 +183,54 @@ impl Ring<'_> {
         stretch: f32,
         scratch: &mut Scratch,
     ) {
+        let least = unplaced.iter().map(|&at| members[at].size).fold(f32::MAX, f32::min);
+        let least_half = stretch * self.half_angle(least);
+        // The least step bounds the work round a huge body.
+        let step = (least_half / if self.number == 0 { 16.0 } else { 2.0 }).max(PI / 1024.0);
         // How far it has got to the left, and to the right.
         let mut angles = [0.0f32; 2];
-        while angles[0] + angles[1] < TAU {
+        while angles[0] + angles[1] < TAU && !unplaced.is_empty() {
             let side = usize::from(angles[1] <= angles[0]);
-            let direction =
-                |angle: f32| turned(self.near_side, if side == 1 { angle } else { -angle });
-            let here = self.centre + level(direction(angles[side]) * self.inner);
-            let distance =
-                |at: &usize| self.inputs.agents[members[*at].index].point.distance_squared(here);
-            let nearest =
-                unplaced.iter().enumerate().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
-            let Some((listed, &at)) = nearest else { return };
-            let member = &mut members[at];
-            let half = stretch * self.half_angle(member.size);
-            if self.take(
-                member,
-                direction(angles[side] + half) * self.distance(member.size),
-                scratch,
-            ) {
-                unplaced.remove(listed);
-                angles[side] += 2.0 * half;
-            } else {
-                // The least step bounds the work round a huge body.
-                angles[side] += (half / if self.number == 0 { 16.0 } else { 2.0 }).max(PI / 1024.0);
+            let offset = |half: f32, size: f32| {
+                let angle = if side == 1 { angles[1] + half } else { -angles[0] - half };
+                turned(self.near_side, angle) * self.distance(size)
+            };
+            let here = offset(least_half, least);
+            let mut taken = None;
+            if self.has_room(here, least, scratch) {
+                let distance = |at: usize| {
+                    self.inputs.agents[members[at].index]
+                        .point
+                        .distance_squared(self.centre + level(here))
+                };
+                // If the nearest does not fit, one of the least size may.
+                let nearest = [f32::MAX, least].map(|most| {
+                    let fitting = unplaced.iter().copied().filter(|&at| members[at].size <= most);
+                    fitting.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+                });
+                taken = nearest.into_iter().flatten().find_map(|at| {
+                    let (size, member) = (members[at].size, &mut members[at]);
+                    let half = stretch * self.half_angle(size);
+                    self.take(member, offset(half, size), scratch).then_some((at, half))
+                });
             }
+            if let Some((placed, _)) = taken {
+                unplaced.retain(|&at| at != placed);
+            }
+            angles[side] += taken.map_or(step, |(_, half)| 2.0 * half);
         }
+    }
+
+    /// Whether the places that have been given out leave room at an offset from the centre.
+    fn has_room(&self, offset: Vec2, size: f32, scratch: &Scratch) -> bool {
+        // Steps of the angle do not find a gap's very middle.
+        scratch.occupancy.has_room(self.centre.xz() + offset, size, 0.97 * self.clearance())
     }
 
     /// Gives a member the place at an offset from the centre, if that is free.
     fn take(&self, member: &mut Member, wanted: Vec2, scratch: &mut Scratch) -> bool {
         let (agent, point) = (&self.inputs.agents[member.index], self.centre + level(wanted));
-        // A kept place may be a little nearer to its neighbour than a new one would be.
-        if !scratch.occupancy.has_room(point.xz(), member.size, 0.97 * self.clearance()) {
+        if !self.has_room(wanted, member.size, scratch) {
             return false;
         }
         let ground = self.inputs.step.ground(&agent.settings, &mut scratch.query);
@@ -234,6 +252,9 @@ impl Ring<'_> {
 impl Agent {
     /// Heads for its place if the ring is not in the way, and otherwise for a point further round outside it.
     pub(super) fn circle(&mut self, ground: &Ground<'_>, centre: Vec3, place: Vec3) {
+        if self.holds(place) {
+            return;
+        }
         let (own, wanted) = ((self.point - centre).xz(), (place - centre).xz());
         let orbit = wanted.length() + PASSING * self.settings.radius;
         let to_tangent = libm::acosf((orbit / own.length()).min(1.0));
@@ -241,7 +262,7 @@ impl Agent {
         let angle = angle_between(own, wanted);
         let is_hidden =
             angle.abs() > to_tangent + from_tangent && self.is_steered() && self.crossing.is_none();
-        if is_hidden && !self.holds(place) {
+        if is_hidden {
             let turn = (to_tangent + LOOK_ROUND).min(angle.abs()).copysign(angle);
             let next = centre.xz() + turned(own.normalize_or_zero(), turn) * orbit;
             if self.drag_to(ground, next).is_some() {

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::assignment::Effort;
 use super::formation::{Shape, bounds};
 use super::group::{Group, Member, Way, mean};
-use super::lanes::Extent;
+use super::widening::Extent;
 use super::{GroupInputs, Scratch};
 use crate::agent::{Agent, Outcome, Phase, Transition, Urgency};
 use crate::planning::{Changes, MUCH_BETTER, Planner};
@@ -68,7 +68,7 @@ impl Group {
         scratch: &mut Scratch,
     ) -> Option<usize> {
         let agents = &*inputs.agents;
-        let is_over = self.on_the_way(agents).next().is_none();
+        let is_over = !self.on_the_way(agents).any(|member| can_search(&agents[member.index]));
         if is_over
             && self.way.is_some_and(|way| {
                 way.outcome == Outcome::Complete

@@ -1,10 +1,9 @@
 //! Groups that go somewhere together.
 
-use crowd::{AgentId, AgentSettings, Crowd, EventKind, Formation, State, Target, Vec3};
-use detour::glam::Vec3Swizzles;
-use detour::{AreaFilter, Link, NavMesh};
+use crowd::{AgentId, AgentSettings, EventKind, Formation, State, Target, Vec3};
+use detour::NavMesh;
 
-use crate::scene::{STEP, Scene, at, floor, floor_where, slabs};
+use crate::scene::{STEP, Scene, at, floor, floor_where};
 
 /// Agents 2 apart, in rows along z.
 pub(crate) fn muster(scene: &mut Scene, corner: Vec3, files: u32, count: u32) -> Vec<AgentId> {
@@ -26,13 +25,13 @@ fn span(values: impl Iterator<Item = f32> + Clone) -> f32 {
 }
 
 /// The agents' extent along x and z.
-fn extent(scene: &Scene) -> [f32; 2] {
+pub(crate) fn extent(scene: &Scene) -> [f32; 2] {
     let points = scene.positions();
     [span(points.iter().map(|it| it.x)), span(points.iter().map(|it| it.z))]
 }
 
 #[track_caller]
-fn settle(scene: &mut Scene, ids: &[AgentId], limit: f32) {
+pub(crate) fn settle(scene: &mut Scene, ids: &[AgentId], limit: f32) {
     scene.arrive_within(limit);
     scene.run(3.0);
     assert!(in_place(scene, ids) >= 0.98, "{} in place", in_place(scene, ids));
@@ -48,7 +47,7 @@ fn assert_stand_at(scene: &Scene, places: &[Vec3]) {
 }
 
 /// A 140x50 floor with a wall over x 48..52, and a gate 6 wide from each of these z.
-fn gates(gates: &[i32]) -> NavMesh {
+pub(crate) fn gates(gates: &[i32]) -> NavMesh {
     floor_where(140, 50, |x, z| {
         (!(48..52).contains(&x) || gates.iter().any(|&gate| (gate..gate + 6).contains(&z)))
             .then_some(0)
@@ -213,154 +212,6 @@ fn sizes_stand_in_ranks_of_their_own_and_take_the_gate_that_all_fit() {
 }
 
 #[test]
-fn a_line_passes_pillars_on_both_sides() {
-    let mut scene = Scene::on(floor_where(90, 50, |x, z| {
-        (![(40, 18), (50, 28), (30, 30)].contains(&(x, z))).then_some(0)
-    }));
-    let ids = muster(&mut scene, at(4.0, 10.0), 16, 16);
-    scene.crowd.go_together(&ids, at(80.0, 25.0), &Formation::current()).unwrap();
-    scene.run_until(35.0, |scene| {
-        assert!(extent(scene)[1] > 28.0);
-        scene.all_arrived()
-    });
-}
-
-#[test]
-fn places_in_a_wall_are_made_up_for_on_the_near_side() {
-    let mut scene = Scene::on(gates(&[0]));
-    let ids = muster(&mut scene, at(4.0, 25.0), 6, 36);
-    scene.crowd.go_together(&ids, at(47.0, 30.0), &Formation::column(4)).unwrap();
-    settle(&mut scene, &ids, 30.0);
-    assert!(scene.positions().iter().all(|it| it.x <= 48.0 && it.distance(at(47.0, 30.0)) < 12.0));
-    assert!(scene.overlap() < 0.01);
-}
-
-#[test]
-fn a_group_files_through_a_winding_passage() {
-    let is_passage =
-        |x, z| (z == 4 && x <= 30) || (x == 30 && (4..=24).contains(&z)) || (z == 24 && x >= 30);
-    let mut scene = Scene::on(floor_where(70, 30, |x, z| {
-        (!(20..40).contains(&x) || is_passage(x, z)).then_some(0)
-    }));
-    let ids = muster(&mut scene, at(4.0, 10.0), 5, 25);
-    scene.crowd.go_together(&ids, at(60.0, 15.0), &Formation::block()).unwrap();
-    settle(&mut scene, &ids, 60.0);
-}
-
-#[test]
-fn a_group_climbs_a_ladder_and_forms_again_above_where_it_came_from() {
-    let mut mesh = slabs(&[[0.0, 50.0, 0.0, 30.0, 0.0, 0.0], [0.0, 44.0, 0.0, 30.0, 5.0, 5.0]]);
-    mesh.add_link(Link::new(at(46.0, 15.0), [43.0, 5.0, 15.0])).unwrap();
-    let mut scene = Scene::on(mesh);
-    let ids = muster(&mut scene, at(10.0, 12.0), 4, 16);
-    scene.crowd.go_together(&ids, [10.0, 5.0, 15.0], &Formation::block()).unwrap();
-    settle(&mut scene, &ids, 60.0);
-    assert!(scene.positions().iter().all(|point| point.y == 5.0));
-    let crossed = [EventKind::LinkStarted, EventKind::LinkFinished, EventKind::Arrived];
-    assert!(ids.iter().all(|&id| scene.events_of(id) == crossed));
-}
-
-#[test]
-fn a_group_keeps_to_the_road_that_its_filter_prefers() {
-    let mut scene = Scene::on(floor_where(100, 40, |x, z| {
-        Some(u8::from((24..76).contains(&x) && !(16..24).contains(&z)))
-    }));
-    let mut filter = AreaFilter::default();
-    filter.set_cost(1, 5.0).unwrap();
-    let filter = scene.crowd.add_filter(filter);
-    let settings = AgentSettings::default().with_filter(filter);
-    let ids: Vec<_> =
-        (0..12).map(|file| scene.add(at(4.0, 9.0 + 2.0 * file as f32), settings)).collect();
-    scene.crowd.go_together(&ids, at(94.0, 20.0), &Formation::line()).unwrap();
-    scene.run_until(45.0, |scene| {
-        assert!(
-            scene
-                .positions()
-                .iter()
-                .all(|it| !(30.0..70.0).contains(&it.x) || (it.z - 20.0).abs() < 5.0)
-        );
-        scene.all_arrived()
-    });
-    assert!(extent(&scene)[1] > 19.0);
-}
-
-/// Makes `mesh` like `other`, by replacing the tiles that differ.
-fn edit_to(mesh: &mut NavMesh, other: &NavMesh, columns: impl Fn(i32) -> bool) {
-    for tile in other.tiles().filter(|tile| columns(tile.key().x)) {
-        mesh.insert_tile(tile.clone()).unwrap();
-    }
-}
-
-#[test]
-fn a_group_turns_to_another_gate_when_its_own_shuts() {
-    for shut_at in [20.0, 44.0, 56.0] {
-        let mut scene = Scene::on(gates(&[8, 40]));
-        let ids = muster(&mut scene, at(4.0, 6.0), 6, 36);
-        scene.crowd.go_together(&ids, at(100.0, 11.0), &Formation::block()).unwrap();
-        scene.run_until(30.0, |scene| scene.positions().iter().any(|point| point.x > shut_at));
-        edit_to(&mut scene.mesh, &gates(&[40]), |x| x == 4 || x == 5);
-        settle(&mut scene, &ids, 60.0);
-        assert!(scene.positions().iter().all(|it| it.distance(at(100.0, 11.0)) < 7.0));
-        let outcomes = scene.events.iter().filter(|event| event.kind != EventKind::Displaced);
-        assert!(outcomes.map(|event| event.kind).eq([EventKind::Arrived; 36]), "{shut_at}");
-    }
-}
-
-#[test]
-fn a_group_with_no_way_waits_in_formation_until_there_is_one() {
-    let mut scene = Scene::on(gates(&[]));
-    let ids = muster(&mut scene, at(4.0, 20.0), 4, 16);
-    scene.crowd.go_together(&ids, at(80.0, 23.0), &Formation::block()).unwrap();
-    scene.run(20.0);
-    assert!(scene.crowd.agents().all(|it| it.state() == State::Unreachable && it.point().x > 40.0));
-    assert_eq!(in_place(&scene, &ids), 1.0);
-    edit_to(&mut scene.mesh, &gates(&[20]), |x| x == 4 || x == 5);
-    settle(&mut scene, &ids, 25.0);
-    assert!(scene.positions().iter().all(|it| it.distance(at(80.0, 23.0)) < 4.0));
-    assert!(
-        ids.iter().all(|&id| scene.events_of(id) == [EventKind::Unreachable, EventKind::Arrived])
-    );
-}
-
-#[test]
-fn a_member_that_is_shut_in_holds_nobody_up() {
-    // In the middle of the rest, where it is the one to search.
-    let is_wall = |x: i32, z: i32| (x - 10).abs().max((z - 14).abs()) == 2;
-    let mut scene = Scene::on(floor_where(70, 30, |x, z| (!is_wall(x, z)).then_some(0)));
-    let mut ids = muster(&mut scene, at(8.0, 6.0), 2, 8);
-    ids.extend(muster(&mut scene, at(8.0, 22.0), 2, 8));
-    let prisoner = scene.add(at(11.0, 15.0), AgentSettings::default());
-    scene
-        .crowd
-        .go_together(&[&ids[..], &[prisoner]].concat(), at(60.0, 15.0), &Formation::block())
-        .unwrap();
-    scene.run(25.0);
-    assert_eq!(scene.agent(prisoner).state(), State::Unreachable);
-    assert!(ids.iter().all(|&id| scene.position(id).distance(at(60.0, 15.0)) < 6.0));
-    for &id in &ids {
-        assert_eq!(scene.events_of(id), [EventKind::Arrived]);
-    }
-}
-
-#[test]
-fn a_group_marches_on_as_tiles_are_loaded() {
-    let whole = floor(120, 30);
-    let mut mesh = floor(40, 30);
-    mesh.set_streamed(true);
-    let mut scene = Scene::on(mesh);
-    let ids = muster(&mut scene, at(4.0, 12.0), 4, 16);
-    scene.crowd.go_together(&ids, at(114.0, 15.0), &Formation::block()).unwrap();
-    for column in 4..12 {
-        scene.run(3.0);
-        assert!(scene.crowd.agents().all(|agent| agent.state() == State::Unloaded));
-        assert!(extent(&scene).iter().all(|&extent| extent < 8.0), "{:?}", extent(&scene));
-        edit_to(&mut scene.mesh, &whole, |x| x == column);
-    }
-    settle(&mut scene, &ids, 12.0);
-    assert!(ids.iter().all(|&id| scene.events_of(id) == [EventKind::Unloaded, EventKind::Arrived]));
-}
-
-#[test]
 fn members_can_leave_be_paused_and_be_teleported() {
     let mut scene = Scene::on(floor(90, 30));
     let ids = muster(&mut scene, at(4.0, 12.0), 4, 16);
@@ -442,68 +293,4 @@ fn a_bad_order_is_refused_and_changes_nothing() {
     );
     scene.crowd.go_together(&[], point, &line()).unwrap();
     assert_eq!(scene.crowd.to_saved(), before);
-}
-
-/// One group goes through a gate, and another surrounds a body behind it.
-fn campaign() -> (Scene, impl Fn(&mut Crowd)) {
-    let mut scene = Scene::on(gates(&[8, 30]));
-    let marchers = muster(&mut scene, at(30.0, 6.0), 5, 20);
-    let besiegers = muster(&mut scene, at(30.0, 30.0), 4, 12);
-    let body = scene.add(at(66.0, 36.0), crate::scene::immovable());
-    (scene, move |crowd: &mut Crowd| {
-        crowd
-            .go_together(&marchers, at(70.0, 12.0), &Formation::wedge().with_facing(Vec3::Z))
-            .unwrap();
-        crowd.surround(&besiegers, body).unwrap();
-    })
-}
-
-#[test]
-fn a_save_at_any_step_goes_on_bit_for_bit() {
-    let (mut scene, order) = campaign();
-    let mut settings = crowd::CrowdSettings::default();
-    // Searches then span several steps.
-    settings.planning_budget = 60;
-    let mut slow = Crowd::new(settings).unwrap();
-    for agent in scene.crowd.agents() {
-        slow.add(&scene.mesh, agent.point(), *agent.settings()).unwrap();
-    }
-    scene.crowd = slow;
-    order(&mut scene.crowd);
-    let mut copy = scene.crowd.clone();
-    for step in 0..1100 {
-        if step == 100 {
-            edit_to(&mut scene.mesh, &gates(&[30]), |x| x == 4 || x == 5);
-        }
-        if step < 10 || step % 5 == 0 {
-            let bytes = bincode::serialize(&copy.to_saved()).unwrap();
-            copy = Crowd::from_saved(bincode::deserialize(&bytes).unwrap()).unwrap();
-        }
-        scene.step_by(STEP);
-        copy.step(&scene.mesh, STEP).unwrap();
-        assert!(
-            copy.agents().map(|it| it.point().xz()).eq(scene.positions().iter().map(|it| it.xz())),
-            "at {step}"
-        );
-        assert_eq!(copy.events(), scene.crowd.events());
-    }
-    assert!(scene.all_arrived());
-}
-
-#[test]
-fn warm_steps_of_groups_allocate_nothing() {
-    let (Scene { mesh, mut crowd, .. }, order) = campaign();
-    let starts: Vec<_> = crowd.agents().map(|agent| (agent.id(), agent.point())).collect();
-    let mut trip = || {
-        for &(id, start) in &starts {
-            crowd.stop(id).unwrap();
-            crowd.teleport(&mesh, id, start).unwrap();
-        }
-        (0..48).for_each(|_| crowd.step(&mesh, STEP).unwrap());
-        order(&mut crowd);
-        allocation_counter::measure(|| (0..720).for_each(|_| crowd.step(&mesh, STEP).unwrap()))
-            .count_total
-    };
-    trip();
-    assert_eq!(trip(), 0);
 }

@@ -102,16 +102,25 @@ fn leaves(value: &Value, pointer: String, found: &mut Vec<String>) {
 
 #[test]
 fn any_one_value_of_a_save_can_be_damaged_without_harm() {
-    [VERSION_1, VERSION_2].into_iter().for_each(damage_each_value);
+    for save in [VERSION_1, VERSION_2] {
+        let [refused, accepted] = damage_each_value(save, &linked_rooms(), |_| true);
+        assert!(refused > 500 && accepted > 500, "{refused} {accepted}");
+    }
 }
 
-fn damage_each_value(save: &str) {
-    let (sound, mesh): (Value, _) = (serde_json::from_str(save).unwrap(), linked_rooms());
+/// Damages the values whose JSON pointers are `chosen`, and counts the saves that are refused and accepted.
+pub(crate) fn damage_each_value(
+    save: &str,
+    mesh: &detour::NavMesh,
+    chosen: fn(&str) -> bool,
+) -> [u32; 2] {
+    let sound: Value = serde_json::from_str(save).unwrap();
     let mut pointers = Vec::new();
     leaves(&sound, String::new(), &mut pointers);
     // A checksum guards a tile's bytes, and long lists are all alike.
     pointers.retain(|pointer| {
-        !pointer.contains("/bytes/")
+        chosen(pointer)
+            && !pointer.contains("/bytes/")
             && !pointer
                 .split('/')
                 .skip(3)
@@ -138,7 +147,7 @@ fn damage_each_value(save: &str) {
                 continue;
             };
             accepted += 1;
-            match crowd.step(&mesh, 0.2) {
+            match crowd.step(mesh, 0.2) {
                 Ok(()) => assert!(
                     crowd.agents().all(|agent| (agent.point() + agent.velocity()).is_finite()),
                     "{pointer}"
@@ -149,7 +158,7 @@ fn damage_each_value(save: &str) {
             }
         }
     }
-    assert!(refused > 500 && accepted > 500, "{refused} {accepted}");
+    [refused, accepted]
 }
 
 #[test]

@@ -8,6 +8,8 @@ mod edits;
 mod formations;
 mod formats;
 mod goals;
+mod group_games;
+mod group_ways;
 mod headings;
 mod links;
 mod mass;

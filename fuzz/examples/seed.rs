@@ -53,6 +53,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         crowd.go_to(agent, [-x, 0.0, -2.0])?;
         crowd.step(&mesh, 0.1)?;
     }
+    let mut grouped = crowd.clone();
+    let agents: Vec<_> = grouped.agents().map(crowd::Agent::id).collect();
+    grouped.go_together(&agents[..1], [3.0, 0.0, 3.0], &crowd::Formation::line())?;
+    grouped.surround(&agents[1..], agents[0])?;
+    grouped.step(&mesh, 0.1)?;
     mesh.add_override(Override::new([2.0; 3], [3.0; 3]).with_flags(2))?;
     mesh.set_hidden(mesh.polygons().last().map(|polygon| polygon.id()), true)?;
     let mut world = recast::World::new(navmesh_fuzz::level(), &navmesh_fuzz::settings())?;
@@ -86,6 +91,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .to_bytes(),
         ),
         ("crowd", serde_json::to_vec(&crowd.to_saved())?),
+        ("crowd", serde_json::to_vec(&grouped.to_saved())?),
         ("queries", "pf 0 0 0  1 0 1  0xffff 0x0 # far\nrc 0 0 0  1 0 1\n".into()),
     ];
     for (index, (target, bytes)) in seeds.into_iter().enumerate() {

@@ -68,6 +68,7 @@ pub fn intentions(crowd: &Crowd, mesh: &detour::NavMesh, id: AgentId) -> Result<
 #[derive(Clone, Debug, Default)]
 pub struct Trails {
     points: BTreeMap<usize, Vec<Vec3>>,
+    radii: BTreeMap<usize, f32>,
 }
 
 impl Trails {
@@ -84,11 +85,17 @@ impl Trails {
         }
     }
 
-    /// The trails as lines, each ending in a disc of this radius.
+    /// Gives the disc at the end of the trail with this number a radius of its own.
+    pub fn set_radius(&mut self, number: usize, radius: f32) {
+        self.radii.insert(number, radius);
+    }
+
+    /// The trails as lines, each ending in a disc of this radius unless it has its own.
     pub fn drawing(&self, radius: f32) -> Drawing {
         let mut drawing = Drawing::default();
         for (&number, trail) in &self.points {
             let colour = TRAILS[number % TRAILS.len()];
+            let radius = self.radii.get(&number).copied().unwrap_or(radius);
             trail.windows(2).for_each(|pair| drawing.line(pair[0], pair[1], colour));
             trail.last().into_iter().for_each(|&end| disc(&mut drawing, end, radius, colour));
         }

@@ -40,7 +40,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "X,Y,Z", value_parser = arguments::point, allow_hyphen_values = true)]
     #[arg(requires = "from")]
     to: Option<Vec3>,
-    /// Draw the trails in a trace that `navmesh crowd` wrote
+    /// Draw the trails in a trace that `navmesh crowd` wrote, with agents at the size of its radius column
     #[arg(long, value_name = "TRACE.csv")]
     trace: Option<PathBuf>,
     /// End the trails at this step

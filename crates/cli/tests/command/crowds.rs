@@ -33,6 +33,26 @@ fn a_trace_has_every_agent_after_every_step_and_can_be_drawn() {
 }
 
 #[test]
+fn agents_are_drawn_at_the_size_that_the_trace_gives() {
+    let folder = with_agents(&format!("{HEADER}{ROWS}"));
+    folder.json("crowd yard.nav agents.csv --steps 1 --trace trace.csv --trace-radius");
+    let trace = String::from_utf8(folder.read("trace.csv")).unwrap();
+    let radii = trace.lines().map(|line| line.split(',').nth(5).unwrap());
+    assert!(radii.eq(["radius", "0.6", "0.6", "0.5"]), "{trace}");
+
+    let picture = |radius: &str| {
+        let header = if radius.is_empty() { "" } else { ",radius" };
+        folder.write("one.csv", &format!("step,agent,x,y,z{header}\n0,0,20,0,10,{radius}\n"));
+        folder.json("render yard.nav -o plan.png --size 200x100 --trace one.csv");
+        folder.read("plan.png")
+    };
+    // Without the column, an agent has the radius that the mesh was baked for.
+    assert!(picture("") == picture("0.6") && picture("") != picture("2"));
+    folder.write("one.csv", "step,agent,x,y,z,radius\n0,0,20,0,10,-1\n");
+    folder.complains("render yard.nav -o plan.png --trace one.csv", 1, "line 2: radius is -1");
+}
+
+#[test]
 fn a_list_as_a_spreadsheet_saves_it_gives_the_same_trace() {
     let clean = format!("{HEADER}{ROWS}");
     let folder = with_agents(&clean);

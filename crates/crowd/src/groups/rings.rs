@@ -12,6 +12,7 @@ use super::assignment::Effort;
 use super::group::{Group, Member, Place, mean};
 use super::places::reach;
 use super::{GroupInputs, Scratch};
+use crate::State;
 use crate::agent::{Agent, Ground, Outcome, Phase, level};
 use crate::avoiding::Neighbourhood;
 
@@ -112,7 +113,7 @@ impl Group {
         }
         for holder in 0..members.len() {
             let Member { place, size, index, .. } = members[holder];
-            if place.ring != Some(0) || agents[index].machine.is_resting() {
+            if place.ring != Some(0) || agents[index].state() == State::Arrived {
                 continue;
             }
             let distance = |member: &Member| agents[member.index].point.distance(place.point);
@@ -223,8 +224,8 @@ impl Ring<'_> {
 
     /// Whether the places that have been given out leave room at an offset from the centre.
     fn has_room(&self, offset: Vec2, size: f32, scratch: &Scratch) -> bool {
-        // Steps of the angle do not find a gap's very middle.
-        scratch.occupancy.has_room(self.centre.xz() + offset, size, 0.97 * self.clearance())
+        // Steps of the angle do not find a gap's very middle. Bodies must still not touch.
+        scratch.occupancy.has_room(self.centre.xz() + offset, size, 0.975 * self.clearance())
     }
 
     /// Gives a member the place at an offset from the centre, if that is free.

@@ -49,7 +49,7 @@ less. A metre is the power of ten that makes the mesh's agent nearest to 2 metre
 least 1 unit. Agents that are wider than the mesh was baked for go only where they fit.
 
 Examples:
-  navmesh crowd level.nav agents.csv --steps 900 --trace trace.csv
+  navmesh crowd level.nav agents.csv --steps 900 --trace trace.csv --trace-radius
   navmesh render level.nav --trace trace.csv -o trails.png";
 
 /// Walk a list of agents to their targets
@@ -73,6 +73,9 @@ pub(crate) struct Arguments {
     /// Write every agent's position after every step, as step,agent,x,y,z
     #[arg(long, value_name = "OUT.csv")]
     trace: Option<PathBuf>,
+    /// Add a column of radii to the trace, so that `navmesh render` draws agents at their own size
+    #[arg(long, requires = "trace")]
+    trace_radius: bool,
     /// How many threads to use; the result is the same [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -94,13 +97,13 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<()> {
     }
     let pool = arguments::thread_pool(arguments.threads)?;
     let Some(path) = &arguments.trace else {
-        return output.print(&walk(&mut crowd, &mesh, &pool, arguments.steps, None)?);
+        return output.print(&walk(&mut crowd, &mesh, &pool, arguments, None)?);
     };
     files::keep_inputs([&arguments.mesh, &arguments.agents], path)?;
     // A pipe that closes ends the walk early, with no summary.
     let mut summary = None;
     files::write(path, |out| {
-        summary = Some(walk(&mut crowd, &mesh, &pool, arguments.steps, Some(out))?);
+        summary = Some(walk(&mut crowd, &mesh, &pool, arguments, Some(out))?);
         Ok(())
     })?;
     summary.map_or(Ok(()), |summary| output.print(&summary))
@@ -191,7 +194,7 @@ fn walk(
     crowd: &mut Crowd,
     mesh: &NavMesh,
     pool: &ThreadPool,
-    steps: u32,
+    &Arguments { steps, trace_radius, .. }: &Arguments,
     mut trace: Option<&mut dyn Write>,
 ) -> Result<Summary> {
     let (mut total, mut longest) = (0.0, 0.0_f64);
@@ -205,10 +208,10 @@ fn walk(
     match &mut trace {
         None => pool.install(|| (0..steps).try_for_each(|_| timed_step(crowd)))?,
         Some(out) => {
-            trace::write_header(*out)?;
+            trace::write_header(*out, trace_radius)?;
             for step in 0..steps {
                 pool.install(|| timed_step(crowd))?;
-                trace::write_step(*out, step, crowd)?;
+                trace::write_step(*out, step, crowd, trace_radius)?;
             }
         }
     }

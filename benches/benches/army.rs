@@ -11,6 +11,7 @@ use battle::{Battle, Result};
 use cpu_time::ProcessTime;
 
 const RUNS: usize = 3;
+const MOST_STEPS: usize = 12_000;
 
 /// The milliseconds of each step in groups and without, until the groups have carried out both orders.
 fn run() -> Result<Vec<[f64; 2]>> {
@@ -27,6 +28,7 @@ fn run() -> Result<Vec<[f64; 2]>> {
                 *time = start.elapsed().as_secs_f64() * 1e3;
             }
             times.push(pair);
+            assert!(times.len() < MOST_STEPS, "the army does not arrive");
         }
     }
     Ok(times)

@@ -78,7 +78,7 @@ impl Battle {
                     Vec3::new(front - pitch * (rank + 0.5), 0.0, pitch * (file + 0.5) - 8.0);
                 units.push(self.crowd.add(mesh, camp + offset, settings)?);
             }
-            front -= pitch * (count / files) as f32;
+            front -= pitch * count.div_ceil(files) as f32;
         }
         let mut keep = AgentSettings::default().with_size(3.0, 2.0).with_control(Control::Game);
         keep.oversized = true;

@@ -19,7 +19,7 @@ fn run() -> Result<Vec<[f64; 2]>> {
     for order in [Battle::march, Battle::attack] {
         order(&mut sides[0], true)?;
         order(&mut sides[1], false)?;
-        while !sides[0].is_still() {
+        while !sides[0].has_arrived() {
             let mut pair = [0.0; 2];
             for (side, time) in sides.iter_mut().zip(&mut pair) {
                 side.build()?;

@@ -137,7 +137,7 @@ impl Battle {
     }
 
     /// Whether every unit has arrived.
-    pub(crate) fn is_still(&self) -> bool {
+    pub(crate) fn has_arrived(&self) -> bool {
         self.crowd.agents().all(|it| it.target().is_none() || it.state() == crowd::State::Arrived)
     }
 }

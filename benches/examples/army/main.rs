@@ -10,16 +10,17 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use battle::{Battle, RAMPART, Result, STEP};
-use crowd::{Agent, AgentId, EventKind};
+use crowd::{Agent, AgentId, EventKind, Vec3};
 
-/// The most seconds that an order may take, and how long the units then have to settle.
+/// The most seconds that an order may take, and how long all must stand for it to be over.
 const LONGEST_SECONDS: f32 = 200.0;
-const SETTLING_SECONDS: f32 = 5.0;
+const QUIET_SECONDS: f32 = 2.0;
 
 struct Run {
     battle: Battle,
     steps: u32,
     trace: String,
+    folder: Option<PathBuf>,
 }
 
 impl Run {
@@ -47,11 +48,15 @@ impl Run {
     fn finish(&mut self, order: &str) -> Result {
         let first = self.steps;
         let seconds = |run: &Self| (run.steps - first) as f32 * STEP;
-        while !self.battle.is_still() && seconds(self) < LONGEST_SECONDS {
+        let mut quiet = 0.0;
+        while quiet < QUIET_SECONDS && seconds(self) < LONGEST_SECONDS {
             self.step()?;
+            // Those who have made way for a latecomer still have to walk back.
+            let stands = |agent: &Agent| agent.wanted_velocity() == Vec3::ZERO;
+            let is_quiet = self.battle.has_arrived() && self.battle.crowd.agents().all(stands);
+            quiet = if is_quiet { quiet + STEP } else { 0.0 };
         }
-        let (seconds, has_ended) = (seconds(self), self.battle.is_still());
-        (0..(SETTLING_SECONDS / STEP) as u32).try_for_each(|_| self.step())?;
+        let (seconds, has_ended) = (seconds(self), quiet >= QUIET_SECONDS);
         let is_in_place = |unit: &&Agent| {
             unit.place()
                 .is_some_and(|place| place.distance(unit.point()) <= 0.5 * unit.settings().radius)
@@ -60,11 +65,11 @@ impl Run {
         println!(
             "{order}: {seconds:.0} s, and {in_place} of 2,000 within half a radius of their places"
         );
-        if let Some(folder) = std::env::args_os().nth(1).map(PathBuf::from) {
+        if let Some(folder) = &self.folder {
             self.battle.world.mesh().save(folder.join("army.nav"))?;
             std::fs::write(folder.join("army.csv"), &self.trace)?;
         }
-        assert!(has_ended, "not all have arrived");
+        assert!(has_ended, "not all have come to rest");
         assert!(in_place >= 1960);
         Ok(())
     }
@@ -92,8 +97,17 @@ impl Run {
 }
 
 fn main() -> Result {
+    play(std::env::args_os().nth(1).map(PathBuf::from))
+}
+
+#[test]
+fn the_army_carries_out_its_orders() -> Result {
+    play(None)
+}
+
+fn play(folder: Option<PathBuf>) -> Result {
     let mut run =
-        Run { battle: Battle::new()?, steps: 0, trace: "step,agent,x,y,z,radius\n".into() };
+        Run { battle: Battle::new()?, steps: 0, trace: "step,agent,x,y,z,radius\n".into(), folder };
 
     run.battle.march(true)?;
     run.finish("Through the gate")?;

@@ -42,7 +42,7 @@ fn agents_are_drawn_at_the_size_that_the_trace_gives() {
 
     let picture = |radius: &str| {
         let header = if radius.is_empty() { "" } else { ",radius" };
-        folder.write("one.csv", &format!("step,agent,x,y,z{header}\n0,0,20,0,10,{radius}\n"));
+        folder.write("one.csv", format!("step,agent,x,y,z{header}\n0,0,20,0,10,{radius}\n"));
         folder.json("render yard.nav -o plan.png --size 200x100 --trace one.csv");
         folder.read("plan.png")
     };

@@ -147,7 +147,7 @@ pub(crate) fn damage_each_value(
                 continue;
             };
             accepted += 1;
-            match crowd.step(mesh, 0.2) {
+            match crowd.step_on(&[mesh; 2], 0.2) {
                 Ok(()) => assert!(
                     crowd.agents().all(|agent| (agent.point() + agent.velocity()).is_finite()),
                     "{pointer}"

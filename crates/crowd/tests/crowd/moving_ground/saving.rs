@@ -106,3 +106,18 @@ fn a_warm_step_allocates_nothing() {
     });
     assert_eq!(allocations, 0);
 }
+
+#[test]
+fn any_one_value_of_the_moving_ground_can_be_damaged_without_harm() {
+    let mut port = Port::quay();
+    port.meshes[1] = port.meshes[0].clone();
+    port.send((LAND, at(28.0, 10.0)), (SHIP, at(5.0, 4.0)));
+    let waiting = port.send((LAND, at(22.0, 10.0)), (SHIP, at(9.0, 4.0)));
+    let follower = port.add(on(SHIP), at(20.0, 4.0));
+    port.crowd.follow(follower, waiting).unwrap();
+    port.run_until(5.0, |port| port.status(0).is_in_use);
+    let text = serde_json::to_string(&port.crowd.to_saved()).unwrap();
+    let is_chosen = |pointer: &str| pointer.contains("/moving_ground/");
+    let [refused, accepted] = crate::formats::damage_each_value(&text, &port.meshes[0], is_chosen);
+    assert!(refused > 200 && accepted > 200, "{refused} {accepted}");
+}

@@ -28,7 +28,7 @@ pub struct Link {
     pub flags: u32,
     /// Yours to use.
     pub user_id: u64,
-    /// The radius of the widest agent that may take it: see [`NavMesh::for_radius`].
+    /// The radius of the widest agent that may take it: see [`NavMesh::for_radius`](crate::NavMesh::for_radius).
     pub max_radius: Option<f32>,
     pub(crate) edges: Option<[[Vec3; 2]; 2]>,
 }
@@ -152,7 +152,7 @@ impl Link {
         Self { max_radius: Some(radius), ..self }
     }
 
-    /// Checks the link as [`NavMesh::add_link`] does.
+    /// Checks the link as [`NavMesh::add_link`](crate::NavMesh::add_link) does.
     ///
     /// # Errors
     /// Names a field that is out of range.

@@ -35,8 +35,11 @@ fn npm() -> Command {
     command
 }
 
-/// Builds the command, and tells the scripts where it is.
+/// Builds the command and tells the scripts where it is, unless `$NAVMESH` names one.
 fn run_with_navmesh(command: &mut Command, profile: &str) -> Result<()> {
+    if env::var_os("NAVMESH").is_some() {
+        return run(command);
+    }
     let release = (profile == "release").then_some("--release");
     run(Command::new(env!("CARGO")).args(["build", "--package", "navmesh-cli"]).args(release))?;
     let xtask = env::current_exe()?;

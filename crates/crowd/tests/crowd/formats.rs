@@ -103,7 +103,7 @@ fn leaves(value: &Value, pointer: String, found: &mut Vec<String>) {
 #[test]
 fn any_one_value_of_a_save_can_be_damaged_without_harm() {
     for save in [VERSION_1, VERSION_2] {
-        let [refused, accepted] = damage_each_value(save, &linked_rooms(), |_| true);
+        let [refused, accepted] = damage_each_value(save, &[linked_rooms()], |_| true);
         assert!(refused > 500 && accepted > 500, "{refused} {accepted}");
     }
 }
@@ -111,7 +111,7 @@ fn any_one_value_of_a_save_can_be_damaged_without_harm() {
 /// Damages the values whose JSON pointers are `chosen`, and counts the saves that are refused and accepted.
 pub(crate) fn damage_each_value(
     save: &str,
-    mesh: &detour::NavMesh,
+    meshes: &[detour::NavMesh],
     chosen: fn(&str) -> bool,
 ) -> [u32; 2] {
     let sound: Value = serde_json::from_str(save).unwrap();
@@ -147,7 +147,7 @@ pub(crate) fn damage_each_value(
                 continue;
             };
             accepted += 1;
-            match crowd.step_on(&[mesh; 2], 0.2) {
+            match crowd.step_on(&meshes.iter().collect::<Vec<_>>(), 0.2) {
                 Ok(()) => assert!(
                     crowd.agents().all(|agent| (agent.point() + agent.velocity()).is_finite()),
                     "{pointer}"

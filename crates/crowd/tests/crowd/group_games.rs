@@ -83,7 +83,7 @@ fn a_damaged_save_of_groups_does_no_harm() {
     scene.run(0.5);
     let save = serde_json::to_string(&scene.crowd.to_saved()).unwrap();
     let [refused, accepted] =
-        damage_each_value(&save, &scene.mesh, |pointer| pointer.contains("/groups/"));
+        damage_each_value(&save, &[scene.mesh], |pointer| pointer.contains("/groups/"));
     assert!(refused > 100 && accepted > 100, "{refused} {accepted}");
 }
 

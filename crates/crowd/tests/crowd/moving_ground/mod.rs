@@ -6,6 +6,7 @@ mod control;
 mod random;
 mod routes;
 mod saving;
+mod together;
 
 use crowd::glam::Quat;
 use crowd::{
@@ -161,7 +162,8 @@ impl Port {
             let local = self.to_mesh(settings.mesh, agent.point());
             let ground = self.meshes[usize::from(settings.mesh)].nearest(local);
             let allowed = if agent.position().is_some() { 0.01 } else { 0.9 };
-            assert!(ground.is_none_or(|it| it.point.distance(local) < allowed), "{agent:?}");
+            let is_near = ground.is_none_or(|it| it.point.distance(local) < allowed);
+            assert!(is_near || agent.link().is_some(), "{agent:?}");
             assert!(before.distance(agent.point()) < 1.1 * settings.speed * STEP, "{agent:?}");
         }
         let bodies: Vec<_> =

@@ -118,6 +118,6 @@ fn any_one_value_of_the_moving_ground_can_be_damaged_without_harm() {
     port.run_until(5.0, |port| port.status(0).is_in_use);
     let text = serde_json::to_string(&port.crowd.to_saved()).unwrap();
     let is_chosen = |pointer: &str| pointer.contains("/moving_ground/");
-    let [refused, accepted] = crate::formats::damage_each_value(&text, &port.meshes[0], is_chosen);
+    let [refused, accepted] = crate::formats::damage_each_value(&text, &port.meshes, is_chosen);
     assert!(refused > 200 && accepted > 200, "{refused} {accepted}");
 }

@@ -39,6 +39,8 @@ def test_settings_may_differ_for_each_agent_and_change(crowd):
     close(crowd.velocities[:, 0], [3, 2], 0.01)
     settings = crowd.agent(ids[0]).settings
     assert (settings["priority"], settings["radius"]) == (7, pytest.approx(0.4))
+    assert settings.keys() == navmesh.AgentSettings.__annotations__.keys()
+    assert (settings["mass"], settings["turn_rate"]) == (1, 0)
     assert crowd.agent(crowd.add((9, 25, 0), **settings)).settings == settings
     crowd.stop(ids)
     walk(crowd, 1)

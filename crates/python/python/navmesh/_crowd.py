@@ -23,6 +23,17 @@ if TYPE_CHECKING:
 Ids: TypeAlias = ArrayLike
 """One agent's id, or many."""
 
+# An agent's settings arrive in their stored form, which leaves these out.
+_UNSTORED_DEFAULTS = {
+    "keeps_radius": False,
+    "wall_distance": 0.0,
+    "corner_radius": 0.0,
+    "turning_radius": 0.0,
+    "may_reverse": False,
+    "turn_rate": 0.0,
+    "mass": 1.0,
+}
+
 
 def _ids(ids: Ids) -> NDArray[np.uint64]:
     array = np.asarray(ids)
@@ -426,7 +437,7 @@ class Crowd(Pictured):
         fields["state"], fields["corners"] = State._of(fields["state"]), outward(fields["corners"])
         if link := fields["link"]:
             fields["link"] = AgentLink(link[0], *outward(link[1]))
-        settings = fields["settings"]
+        settings = fields["settings"] = _UNSTORED_DEFAULTS | fields["settings"]
         filters = {number: filter for (filter, _), number in self._filters.items()}
         settings.update(control=settings["control"].lower(), filter=filters.get(settings["filter"]))
         return Agent(int(id), **fields)

@@ -236,6 +236,31 @@ impl<R: Read + Seek> Streamer<R> {
     }
 }
 
+/// For bindings that must fetch bytes before they can read them. No part of the stable interface.
+#[doc(hidden)]
+impl<R: Read + Seek> Streamer<R> {
+    /// How many bytes [`new`](Self::new) reads of a file that begins with `start`.
+    pub fn head_size(mut start: &[u8]) -> Result<u64> {
+        let preamble = Preamble::decode(&read(&mut start, Preamble::SIZE as u64)?).checked()?;
+        Ok(preamble.head_length.saturating_add(Preamble::SIZE as u64))
+    }
+
+    /// Visits the offset and the length of each tile that `mesh` lacks within `radius` of a point.
+    pub fn for_each_missing(
+        &self,
+        mesh: &NavMesh,
+        point: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(u64, u64),
+    ) {
+        self.for_each_within(point, radius, |key, _| {
+            if let Some(index) = self.find(key).filter(|_| mesh.tile(key).is_none()) {
+                visit(self.offsets[index], self.head.index[index].length);
+            }
+        });
+    }
+}
+
 /// Reads `length` bytes, into a buffer that grows only as they arrive.
 fn read(reader: &mut impl Read, length: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);

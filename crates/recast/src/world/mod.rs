@@ -28,6 +28,7 @@ mod create;
 mod update;
 
 mod reload;
+mod remote;
 mod saved_queue;
 
 mod save;

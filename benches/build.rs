@@ -13,6 +13,8 @@ fn main() -> io::Result<()> {
         pages.push(entry?.path());
     }
     pages.retain(|page| page.is_file() && page.extension().is_some_and(|end| end == "md"));
+    // It needs Bevy, so `cargo xtask test bevy` runs it.
+    pages.retain(|page| !page.ends_with("bevy.md"));
     pages.sort();
 
     let module = |page: &PathBuf| {

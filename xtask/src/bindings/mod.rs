@@ -3,6 +3,7 @@
 //! The bindings are outside the workspace. They build into one folder, with the same profile and
 //! the same features of the libraries, so that those are compiled once for all of them.
 
+mod bevy;
 mod c;
 mod python;
 
@@ -13,6 +14,8 @@ use clap::ValueEnum;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Language {
+    /// The plugin for Bevy. It needs Rust 1.95, and has no package
+    Bevy,
     /// C and C++. Its tests need their compilers, CMake, pkg-config and C++ Detour
     C,
     /// It needs Python 3.10 or later, as `python3` or as $PYTHON
@@ -33,6 +36,7 @@ impl Language {
     /// Builds with `target` as Cargo's target folder, and writes the result into `packages`.
     fn package_into(self, target: &Path, packages: &Path) -> Result<()> {
         match self {
+            Self::Bevy => Ok(()),
             Self::C => c::package(target, packages),
             Self::Python => python::package(target, packages),
         }
@@ -41,6 +45,7 @@ impl Language {
     /// Installs from `packages` into the empty folder `outside`, and tests there.
     fn test_in(self, packages: &Path, outside: &Path) -> Result<()> {
         match self {
+            Self::Bevy => bevy::test(outside),
             Self::C => c::test(packages, outside),
             Self::Python => python::test(packages, outside),
         }

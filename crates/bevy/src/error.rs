@@ -35,6 +35,9 @@ pub enum NavErrorKind {
     /// An obstacle or an area cannot change the mesh with this index, which has no level to bake.
     #[error("obstacles and areas cannot change mesh {0}, which came without its level")]
     NoLevel(u8),
+    /// The app lacks `TransformPlugin`, which `MinimalPlugins` does not include.
+    #[error("without TransformPlugin, the level's entities all count as standing at the origin")]
+    NoTransformPlugin,
 }
 
 impl NavError {

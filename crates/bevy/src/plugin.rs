@@ -3,8 +3,9 @@
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-use bevy_transform::TransformSystems;
+use bevy_transform::{TransformPlugin, TransformSystems};
 
+use crate::error::{Errors, NavErrorKind};
 use crate::meshes::{self, Preparation};
 use crate::{NavCrowd, NavError, NavEvent, NavMeshUpdated, NavMeshes, NavSource, agents, level};
 
@@ -93,6 +94,14 @@ impl Plugin for NavPlugin {
         level::observe(app);
         #[cfg(feature = "asset")]
         crate::asset::register(app);
+    }
+
+    fn finish(&self, app: &mut App) {
+        if !app.is_plugin_added::<TransformPlugin>() {
+            app.add_systems(Startup, |mut errors: Errors| {
+                errors.report(NavError::new(None, NavErrorKind::NoTransformPlugin));
+            });
+        }
     }
 }
 

@@ -269,3 +269,17 @@ fn other_settings_leave_the_old_mesh_until_the_new_one_is_baked() {
     assert!(!game.has_ground(1.0, 6.0));
     game.expect(walker, EventKind::Arrived);
 }
+
+#[test]
+fn a_missing_transform_plugin_is_reported_but_not_a_late_one() {
+    for has_plugin in [false, true] {
+        let mut app = App::new();
+        app.add_plugins((bevy_time::TimePlugin, NavPlugin::default()));
+        if has_plugin {
+            app.add_plugins(TransformPlugin);
+        }
+        app.finish();
+        app.update();
+        assert_eq!(app.world().resource::<Messages<NavError>>().is_empty(), has_plugin);
+    }
+}

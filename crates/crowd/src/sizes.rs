@@ -30,11 +30,13 @@ impl AgentSettings {
     /// is its own among the sizes of all the crowd's meshes.
     #[inline]
     pub(crate) fn size_in<'a>(&self, mesh: &'a NavMesh) -> (usize, &'a NavMesh) {
-        let (mut number, mut radius) =
-            (usize::from(self.mesh) * SIZES, mesh.settings().agent_radius);
-        if !self.keeps_radius {
-            return (number, mesh);
-        }
+        let first = usize::from(self.mesh) * SIZES;
+        if self.keeps_radius { self.least_size(first, mesh) } else { (first, mesh) }
+    }
+
+    #[inline(never)] // Every pass asks for every agent's size, and most have the first.
+    fn least_size<'a>(&self, first: usize, mesh: &'a NavMesh) -> (usize, &'a NavMesh) {
+        let (mut number, mut radius) = (first, mesh.settings().agent_radius);
         for larger in mesh.radii() {
             if self.radius > radius * RADIUS_TOLERANCE {
                 (number, radius) = (number + 1, larger);

@@ -70,7 +70,7 @@ impl Agent {
         if self.settings.control == Control::Game && self.facing != Vec2::ZERO {
             self.turn_towards(self.facing, seconds);
         } else if self.velocity.length() > 0.01 * self.settings.radius
-            && (self.crossing.is_none() || !self.is_vehicle())
+            && (self.rare.crossing.is_none() || !self.is_vehicle())
         {
             self.turn_towards(self.velocity.normalize(), seconds);
         }

@@ -37,18 +37,19 @@ pub(crate) struct Crossing {
 impl Agent {
     /// Whether the game is moving it across a link.
     pub(crate) fn is_carried(&self) -> bool {
-        self.crossing.is_some()
+        self.rare.crossing.is_some()
             && (self.settings.manual_links || self.settings.control != Control::Crowd)
     }
 
     /// Whether it stands at a link, and the game has yet to move it.
     pub(crate) fn awaits_carrying(&self) -> bool {
-        self.is_carried() && self.crossing.is_some_and(|crossing| crossing.way.entry == self.point)
+        self.is_carried()
+            && self.rare.crossing.is_some_and(|crossing| crossing.way.entry == self.point)
     }
 
     /// Puts it at the far end of the link that it is on.
     pub(crate) fn land(&mut self, event: Option<EventKind>) {
-        let Some(crossing) = self.crossing.take() else { return };
+        let Some(crossing) = self.rare.crossing.take() else { return };
         self.velocity = self.velocity.clamp_length_max(self.settings.speed);
         self.put_at(crossing.way.exit);
         self.machine.apply(Transition::LinkLeft(event));
@@ -61,7 +62,7 @@ impl Agent {
 
     /// Has it land on other ground, or on none, if it is on a link.
     pub(crate) fn change_landing(&mut self, ground: Option<Position>) {
-        let Some(crossing) = &mut self.crossing else { return };
+        let Some(crossing) = &mut self.rare.crossing else { return };
         crossing.way.exit = ground.map_or(crossing.way.exit, |ground| ground.point);
         self.route.reset(ground);
         self.machine.apply(Transition::PathLost);
@@ -69,7 +70,7 @@ impl Agent {
 
     /// Takes it off a link that it has not begun to cross.
     pub(crate) fn cancel_crossing(&mut self) {
-        let Some(crossing) = self.crossing.take() else { return };
+        let Some(crossing) = self.rare.crossing.take() else { return };
         self.route.reset(Some(Position { point: self.point, polygon: crossing.entry_polygon }));
         self.machine.apply(Transition::LinkLeft(Some(EventKind::LinkCancelled)));
         self.machine.apply(Transition::PathLost);

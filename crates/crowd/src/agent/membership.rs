@@ -41,14 +41,14 @@ impl Agent {
     /// Where it is to stand in its [group](crate::Crowd::go_together), once the group's way has been found. Members
     /// trade places until they arrive.
     pub fn place(&self) -> Option<Vec3> {
-        Some(self.frame().point_to_world(self.membership?.place?))
+        Some(self.frame().point_to_world(self.rare.membership?.place?))
     }
 
     /// Looks at the target first, which every slice reads anyway.
     #[inline]
     pub(crate) fn membership(&self) -> Option<&Membership> {
         match self.target {
-            Some(Target::Formation(_) | Target::Surround(_)) => self.membership.as_ref(),
+            Some(Target::Formation(_) | Target::Surround(_)) => self.rare.membership.as_ref(),
             _ => None,
         }
     }
@@ -58,7 +58,7 @@ impl Agent {
     }
 
     pub(crate) fn set_phase(&mut self, phase: Phase) {
-        self.membership.iter_mut().for_each(|membership| membership.phase = phase);
+        self.rare.membership.iter_mut().for_each(|membership| membership.phase = phase);
     }
 
     /// Whether it keeps to its group's way, and has yet to turn off for its place.
@@ -100,7 +100,7 @@ impl Agent {
         nearest: impl Fn(Vec3) -> Option<Position>,
     ) -> Option<(Position, Vec3)> {
         let own = self.foothold()?;
-        Some(match self.membership.and_then(|membership| membership.search) {
+        Some(match self.rare.membership.and_then(|membership| membership.search) {
             Some([start, goal]) => (nearest(start).unwrap_or(own), goal),
             None => (own, self.goal.point),
         })

@@ -89,10 +89,7 @@ pub struct Agent {
     pub(crate) stuck: StuckDetector,
     pub(crate) avoidance: AvoidanceState,
     pub(crate) route: Route,
-    /// Set exactly while its footing is [`Footing::OnLink`].
-    pub(crate) crossing: Option<Crossing>,
-    /// The polygons in which it was held up, newest first.
-    pub(crate) penalised: [Option<PolygonId>; PENALISED],
+    pub(crate) rare: Box<RareState>,
     /// How the way of a vehicle that the game moves bent in its last move, positive to the right.
     pub(crate) curvature: f32,
     pub(crate) manoeuvre: Manoeuvre,
@@ -100,8 +97,17 @@ pub struct Agent {
     pub(crate) visits: Option<Box<Visits>>,
     /// Set if the crowd has moving ground.
     pub(crate) passenger: Option<Box<Passenger>>,
+}
+
+/// What few agents need at any time. It lies apart because a large crowd's speed follows the size of an agent.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RareState {
+    /// Set exactly while its footing is [`Footing::OnLink`].
+    pub crossing: Option<Crossing>,
+    /// The polygons in which it was held up, newest first.
+    pub penalised: [Option<PolygonId>; PENALISED],
     /// Set exactly while its target is a group's.
-    pub(crate) membership: Option<Membership>,
+    pub membership: Option<Membership>,
 }
 
 impl Agent {
@@ -125,7 +131,7 @@ impl Agent {
     /// it is off the mesh or on a link, nor for a body under [`Control::Game`]. Unlike the rest, it is
     /// in the coordinates of its mesh.
     pub fn position(&self) -> Option<Position> {
-        self.route.position_at(self.point).filter(|_| self.crossing.is_none())
+        self.route.position_at(self.point).filter(|_| self.machine.footing() != Footing::OnLink)
     }
 
     /// Its velocity seen from above, so Y is 0. Under [`Control::Physics`], this is the velocity to give it.
@@ -161,7 +167,7 @@ impl Agent {
 
     /// The off-mesh link that it is on.
     pub fn link(&self) -> Option<AgentLink> {
-        let way = self.crossing?.way;
+        let way = self.rare.crossing?.way;
         let [entry, exit] = [way.entry, way.exit].map(|end| self.frame().point_to_world(end));
         Some(AgentLink { entry, exit, ..way })
     }
@@ -208,9 +214,7 @@ impl Agent {
             stuck: StuckDetector::default(),
             avoidance: AvoidanceState::default(),
             route,
-            crossing: None,
-            penalised: [None; PENALISED],
-            membership: None,
+            rare: Box::default(),
             heading: Vec2::ZERO,
             facing: Vec2::ZERO,
             speed_factor: 1.0,
@@ -253,9 +257,9 @@ impl Agent {
     pub(crate) fn forget_ground(&mut self) {
         self.route.reset(None);
         if self.settings.control == Control::Game {
-            (self.crossing, self.wanted) = (None, Vec2::ZERO);
+            (self.rare.crossing, self.wanted) = (None, Vec2::ZERO);
             self.machine.apply(Transition::GivenToGame);
-        } else if self.crossing.is_none() {
+        } else if self.rare.crossing.is_none() {
             self.goal.retry_in = 0.0;
             self.machine.apply(Transition::GroundUnknown);
         }

@@ -167,7 +167,7 @@ impl Route {
     }
 
     fn move_corridor_to(&mut self, ground: &Ground<'_>, point: Vec3) -> Option<Position> {
-        let known = [0, 1].map(|step| self.corridor.polygons().nth(step));
+        let known = [Some(self.corridor.position().polygon), self.corridor.polygons().nth(1)];
         let reached = self.corridor.move_to(ground.mesh, point, &ground.filter).ok()?;
         if !known.contains(&Some(reached.polygon)) {
             self.tiles = None;
@@ -238,11 +238,13 @@ impl Route {
         reach: f32,
         mut visit: impl FnMut(Vec2, f32),
     ) {
-        let Some(position) =
-            self.position_at(point).filter(|_| !holds_disc(self.triangle, point.xz(), reach))
-        else {
+        let Some(position) = self.position_at(point) else { return };
+        let holds = |polygon: Polygon<'_>| holds_disc(polygon.corners(), point.xz(), reach);
+        if holds_disc(self.triangle.into_iter(), point.xz(), reach)
+            || ground.mesh.polygon(position.polygon).is_some_and(holds)
+        {
             return;
-        };
+        }
         // A stale polygon has no walls to avoid; the move that follows finds it out.
         let _ = ground.query.walls_near(ground.mesh, position, reach, &ground.filter, |wall| {
             let (along, offset, inward) =

@@ -39,11 +39,11 @@ impl StuckDetector {
 impl Agent {
     /// The polygons that its searches take as very costly.
     pub(crate) fn penalties(&self) -> &[Option<PolygonId>] {
-        if self.stuck.penalty_seconds > 0.0 { &self.penalised } else { &[] }
+        if self.stuck.penalty_seconds > 0.0 { &self.rare.penalised } else { &[] }
     }
 
     /// Weighs the velocity that it really had for `seconds` against the one that it wanted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_progress(&mut self, ground: &Ground<'_>, velocity: Vec2, seconds: f32) {
         // A search in progress must see the same penalties from first to last.
         let is_free_to_change = self.machine.search() == SearchState::None;
@@ -99,11 +99,11 @@ impl Agent {
                 continue;
             }
             if std::mem::replace(&mut self.stuck.penalty_seconds, PENALTY_SECONDS) <= 0.0 {
-                self.penalised = [None; PENALISED];
+                self.rare.penalised = [None; PENALISED];
             }
-            if !self.penalised.contains(&Some(id)) {
-                self.penalised.rotate_right(1);
-                self.penalised[0] = Some(id);
+            if !self.rare.penalised.contains(&Some(id)) {
+                self.rare.penalised.rotate_right(1);
+                self.rare.penalised[0] = Some(id);
             }
         }
     }

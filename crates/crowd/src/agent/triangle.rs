@@ -1,12 +1,19 @@
-//! Tests against the triangle under an agent's feet.
+//! Tests against the triangle and the polygon under an agent's feet.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-/// Whether a disc lies wholly inside a triangle, seen from above.
-pub(super) fn holds_disc([a, b, c]: [Vec3; 3], centre: Vec2, radius: f32) -> bool {
-    [(a, b), (b, c), (c, a)].into_iter().fold(true, |holds, (start, end)| {
-        let edge = (end - start).xz();
-        let inside = (centre - start.xz()).perp_dot(edge);
+/// Whether a disc lies wholly inside a convex polygon, seen from above.
+#[inline]
+pub(super) fn holds_disc(
+    corners: impl DoubleEndedIterator<Item = Vec3> + Clone,
+    centre: Vec2,
+    radius: f32,
+) -> bool {
+    let mut last = corners.clone().next_back().unwrap_or_default().xz();
+    corners.fold(true, |holds, corner| {
+        let start = std::mem::replace(&mut last, corner.xz());
+        let edge = corner.xz() - start;
+        let inside = (centre - start).perp_dot(edge);
         holds & (inside * inside.abs() > radius * radius * edge.length_squared())
     })
 }

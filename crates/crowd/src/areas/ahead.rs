@@ -78,7 +78,7 @@ impl Agent {
         let corridor = &self.route.corridor;
         let mut polygons = corridor.polygons().map_while(|id| ground.mesh.polygon(id));
         let mut before = polygons.next()?;
-        if let Some(crossing) = self.crossing {
+        if let Some(crossing) = self.rare.crossing {
             preview.land(crossing.way.exit, before.area());
         }
         let (mut portals, mut links) = (corridor.portals().fuse(), corridor.links().peekable());

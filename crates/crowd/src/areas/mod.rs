@@ -93,7 +93,7 @@ impl Agent {
     }
 
     fn link_area(&self, ground: &Ground<'_>) -> Option<u8> {
-        Some(ground.mesh.link(self.crossing.as_ref()?.way.link)?.area)
+        Some(ground.mesh.link(self.rare.crossing.as_ref()?.way.link)?.area)
     }
 
     /// One that comes in too fast brakes as it would for anything else.

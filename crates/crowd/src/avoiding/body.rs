@@ -23,30 +23,20 @@ pub(crate) enum Role {
 
 /// An agent as an upright cylinder, at the start of a step. Vectors are in plan.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))] // What is read of every neighbour fills the first cache line.
 pub(crate) struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
-    /// The velocity that it would have if it were alone.
-    pub wanted: Vec2,
-    /// The direction of that, or zero.
-    pub heading: Vec2,
     /// The same a little further on. This tells streams apart where their headings fan out, as at a door.
     pub trend: Vec2,
-    /// Where it is going, or the place that it holds.
-    pub goal: Vec3,
     pub radius: f32,
-    pub mass: f32,
     pub floor: f32,
     pub top: f32,
-    /// How far from its own edge it looks.
-    pub range: f32,
     /// How far it bears right, as the tangent of an angle.
     pub lean: f32,
-    pub right_of_way: RightOfWay,
     pub layers: u32,
     pub avoids: u32,
-    /// Tells apart bodies that are alike in all else.
-    pub number: u32,
+    pub mass: f32,
     /// Which coordinates it is in. Bodies of two spaces never meet.
     pub space: u16,
     pub priority: u8,
@@ -59,11 +49,22 @@ pub(crate) struct Body {
     pub takes_turns: bool,
     /// The kind of narrow stretch at which it waits for its turn.
     pub waits_at: Option<Narrowness>,
+    /// The velocity that it would have if it were alone.
+    pub wanted: Vec2,
+    /// The direction of that, or zero.
+    pub heading: Vec2,
+    /// Where it is going, or the place that it holds.
+    pub goal: Vec3,
+    /// How far from its own edge it looks.
+    pub range: f32,
+    pub right_of_way: RightOfWay,
+    /// Tells apart bodies that are alike in all else.
+    pub number: u32,
 }
 
 impl Agent {
     /// What others see of it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn body(&self) -> Body {
         let crate::AgentSettings { radius, mass, .. } = self.settings;
         let (steered, heading) = (self.is_steered(), self.wanted.normalize_or_zero());

@@ -3,15 +3,21 @@
 //! Bodies are counting-sorted into square cells, row by row, so that a query reads a few runs of one array. The
 //! grid wraps round in both directions: its size follows the number of bodies, however far apart they are.
 
-use glam::Vec2;
+use std::ops::Range;
+
+use glam::{Vec2, Vec4};
 
 use super::body::{Body, Role};
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Entry {
+/// Entries are tested this many at a time. Few runs are longer, so the loop over a run is well predicted.
+const LANES: usize = 4;
+
+/// A body before it is sorted.
+#[derive(Clone, Copy, Debug)]
+struct Unsorted {
     position: Vec2,
     radius: f32,
-    index: u32,
+    cell: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -23,8 +29,10 @@ pub(crate) struct Grid {
     widest: f32,
     /// Where each cell's entries start. After the cells come the giants, and then the absent.
     starts: Vec<u32>,
-    entries: Vec<Entry>,
-    cell_of: Vec<u32>,
+    /// Each entry's x, z and radius. These and `indices` end in [`LANES`] spare places.
+    discs: [Vec<f32>; 3],
+    indices: Vec<u32>,
+    unsorted: Vec<Unsorted>,
     /// Whether any body is a vehicle or has a mass of its own. If not, none prevails over another.
     pub is_mixed: bool,
 }
@@ -41,7 +49,7 @@ impl Grid {
         let giants = self.columns * self.rows;
 
         (self.widest, self.is_mixed) = (0.0, false);
-        self.cell_of.clear();
+        self.unsorted.clear();
         self.starts.clear();
         self.starts.resize(giants as usize + 2, 0);
         for body in bodies {
@@ -55,7 +63,7 @@ impl Grid {
                     + (self.line(body.position.x) & (self.columns - 1))
             };
             self.is_mixed |= body.is_vehicle | (body.mass != 1.0);
-            self.cell_of.push(cell);
+            self.unsorted.push(Unsorted { position: body.position, radius: body.radius, cell });
             self.starts[cell as usize] += 1;
         }
         let mut total = 0;
@@ -63,12 +71,15 @@ impl Grid {
             total += *end;
             *end = total;
         }
-        self.entries.resize(bodies.len(), Entry::default());
-        for (index, (body, &cell)) in bodies.iter().zip(&self.cell_of).enumerate().rev() {
-            let start = &mut self.starts[cell as usize];
+        self.discs.iter_mut().for_each(|list| list.resize(bodies.len() + LANES, 0.0));
+        self.indices.resize(bodies.len() + LANES, 0);
+        let [xs, zs, radii] = &mut self.discs;
+        for (index, body) in self.unsorted.iter().enumerate().rev() {
+            let start = &mut self.starts[body.cell as usize];
             *start -= 1;
-            self.entries[*start as usize] =
-                Entry { position: body.position, radius: body.radius, index: index as u32 };
+            let at = *start as usize;
+            (xs[at], zs[at], radii[at]) = (body.position.x, body.position.y, body.radius);
+            self.indices[at] = index as u32;
         }
     }
 
@@ -82,52 +93,80 @@ impl Grid {
         scratch.clear();
         scratch.extend(members.iter().map(|&index| bodies[index as usize]));
         self.rebuild(scratch);
-        self.entries.iter_mut().for_each(|entry| entry.index = members[entry.index as usize]);
+        let sorted = &mut self.indices[..members.len()];
+        sorted.iter_mut().for_each(|index| *index = members[*index as usize]);
     }
 
     /// Hands `visit` the indices of the bodies whose edge is within `range` of `centre`, in batches, for as long as
     /// it returns true.
+    #[inline]
     pub(crate) fn near(&self, centre: Vec2, range: f32, mut visit: impl FnMut(&[u32]) -> bool) {
-        let mut found = [0; BATCH];
+        let mut found = [0; BATCH + LANES];
         let mut count = 0;
-        let mut going = true;
-        self.runs(centre, range + self.widest, |run| {
-            for entry in run.iter().take(if going { usize::MAX } else { 0 }) {
-                // Written always and kept sometimes: a branch here could not be predicted.
-                let reach = range + entry.radius;
-                found[count % BATCH] = entry.index;
-                count += usize::from(entry.position.distance_squared(centre) <= reach * reach);
-                if count == BATCH {
-                    (going, count) = (visit(&found), 0);
-                    if !going {
-                        break;
+        let is_going = self.runs(
+            centre,
+            range + self.widest,
+            #[inline(always)]
+            |Range { mut start, end }| {
+                loop {
+                    let hits =
+                        self.hits(start, centre, range) & ((1 << (end - start).min(LANES)) - 1);
+                    // Written always and kept sometimes: a branch here could not be predicted.
+                    for (lane, &index) in self.indices[start..start + LANES].iter().enumerate() {
+                        found[count] = index;
+                        count += (hits >> lane & 1) as usize;
+                    }
+                    if count >= BATCH {
+                        if !visit(&found[..BATCH]) {
+                            return false;
+                        }
+                        found.copy_within(BATCH.., 0);
+                        count -= BATCH;
+                    }
+                    start += LANES;
+                    if start >= end {
+                        return true;
                     }
                 }
-            }
-        });
-        visit(&found[..count]);
+            },
+        );
+        if is_going {
+            visit(&found[..count]);
+        }
     }
 
+    /// A bit for each of the [`LANES`] entries from `start` whose edge is within `range` of `centre`.
     #[inline(always)]
-    fn runs(&self, centre: Vec2, reach: f32, mut visit: impl FnMut(&[Entry])) {
+    fn hits(&self, start: usize, centre: Vec2, range: f32) -> u32 {
+        let lanes = |list: usize| Vec4::from_slice(&self.discs[list][start..start + LANES]);
+        let (x, z, reach) = (lanes(0) - centre.x, lanes(1) - centre.y, lanes(2) + range);
+        (x * x + z * z).cmple(reach * reach).bitmask()
+    }
+
+    /// Visits the entries of the cells within `reach` of `centre`, until `visit` returns false.
+    #[inline(always)]
+    fn runs(&self, centre: Vec2, reach: f32, mut visit: impl FnMut(Range<usize>) -> bool) -> bool {
         let span = |middle: f32, size: u32| {
             let first = self.line(middle - reach);
             (first, self.line(middle + reach).wrapping_sub(first).min(size - 1) + 1)
         };
         let cells = |from: u32, to: u32| {
-            &self.entries[self.starts[from as usize] as usize..self.starts[to as usize] as usize]
+            self.starts[from as usize] as usize..self.starts[to as usize] as usize
         };
         let ((column, width), (row, depth)) =
             (span(centre.x, self.columns), span(centre.y, self.rows));
         let first = column & (self.columns - 1);
         for step in 0..depth {
             let start = self.row_start(row.wrapping_add(step));
-            visit(cells(start + first, start + (first + width).min(self.columns)));
-            if first + width > self.columns {
-                visit(cells(start, start + first + width - self.columns));
+            if !visit(cells(start + first, start + (first + width).min(self.columns)))
+                || first + width > self.columns
+                    && !visit(cells(start, start + first + width - self.columns))
+            {
+                return false;
             }
         }
-        visit(cells(self.columns * self.rows, self.columns * self.rows + 1));
+        let giants = cells(self.columns * self.rows, self.columns * self.rows + 1);
+        giants.is_empty() || visit(giants)
     }
 
     /// The row or column that holds a coordinate, before wrapping.

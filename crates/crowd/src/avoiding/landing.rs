@@ -14,7 +14,7 @@ const LEAST_SPEED: f32 = 0.05;
 impl Agent {
     /// Lowers the limit of its crossing for this slice, if it is on a link.
     pub(super) fn slow_for_landing(&mut self, around: Neighbourhood<'_>, index: usize) {
-        let Some(crossing) = &mut self.crossing else { return };
+        let Some(crossing) = &mut self.rare.crossing else { return };
         let (own, stride) = (&around.bodies[index], crossing.speed * around.seconds);
         let way = (crossing.way.exit - crossing.way.entry).normalize_or_zero().xz();
         let room = around.room_ahead(own, way, stride, |other| other.role != Role::Fixed);

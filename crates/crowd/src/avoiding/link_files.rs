@@ -97,7 +97,7 @@ impl LinkFiles {
                 self.files.len() - 1
             });
             let (file, side) = (&mut self.files[member.file], usize::from(member.is_reverse));
-            let (entered, link_speed) = match agent.crossing {
+            let (entered, link_speed) = match agent.rare.crossing {
                 Some(on) => ((member.distance - member.length) / on.speed, on.speed),
                 None => (
                     file.free_in[side].max(member.distance / speed),

@@ -94,7 +94,7 @@ impl Agent {
 
     fn as_member(&self, inputs: StepInputs<'_>, rules: &LinkRules, place: usize) -> Option<Member> {
         let mesh = inputs.of(&self.settings).0;
-        let (link, ends, [entry, exit], settings) = match self.crossing {
+        let (link, ends, [entry, exit], settings) = match self.rare.crossing {
             Some(on) => (
                 mesh.link(on.way.link),
                 on.ends,
@@ -117,7 +117,7 @@ impl Agent {
                 )
             }
         };
-        let is_on = self.crossing.is_some();
+        let is_on = self.rare.crossing.is_some();
         let (is_reverse, width) =
             ((exit - entry).dot(ends[1] - ends[0]) < 0.0, link.and_then(Width::of));
         Some(Member {
@@ -195,7 +195,7 @@ fn keep_spacing(agents: &mut [Agent], on: &[Member]) {
     for member in on {
         let agent = &mut agents[member.place];
         let radius = agent.settings.radius;
-        if let Some(crossing) = &mut agent.crossing {
+        if let Some(crossing) = &mut agent.rare.crossing {
             crossing.limit = ahead.map_or(f32::MAX, |(left, other)| {
                 member.length - left - SPACING * (radius + other)
             });

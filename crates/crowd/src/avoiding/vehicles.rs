@@ -49,7 +49,7 @@ impl Vehicles {
                 continue;
             }
             let speed = body.velocity.length().max(body.wanted.length());
-            if speed > 0.1 * body.radius && agent.crossing.is_none() {
+            if speed > 0.1 * body.radius && agent.rare.crossing.is_none() {
                 let is_swerving = agent.manoeuvre.aim != Vec2::ZERO;
                 self.0.push(Shown { place, sweep: agent.sweep(speed), is_swerving });
             }

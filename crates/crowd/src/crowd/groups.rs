@@ -129,7 +129,7 @@ impl Crowd {
         point: Vec3,
         formation: &Formation,
     ) -> Option<u32> {
-        let number_of = |&index: &usize| self.agents[index].membership.map(|it| it.group);
+        let number_of = |&index: &usize| self.agents[index].rare.membership.map(|it| it.group);
         let number = number_of(&indices[0])
             .filter(|&it| indices.iter().all(|at| number_of(at) == Some(it)))?;
         let group = &mut self.groups.all[number as usize];
@@ -143,7 +143,7 @@ impl Crowd {
     fn leave_groups(&mut self, indices: &[usize]) {
         let mut left: Vec<_> = indices
             .iter()
-            .filter_map(|&at| Some(self.agents[at].membership.take()?.group))
+            .filter_map(|&at| Some(self.agents[at].rare.membership.take()?.group))
             .collect();
         left.sort_unstable();
         left.dedup();

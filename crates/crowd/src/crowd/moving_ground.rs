@@ -141,7 +141,7 @@ impl Crowd {
         }
         // An order that follows the deck comes back from the world a little different in each frame.
         let first = &self.agents[places[0]];
-        let group = first.membership.map(|it| &self.groups.all[it.group as usize]);
+        let group = first.rare.membership.map(|it| &self.groups.all[it.group as usize]);
         let point = frame.point_from_world(point);
         let old = group.map(|group| group.point);
         let point =

@@ -128,14 +128,14 @@ impl Crowd {
     /// If it is not in the crowd, or not on a link.
     pub fn finish_link(&mut self, id: AgentId) -> Result {
         let agent = self.agent_mut(id)?;
-        agent.crossing.ok_or(Error::NotOnLink(id))?;
+        agent.rare.crossing.ok_or(Error::NotOnLink(id))?;
         agent.land(None);
         Ok(())
     }
 
     pub(super) fn order(&mut self, id: AgentId, target: Option<Target>) -> Result {
         let place = self.place(id)?;
-        if self.moving_ground.is_used && self.agents[place].membership.is_some() {
+        if self.moving_ground.is_used && self.agents[place].rare.membership.is_some() {
             // A journey leaves the old target in force until it has a route.
             self.agents[place].set_target(None, self.steps);
         }

@@ -44,13 +44,13 @@ struct Chunk {
     areas: AreaReport,
 }
 
-impl Chunk {
+impl Agent {
     #[inline]
-    fn note_raised(&mut self, index: usize, agent: &Agent) {
-        if !agent.machine.events().is_empty()
-            || matches!(agent.machine.search(), SearchState::Wanted(_))
+    fn note_raised(&self, index: usize, raised: &mut Vec<usize>) {
+        if !self.machine.events().is_empty()
+            || matches!(self.machine.search(), SearchState::Wanted(_))
         {
-            self.raised.push(index);
+            raised.push(index);
         }
     }
 }
@@ -71,7 +71,7 @@ pub(crate) struct Passes {
     spaces: Spaces,
     dock_queues: DockQueues,
     /// For sorting agents: each one's cell, id and place.
-    pub order: Vec<([i32; 2], u32, usize)>,
+    pub order: Vec<([i32; 3], u32, usize)>,
 }
 
 impl Clone for Passes {
@@ -128,7 +128,7 @@ impl Passes {
                             &self.changes,
                             seen,
                         );
-                        chunk.note_raised(index, agent);
+                        agent.note_raised(index, &mut chunk.raised);
                     }
                 }
             },
@@ -216,8 +216,14 @@ impl Passes {
         self.link_queues.update((inputs, rules), agents, places, (slice.seconds, slice.tick));
     }
 
-    /// Has each agent choose a velocity, and then lets pushes spread among those that touch.
-    pub(crate) fn avoid(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
+    /// Has each agent choose a velocity. One that touches nobody walks at once, while it is in the cache. Pushes then
+    /// spread among the rest, and they walk.
+    pub(crate) fn avoid_and_walk(
+        &mut self,
+        inputs: StepInputs<'_>,
+        agents: &mut [Agent],
+        seconds: f32,
+    ) {
         let around = Neighbourhood::new(&self.grids, &self.bodies, seconds);
         if self.grids.iter().any(|grid| grid.is_mixed) {
             self.vehicles.clear_ways((inputs, &mut self.queries.own()), agents, around);
@@ -229,19 +235,24 @@ impl Passes {
                 let (query, mut contacts) = (&mut *self.queries.own(), Contacts::default());
                 chunk.contacts.clear();
                 for ((index, agent), velocity) in (chunk.start..).zip(agents).zip(velocities) {
+                    let ground = &mut inputs.ground(&agent.settings, query);
                     *velocity = agent.steer(
-                        &mut inputs.ground(&agent.settings, query),
+                        ground,
                         (around.of(index), &self.vehicles),
                         index,
                         &mut contacts,
                     );
-                    if !contacts.is_empty() {
+                    if contacts.is_empty() {
+                        agent.walk(ground, *velocity, &contacts, seconds);
+                        agent.note_raised(index, &mut chunk.raised);
+                    } else {
                         chunk.contacts.push((index, contacts));
                     }
                 }
             },
         );
         self.relax();
+        self.walk_in_contact(inputs, agents, seconds);
     }
 
     fn relax(&mut self) {
@@ -260,6 +271,23 @@ impl Passes {
             );
             std::mem::swap(&mut self.velocities, &mut self.relaxed);
         }
+    }
+
+    fn walk_in_contact(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
+        threads::for_chunks(
+            &mut self.chunks,
+            (agents, &mut self.velocities),
+            |chunk, agents, velocities| {
+                let query = &mut *self.queries.own();
+                for (index, contacts) in &chunk.contacts {
+                    let agent = &mut agents[index - chunk.start];
+                    let ground = &mut inputs.ground(&agent.settings, query);
+                    agent.walk(ground, velocities[index - chunk.start], contacts, seconds);
+                    agent.note_raised(*index, &mut chunk.raised);
+                }
+                chunk.raised.sort_unstable();
+            },
+        );
     }
 
     /// Reports the areas of the links that agents are on, before a quick one is crossed.
@@ -299,28 +327,5 @@ impl Passes {
             },
         );
         self.chunks.iter_mut().for_each(|chunk| events.append(&mut chunk.areas.events));
-    }
-
-    pub(crate) fn walk(&mut self, inputs: StepInputs<'_>, agents: &mut [Agent], seconds: f32) {
-        threads::for_chunks(
-            &mut self.chunks,
-            (agents, &mut self.velocities),
-            |chunk, agents, velocities| {
-                let (query, none) = (&mut *self.queries.own(), Contacts::default());
-                let mut next = 0;
-                for ((index, agent), velocity) in (chunk.start..).zip(agents).zip(velocities) {
-                    let listed = chunk.contacts.get(next).filter(|(owner, _)| *owner == index);
-                    next += usize::from(listed.is_some());
-                    let contacts = listed.map_or(&none, |(_, contacts)| contacts);
-                    agent.walk(
-                        &mut inputs.ground(&agent.settings, query),
-                        *velocity,
-                        contacts,
-                        seconds,
-                    );
-                    chunk.note_raised(index, agent);
-                }
-            },
-        );
     }
 }

@@ -17,6 +17,8 @@ const LONGEST_SLICE: f32 = 0.0501;
 const SHORTEST_STEP: f32 = 1e-6;
 /// Agents are sorted by place once in this many slices.
 const SORTING_PERIOD: u32 = 256;
+/// They are sorted row by row within strips of this many cells, so that the last row is still in the cache.
+const SORTING_STRIP: i32 = 8;
 
 impl Crowd {
     /// The most seconds that one step simulates. The rest of a longer step is dropped.
@@ -86,7 +88,6 @@ impl Crowd {
             moving_ground.begin_step((inputs, id_table), agents, seconds, has_edit);
             let outputs = (&mut planner.queue, events);
             budget -= moving_ground.route(inputs, agents, outputs, (budget / 2, self.steps));
-            self.has_followers = true;
         }
         let slices = (seconds / LONGEST_SLICE).ceil();
         for number in 0..slices as u32 {
@@ -118,12 +119,11 @@ impl Crowd {
                 (&mut self.stretches, &self.link_rules),
                 slice,
             );
-            passes.avoid(inputs, agents, slice.seconds);
             let has_areas = !self.area_rules.all().is_empty();
             if has_areas {
                 passes.notice_links(inputs, agents, &self.area_rules);
             }
-            passes.walk(inputs, agents, slice.seconds);
+            passes.avoid_and_walk(inputs, agents, slice.seconds);
             if self.moving_ground.is_used {
                 let around = passes.neighbourhood(slice.seconds);
                 self.moving_ground.end_slice(inputs, agents, around, &mut self.events);
@@ -183,8 +183,9 @@ impl Crowd {
                     (frame.point_from(leader.frame(), leader.point), leader.settings.radius)
                 });
                 self.agents[place].track(leader);
-                self.has_followers = true;
             }
+            // This includes one who must cross a dock before it follows.
+            self.has_followers |= matches!(self.agents[place].target(), Some(Target::Agent(_)));
         }
     }
 
@@ -206,9 +207,8 @@ impl Crowd {
         let order = &mut self.passes.order;
         let cell_size = 32.0 * self.agents[0].settings.radius;
         for (place, agent) in self.agents.iter().enumerate() {
-            let cell =
-                [agent.point.z, agent.point.x].map(|coordinate| (coordinate / cell_size) as i32);
-            order[place] = (cell, agent.id.index, place);
+            let (x, z) = ((agent.point.x / cell_size) as i32, (agent.point.z / cell_size) as i32);
+            order[place] = ([x / SORTING_STRIP, z, x], agent.id.index, place);
         }
         order.sort_unstable();
         for first in 0..order.len() {

@@ -69,7 +69,7 @@ impl Agent {
 
     #[inline]
     pub(super) fn follow_route(&mut self, ground: &mut Ground<'_>, seconds: f32) -> Vec2 {
-        let [corner, next] = self.route.ahead.corners.map(|corner| corner.xz());
+        let (corner, next) = (self.route.ahead.corners[0].xz(), self.route.ahead.corners[1].xz());
         let offset = corner - self.point.xz();
         let distance = offset.length();
         let direction = if distance > 0.0 { offset / distance } else { Vec2::ZERO };
@@ -179,7 +179,7 @@ impl Agent {
             return self.machine.apply(Transition::PathLost);
         };
         let ends = [link.start, link.end];
-        self.crossing =
+        self.rare.crossing =
             Some(Crossing { way, ends, entry_polygon, speed, progress: 0.0, limit: 0.0 });
         (self.velocity, self.avoidance.link_turn, self.avoidance.open_distance) =
             (Vec2::ZERO, LinkTurn::Free, 0.0);

@@ -73,7 +73,7 @@ impl Agent {
             }
             _ => {}
         }
-        let Some(membership) = &mut self.membership else { return };
+        let Some(membership) = &mut self.rare.membership else { return };
         (membership.place, membership.speed_limit) = (Some(place), speed_limit);
         membership.facing = match membership.phase {
             Phase::Placed | Phase::Alone if is_in_rings => (point - place).xz().normalize_or_zero(),

@@ -106,7 +106,7 @@ impl Group {
         let before = self.members.len();
         self.members.retain_mut(|member| {
             let is_member =
-                |&index: &usize| agents[index].membership.is_some_and(|it| it.group == number);
+                |&index: &usize| agents[index].rare.membership.is_some_and(|it| it.group == number);
             ids.place(member.id).filter(is_member).map(|index| member.index = index).is_some()
         });
         self.needs.places |= self.surrounds.is_some() && self.members.len() < before;

@@ -119,7 +119,7 @@ impl Group {
                     (member.station, 0.0)
                 }
                 Some(Phase::Marching) => match agent.way_left() {
-                    (left, false) if agent.crossing.is_none() => {
+                    (left, false) if agent.rare.crossing.is_none() => {
                         let station = lanes.retreat(member.station, right, left);
                         (
                             station,

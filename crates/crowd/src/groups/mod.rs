@@ -95,7 +95,7 @@ impl Groups {
 
     /// Has the group of an agent whose filter has changed look at its way and its places again.
     pub(crate) fn notice_filter(&mut self, agent: &Agent) {
-        if let Some(membership) = agent.membership {
+        if let Some(membership) = agent.rare.membership {
             let needs = &mut self.all[membership.group as usize].needs;
             (needs.search, needs.places) = (true, true);
         }

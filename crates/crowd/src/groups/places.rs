@@ -70,7 +70,7 @@ impl Agent {
         agents: &[Agent],
         around: Neighbourhood<'_>,
     ) -> bool {
-        let group = |agent: &Agent| agent.membership.map(|membership| membership.group);
+        let group = |agent: &Agent| agent.rare.membership.map(|membership| membership.group);
         let mut own = self.body();
         (own.floor, own.top) = (point.y, point.y + self.settings.height);
         let mut is_free = true;
@@ -148,7 +148,7 @@ impl Group {
             let ends = |member: &Member| {
                 let agent = &agents[member.index];
                 let is_placed = agent.phase() == Some(Phase::Placed);
-                let from = (agent.membership.and_then(|membership| membership.place))
+                let from = (agent.rare.membership.and_then(|membership| membership.place))
                     .filter(|_| is_placed)
                     .map_or(centre.xz() + member.place.wanted, Vec3::xz);
                 Some([from, member.place.point.xz()])

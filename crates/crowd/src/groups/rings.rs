@@ -261,8 +261,9 @@ impl Agent {
         let to_tangent = libm::acosf((orbit / own.length()).min(1.0));
         let from_tangent = libm::acosf(wanted.length() / orbit);
         let angle = angle_between(own, wanted);
-        let is_hidden =
-            angle.abs() > to_tangent + from_tangent && self.is_steered() && self.crossing.is_none();
+        let is_hidden = angle.abs() > to_tangent + from_tangent
+            && self.is_steered()
+            && self.rare.crossing.is_none();
         if is_hidden {
             let turn = (to_tangent + LOOK_ROUND).min(angle.abs()).copysign(angle);
             let next = centre.xz() + turned(own.normalize_or_zero(), turn) * orbit;

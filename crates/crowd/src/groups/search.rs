@@ -43,7 +43,7 @@ impl Group {
     ) {
         let is_searching = |&index: &usize| {
             let agent = &inputs.agents[index];
-            agent.membership.is_some_and(|it| it.group == number && it.search.is_some())
+            agent.rare.membership.is_some_and(|it| it.group == number && it.search.is_some())
         };
         let searcher = self.searcher.and_then(|id| inputs.ids.place(id)).filter(is_searching);
         let index = match searcher {
@@ -126,7 +126,8 @@ impl Group {
     ) {
         let Some(index) = self.searcher.and_then(|id| inputs.ids.place(id)) else { return };
         let searcher = &mut inputs.agents[index];
-        let search = searcher.membership.filter(|it| it.group == number).and_then(|it| it.search);
+        let search =
+            searcher.rare.membership.filter(|it| it.group == number).and_then(|it| it.search);
         let Some([_, goal]) = search else { return };
         let Some((path, outcome)) = planner.path_for(searcher, goal) else { return };
         searcher.machine.apply(Transition::SearchDropped);
@@ -198,7 +199,11 @@ impl Group {
             if !stays {
                 agent.set_phase(Phase::Joining);
             }
-            agent.membership.iter_mut().for_each(|membership| membership.outcome = way.outcome);
+            agent
+                .rare
+                .membership
+                .iter_mut()
+                .for_each(|membership| membership.outcome = way.outcome);
         }
 
         let [low, high] = bounds(self.members.iter().map(|member| member.offset));
@@ -272,5 +277,5 @@ fn can_search(agent: &Agent) -> bool {
 }
 
 fn set_search(agent: &mut Agent, ends: Option<[Vec3; 2]>) {
-    agent.membership.iter_mut().for_each(|membership| membership.search = ends);
+    agent.rare.membership.iter_mut().for_each(|membership| membership.search = ends);
 }

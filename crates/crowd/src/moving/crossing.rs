@@ -7,7 +7,7 @@ use crate::agent::Agent;
 
 impl Agent {
     pub(super) fn cross_link(&mut self, seconds: f32) {
-        let Some(crossing) = &mut self.crossing else { return };
+        let Some(crossing) = &mut self.rare.crossing else { return };
         let way = crossing.way.exit - crossing.way.entry;
         let (before, length) = (crossing.progress, way.length());
         crossing.progress = (before + crossing.speed * seconds).min(crossing.limit).max(before);

@@ -11,7 +11,7 @@ const STANDING: f32 = 0.03;
 
 impl Agent {
     /// Moves at `velocity`, or as near to it as its contacts and the mesh allow.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn walk(
         &mut self,
         ground: &mut Ground<'_>,
@@ -55,7 +55,7 @@ impl Agent {
         if turns_back || creeps { Vec2::ZERO } else { velocity }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stride(&mut self, ground: &mut Ground<'_>, contacts: &Contacts, seconds: f32) {
         if self.velocity == Vec2::ZERO {
             return;

@@ -64,7 +64,7 @@ impl Agent {
     /// Makes a journey of the order that it had before the crowd had moving ground. A group's is none.
     pub(crate) fn adopt_target(&mut self) {
         let destination = MeshPoint { mesh: self.settings.mesh, point: self.goal.point };
-        let order = self.target.filter(|_| self.membership.is_none());
+        let order = self.target.filter(|_| self.rare.membership.is_none());
         self.set_journey(order.map(|order| Journey {
             leg: Leg::Last,
             is_dead_end: self.machine.is_cut_off(),

@@ -36,7 +36,7 @@ impl Agent {
 
     pub(crate) fn teleport(&mut self, point: Vec3, ground: Option<Position>) {
         self.put_at(point);
-        (self.velocity, self.crossing, self.goal.pack) = (Vec2::ZERO, None, None);
+        (self.velocity, self.rare.crossing, self.goal.pack) = (Vec2::ZERO, None, None);
         (self.stuck, self.avoidance, self.manoeuvre) = Default::default();
         self.route.reset(ground);
         if ground.is_some() {

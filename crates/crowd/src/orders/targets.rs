@@ -14,7 +14,7 @@ impl Agent {
     pub(crate) fn set_target(&mut self, target: Option<Target>, now: u32) {
         self.set_journey(None);
         let old = std::mem::replace(&mut self.target, target);
-        self.membership = None;
+        self.rare.membership = None;
         let since = now.wrapping_sub(std::mem::replace(&mut self.goal.ordered_at, now));
         match (old, target) {
             (Some(Target::Point(before)), Some(Target::Point(point))) => {
@@ -62,7 +62,7 @@ impl Agent {
     ) {
         self.set_journey(None);
         self.end_trip(Transition::JoinedGroup);
-        (self.target, self.membership) = (Some(target), Some(membership));
+        (self.target, self.rare.membership) = (Some(target), Some(membership));
         (self.goal.point, self.goal.standoff, self.goal.ordered_at) = (point, 0.0, now);
     }
 
@@ -86,7 +86,7 @@ impl Agent {
     /// Takes in the position and radius of the agent that it follows, or that it is gone.
     pub(crate) fn track(&mut self, leader: Option<(Vec3, f32)>) {
         let Some((point, radius)) = leader else {
-            (self.target, self.membership) = (None, None);
+            (self.target, self.rare.membership) = (None, None);
             return self.end_trip(Transition::LeaderRemoved);
         };
         self.goal.standoff = 1.2 * (radius + self.settings.radius);

@@ -31,7 +31,7 @@ impl Agent {
         if self.awaits_carrying() && !self.link_is_open(ground) {
             self.cancel_crossing();
         }
-        if let Some(crossing) = self.crossing.filter(|_| self.route.polygon().is_none()) {
+        if let Some(crossing) = self.rare.crossing.filter(|_| self.route.polygon().is_none()) {
             return self.change_landing(self.ground_at(ground, crossing.way.exit));
         }
         let first_touched = self.first_touched(ground, changes);
@@ -89,7 +89,7 @@ impl Agent {
     }
 
     fn link_is_open(&self, ground: &Ground<'_>) -> bool {
-        let link = self.crossing.and_then(|crossing| ground.mesh.link(crossing.way.link));
+        let link = self.rare.crossing.and_then(|crossing| ground.mesh.link(crossing.way.link));
         link.is_some_and(|link| link.flags != 0 && ground.filter.link_cost(link, 0.0).is_some())
     }
 
@@ -108,7 +108,7 @@ impl Agent {
 
     /// Where it stands, or will land.
     pub(crate) fn foothold(&self) -> Option<Position> {
-        self.route.position_at(self.crossing.map_or(self.point, |crossing| crossing.way.exit))
+        self.route.position_at(self.rare.crossing.map_or(self.point, |crossing| crossing.way.exit))
     }
 
     fn replace_ground(&mut self, ground: &Ground<'_>, seen: Option<&SeenMesh>) {
@@ -132,7 +132,7 @@ impl Agent {
     }
 
     fn move_to_ground(&mut self, found: Option<Position>) {
-        if self.crossing.is_some() {
+        if self.rare.crossing.is_some() {
             return self.change_landing(found);
         }
         self.route.reset(found);

@@ -105,7 +105,7 @@ impl SavedAgent {
             velocity: agent.velocity,
             wanted_velocity: agent.wanted,
             polygon: agent.route.polygon(),
-            link: agent.crossing.map(SavedLink::of),
+            link: agent.rare.crossing.map(SavedLink::of),
         }
     }
 
@@ -132,10 +132,10 @@ impl SavedAgent {
             last_point: self.last_point,
             velocity: self.velocity,
             wanted: self.wanted_velocity,
-            crossing: self.link.map(SavedLink::restore),
             ..Agent::new(self.id, self.settings, self.point, ground)
         };
         (agent.goal.point, agent.goal.planned) = (self.goal, self.goal);
+        agent.rare.crossing = self.link.map(SavedLink::restore);
         Ok(agent)
     }
 

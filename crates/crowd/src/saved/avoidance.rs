@@ -79,7 +79,7 @@ impl SavedAvoidance {
             streak,
             tried_at,
             penalty_seconds,
-            penalised: agent.penalised.into_iter().flatten().collect(),
+            penalised: agent.rare.penalised.into_iter().flatten().collect(),
             lean,
             side,
             right_of_way: [strength, life],
@@ -124,7 +124,7 @@ impl SavedAvoidance {
             has_new_path,
             link_turn,
         };
-        agent.penalised = std::array::from_fn(|index| self.penalised.get(index).copied());
+        agent.rare.penalised = std::array::from_fn(|index| self.penalised.get(index).copied());
         Ok(())
     }
 

@@ -110,7 +110,7 @@ pub(super) fn restore(crowd: &mut Crowd, saved: Vec<Option<SavedGroup>>) -> Resu
 /// Checks that just those agents are in a group whose order is a group's.
 pub(super) fn check(crowd: &Crowd) -> Result {
     let agrees = |agent: &crate::Agent| {
-        let group = agent.membership.map(|it| &crowd.groups.all[it.group as usize]);
+        let group = agent.rare.membership.map(|it| &crowd.groups.all[it.group as usize]);
         match agent.target {
             Some(Target::Formation(_)) => group.is_some_and(|group| group.surrounds.is_none()),
             Some(Target::Surround(body)) => {
@@ -158,7 +158,7 @@ impl SavedGroup {
             offset,
             place: (place.wanted, place.point, place.ring),
             station,
-            membership: crowd.agent(id).and_then(|agent| membership(agent.membership?)),
+            membership: crowd.agent(id).and_then(|agent| membership(agent.rare.membership?)),
         };
         Self {
             shape,
@@ -251,7 +251,7 @@ impl SavedMember {
             let index = crowd.place(agent)?;
             let new = Membership { group, phase, outcome, speed_limit, place, facing, search };
             expect(
-                crowd.agents[index].membership.replace(new).is_none(),
+                crowd.agents[index].rare.membership.replace(new).is_none(),
                 "an agent is in two groups",
             )?;
         }

@@ -69,8 +69,10 @@ impl Field for Vec3 {
         Self::from_array(Field::decode(bytes))
     }
 
+    #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
-        self.to_array().encode(out);
+        let bytes = [self.x.to_le_bytes(), self.y.to_le_bytes(), self.z.to_le_bytes()];
+        out.extend_from_slice(bytes.as_flattened());
     }
 
     fn swap(bytes: &mut [u8]) {
@@ -180,6 +182,15 @@ impl<'a> Reader<'a> {
     /// A number in seven-bit groups, lowest first, with the top bit set on all but the last.
     #[inline]
     pub(crate) fn small(&mut self) -> Result<u32> {
+        if let [byte @ ..0x80, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Ok((*byte).into());
+        }
+        self.small_of_any_length()
+    }
+
+    #[inline(never)]
+    fn small_of_any_length(&mut self) -> Result<u32> {
         let mut value = 0;
         for shift in (0..32).step_by(7) {
             let byte = *self.rest.split_off_first().ok_or_else(|| cut_short(self.subject))?;
@@ -228,6 +239,7 @@ impl Put for Vec<u8> {
         self.put_items(items);
     }
 
+    #[inline]
     fn put_small(&mut self, mut value: u32) {
         while value >= 0x80 {
             self.push(value as u8 | 0x80);

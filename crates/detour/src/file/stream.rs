@@ -210,7 +210,7 @@ impl<R: Read + Seek> Streamer<R> {
         let index = self.find(key).ok_or_else(problem)?;
         let entry = &self.head.index[index];
         self.reader.seek(SeekFrom::Start(self.offsets[index]))?;
-        nav::read_block(entry, &read(&mut self.reader, entry.length)?)
+        nav::read_block(entry, &read(&mut self.reader, entry.length)?, &mut Default::default())
     }
 
     /// Visits the file's tiles whose bounds are within `radius` of a point, with their distances.

@@ -3,11 +3,10 @@
 
 use glam::Vec3;
 
-use super::Direction;
+use super::costs_from::CostsFrom;
 use super::graph::{Graph, NONE, Source, Spacing};
-use super::leaf::LeafSearch;
 use crate::NavMesh;
-use crate::mesh::{COST_OF_CODE, CoarseGraph, DisjointSets, NO_WAY, Slot};
+use crate::mesh::{COST_OF_CODE, CoarseGraph, DisjointSets, Slot};
 
 /// The most memory that the graph may take for each tile, on average.
 const BYTES_PER_TILE: usize = 3000;
@@ -45,7 +44,7 @@ struct Builder {
     coarse: CoarseGraph,
     /// By node of `coarse`.
     exits: Vec<Exit>,
-    search: LeafSearch,
+    costs: CostsFrom,
 }
 
 impl Builder {
@@ -62,39 +61,26 @@ impl Builder {
             .filter_map(|(node, &id)| exit_at(&graph, slot, node, id))
             .collect();
 
-        let (mut costs, mut sets) = (Vec::new(), DisjointSets::new(exits.len() as u32));
-        let mut reached_from = vec![None; graph.polygons.len()];
-        for (from, exit) in (0..).zip(&exits) {
-            self.search.begin(&graph);
-            self.search.add_node(exit.node);
-            self.search.run(&graph, Direction::Forward, |_, _| true);
-            let cost = |node: u16| self.search.labels[usize::from(node)].cost;
-            costs.extend(exits.iter().map(|to| cost(to.node)));
-            (0..)
-                .zip(&exits)
-                .filter(|(_, to)| cost(to.node).is_finite())
-                .for_each(|(to, _)| sets.join(from, to));
-            for (polygon, reached) in
-                (0..).zip(&mut reached_from).filter(|(_, reached)| reached.is_none())
-            {
-                *reached = graph
-                    .members(polygon)
-                    .iter()
-                    .any(|&node| cost(node).is_finite())
-                    .then_some(from);
-            }
+        let sources: Vec<u16> = exits.iter().map(|exit| exit.node).collect();
+        self.costs.search(&graph, &sources);
+        let mut sets = DisjointSets::new(exits.len() as u32);
+        for (to, &node) in (0..).zip(&sources) {
+            let leads_here = |&from: &usize| self.costs.get(from, node).is_finite();
+            (0..exits.len()).filter(leads_here).for_each(|from| sets.join(from as u32, to));
         }
 
         let (groups, group_count) = sets.into_labels();
         for group in 0..group_count {
             let members: Vec<usize> =
                 (0..exits.len()).filter(|&exit| groups[exit] == group).collect();
-            let cost = |from: usize, to: usize| costs[from * exits.len() + to];
-            let matrix =
-                members.iter().flat_map(|&from| members.iter().map(move |&to| cost(from, to)));
-            let greatest =
-                matrix.clone().filter(|cost| cost.is_finite()).fold(f32::MIN_POSITIVE, f32::max);
-            let codes: Vec<u8> = matrix.map(|cost| code_of(cost / greatest)).collect();
+            let mut matrix = Vec::with_capacity(members.len().pow(2));
+            for &from in &members {
+                matrix.extend(members.iter().map(|&to| self.costs.get(from, sources[to])));
+            }
+            let greatest = matrix.iter().fold(f32::MIN_POSITIVE, |most, &cost| {
+                if cost > most && cost < f32::INFINITY { cost } else { most }
+            });
+            let codes: Vec<u8> = matrix.iter().map(|cost| code_of(cost / greatest)).collect();
             let first = self.exits.len();
             self.exits.extend(members.iter().map(|&exit| exits[exit]));
             let nodes = (first as u32..)
@@ -103,9 +89,11 @@ impl Builder {
             self.coarse.push_group(nodes, greatest, &codes);
         }
         let mut outlines = Vec::new();
-        for (&polygon, from) in graph.polygons.iter().zip(reached_from).filter(|_| group_count > 1)
-        {
-            if let Some(group) = from.and_then(|from| u8::try_from(groups[from as usize]).ok()) {
+        for (local, &polygon) in (0..).zip(&graph.polygons).filter(|_| group_count > 1) {
+            let from = (0..exits.len()).find(|&from| {
+                graph.members(local).iter().any(|&node| self.costs.get(from, node).is_finite())
+            });
+            if let Some(group) = from.and_then(|from| u8::try_from(groups[from]).ok()) {
                 write_outline(slot, polygon, group, &mut outlines);
             }
         }
@@ -143,9 +131,31 @@ fn exit_at(graph: &Graph, slot: &Slot, shared: u16, id: u64) -> Option<Exit> {
     Some(Exit { id, node, point, link_costs: link.map(|link| link.costs) })
 }
 
+/// A float's bits from this one up tell numbers apart that differ by less than two codes do.
+const BIN_SHIFT: u32 = 18;
+/// The bins reach from below the least cost of a code up to 1.
+const BINS: usize = 512;
+const FIRST_BIN: u32 = (1f32.to_bits() >> BIN_SHIFT) + 1 - BINS as u32;
+/// The code of the lowest share in each bin.
+const CODE_OF_BIN: [u8; BINS] = {
+    let (mut codes, mut bin, mut code) = ([0; BINS], 0, 0);
+    while bin < BINS {
+        code += is_above(f32::from_bits((FIRST_BIN + bin as u32) << BIN_SHIFT), code) as u8;
+        codes[bin] = code;
+        bin += 1;
+    }
+    codes
+};
+
+const fn is_above(share: f32, code: u8) -> bool {
+    1.02 * COST_OF_CODE[code as usize] < share
+}
+
+/// The code that is nearest to a share of the greatest cost, which is at most 1 or else infinite.
 fn code_of(share: f32) -> u8 {
-    let code = COST_OF_CODE.partition_point(|&cost| 1.02 * cost < share);
-    u8::try_from(code).unwrap_or(NO_WAY)
+    let bin = (share.to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN) as usize;
+    let code = CODE_OF_BIN[bin.min(BINS - 1)];
+    code + u8::from(is_above(share, code))
 }
 
 fn write_outline(slot: &Slot, polygon: u32, group: u8, out: &mut Vec<u8>) {
@@ -155,4 +165,13 @@ fn write_outline(slot: &Slot, polygon: u32, group: u8, out: &mut Vec<u8>) {
     };
     out.extend([group, bytes(polygon.centre().point)[1], polygon.corners().len() as u8]);
     out.extend(polygon.corners().map(bytes).flat_map(|[x, _, z]| [x, z]));
+}
+
+#[test]
+fn a_code_is_the_first_that_its_share_is_not_above() {
+    let limits = COST_OF_CODE[..254].iter().map(|cost| 1.02 * cost);
+    let near_limits = limits.flat_map(|limit| [limit.next_down(), limit, limit.next_up()]);
+    for share in near_limits.chain([0.0, 1e-20, 1.0, f32::INFINITY]) {
+        assert_eq!(Some(code_of(share)), (0..=u8::MAX).find(|&code| !is_above(share, code)));
+    }
 }

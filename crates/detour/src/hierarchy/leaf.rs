@@ -131,6 +131,7 @@ impl LeafSearch {
     }
 
     /// Starts from a node as well.
+    #[cfg(test)]
     pub(super) fn add_node(&mut self, node: u16) {
         self.offer(node, 0.0, NONE, NONE);
     }

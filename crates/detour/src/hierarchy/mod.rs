@@ -9,6 +9,7 @@
 mod cluster;
 mod coarse;
 mod corridor_writer;
+mod costs_from;
 mod graph;
 mod leaf;
 mod min_plus;

@@ -70,7 +70,8 @@ impl BoxTree {
         }
         let mut blocks = vec![Block::EMPTY; boxes.len().div_ceil(WIDTH)];
         for place in 0..boxes.len() {
-            let [low, high] = boxes[tree.item(place) as usize].map(|corner| tree.round(corner));
+            let [low, high] = boxes[tree.item(place) as usize];
+            let (low, high) = (tree.round(low), tree.round(high));
             blocks[place / WIDTH]
                 .set(place % WIDTH, [low[0], low[1], low[2], -high[0], -high[1], -high[2]]);
         }

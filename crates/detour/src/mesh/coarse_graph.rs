@@ -10,7 +10,7 @@ use glam::Vec3;
 use crate::{TileKey, plan};
 
 /// The code of no way. The others each stand for 4% more than the one before.
-pub(crate) const NO_WAY: u8 = u8::MAX;
+const NO_WAY: u8 = u8::MAX;
 pub(crate) const COST_OF_CODE: [f32; 256] = {
     let (mut costs, mut code) = ([f32::INFINITY; 256], NO_WAY as usize - 1);
     costs[code] = 1.0;

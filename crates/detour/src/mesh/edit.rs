@@ -1,12 +1,12 @@
-//! Adding, replacing and removing tiles. An edit rejoins only the columns that it touches and
-//! the four beside each.
+//! Adding, replacing and removing tiles. An edit rejoins only the borders of the columns that it
+//! touches.
 
 use super::arena::Key;
 use super::fingerprint::Fingerprint;
+use super::rejoin::Rejoiner;
 use super::revision::Edit;
-use super::seams::{Found, Joiner};
 use super::slot::Slot;
-use crate::{Error, MeshSettings, NavMesh, Side, Tile, TileKey, plan};
+use crate::{Error, MeshSettings, NavMesh, Tile, TileKey, plan};
 
 /// The share of a column's size by which any tile may reach out of it.
 const OVERHANG: f32 = 0.01;
@@ -28,16 +28,30 @@ impl NavMesh {
 
     /// Gives a mesh its first tiles, without overrides.
     pub(super) fn place_all(&mut self, tiles: impl IntoIterator<Item = Tile>) -> Result<(), Error> {
-        let mut columns = Vec::new();
+        // While tiles come in order of key, as a file's do, each column is joined as soon as its
+        // neighbours are there, and so still in the processor's cache.
+        let (mut columns, mut is_in_order) = (Vec::new(), true);
+        let (mut rejoiner, mut joined) = (Rejoiner::default(), 0);
         for tile in tiles {
             if self.tile(tile.key()).is_some() {
                 return Err(Error::DuplicateTile(tile.key()));
             }
-            columns.push(tile.key().column());
+            let column = tile.key().column();
+            // The grid wraps round, so the lowest columns have neighbours that come last.
+            is_in_order &= columns.last() <= Some(&column) && column[0] > i32::MIN;
+            columns.extend((columns.last() != Some(&column)).then_some(column));
             self.place(tile);
+            while is_in_order && columns[joined][0] < column[0] - 1 {
+                rejoiner.rejoin(self, columns[joined], |_| true);
+                joined += 1;
+            }
         }
         self.slots.shrink_to_fit();
-        self.rejoin(columns);
+        if is_in_order {
+            columns[joined..].iter().for_each(|&column| rejoiner.rejoin(self, column, |_| true));
+        } else {
+            self.rejoin(columns);
+        }
         Ok(())
     }
 
@@ -130,9 +144,7 @@ impl NavMesh {
             let slot = self.place(tile);
             self.apply_overrides_to_new(slot);
         }
-        let with_neighbours =
-            |column| Side::ALL.map(|side| side.beyond(column)).into_iter().chain([column]);
-        self.rejoin(touched.iter().flat_map(|tile| with_neighbours(tile.key().column())).collect());
+        self.rejoin(touched.iter().map(|tile| tile.key().column()).collect());
         self.reattach_links_near(touched.iter().map(Tile::bounds));
     }
 
@@ -154,38 +166,6 @@ impl NavMesh {
         let slot = self.slots.insert(content, |slot| Slot::new(slot, tile, revision)).index;
         self.columns.insert(key.column(), key.layer, slot);
         slot
-    }
-
-    /// Finds the seams of every tile in some columns afresh.
-    fn rejoin(&mut self, mut columns: Vec<[i32; 2]>) {
-        columns.sort_unstable();
-        columns.dedup();
-        let (mut joiner, mut found, mut slots) = (Joiner::default(), Vec::new(), Vec::new());
-        for column in columns {
-            found.clear();
-            for side in Side::ALL {
-                joiner.join(self, column, side, &mut found);
-            }
-            found.sort_unstable_by(|a, b| {
-                (a.slot, a.border).cmp(&(b.slot, b.border)).then(a.order.total_cmp(&b.order))
-            });
-            slots.extend(self.columns.at(column));
-            for index in slots.drain(..) {
-                let own = &found[found.partition_point(|found| found.slot < index)..];
-                self.set_seams(index, &own[..own.partition_point(|found| found.slot == index)]);
-            }
-        }
-    }
-
-    fn set_seams(&mut self, index: u32, found: &[Found]) {
-        let slot = self.edit_slot(index);
-        let mut passed = 0;
-        let first_seam = |border: u32| {
-            passed += found[passed..].iter().take_while(|found| found.border < border).count();
-            passed as u32
-        };
-        slot.first_seams = (0..slot.tile.0.borders.len() as u32 + 1).map(first_seam).collect();
-        slot.seams = found.iter().map(|found| found.seam).collect();
     }
 }
 

@@ -42,6 +42,7 @@ struct Stretch {
 
 impl Stretch {
     /// The point at a place along the border. Places near an end give exactly that end.
+    #[inline]
     fn at(&self, place: f32, side: Side, tolerance: f32) -> Vec3 {
         let ([low, high], [first, last]) = (self.span, self.ends);
         if place - low <= tolerance {
@@ -91,27 +92,9 @@ pub(super) struct Joiner {
 }
 
 impl Joiner {
-    /// Finds the seams that lead out of a column's tiles towards one side.
-    pub(super) fn join(
-        &mut self,
-        mesh: &NavMesh,
-        column: [i32; 2],
-        side: Side,
-        found: &mut Vec<Found>,
-    ) {
-        self.join_columns(mesh, [column, side.beyond(column)], side, found);
-        if mesh.columns.at(column).nth(1).is_some() {
-            self.join_columns(mesh, [column; 2], side, found);
-        }
-    }
-
-    fn join_columns(
-        &mut self,
-        mesh: &NavMesh,
-        [from, to]: [[i32; 2]; 2],
-        side: Side,
-        found: &mut Vec<Found>,
-    ) {
+    /// Matches the edges on one side of a column with those that face them in another, or in itself.
+    pub(super) fn join(&mut self, mesh: &NavMesh, [from, to]: [[i32; 2]; 2], side: Side) {
+        self.accepted.clear();
         let own = usize::from(side >= Side::NegativeX);
         gather(mesh, from, side, &mut self.sides[own]);
         if self.sides[own].is_empty() {
@@ -121,18 +104,24 @@ impl Joiner {
         self.tolerance = self.tolerance_for(mesh, side);
         self.find_candidates(mesh, side, from == to);
         self.accept_nearest();
-        for overlap in &self.accepted {
-            let [here, there] =
-                [own, 1 - own].map(|side| &self.sides[side][overlap.stretches[side] as usize]);
-            let [low, high] = overlap.span.map(|place| here.at(place, side, self.tolerance));
+    }
+
+    /// The seams of the last join, as the edges that face one way see them.
+    pub(super) fn seams_towards(&self, side: Side) -> impl Iterator<Item = Found> {
+        let own = usize::from(side >= Side::NegativeX);
+        self.accepted.iter().map(move |overlap| {
+            let stretch = |side: usize| &self.sides[side][overlap.stretches[side] as usize];
+            let (here, there) = (stretch(own), stretch(1 - own));
+            let point = |end: usize| here.at(overlap.span[end], side, self.tolerance);
+            let (low, high) = (point(0), point(1));
             let (start, end, order) = if here.reversed {
                 (high, low, -overlap.span[1])
             } else {
                 (low, high, overlap.span[0])
             };
             let seam = Seam { start, end, neighbour: there.polygon };
-            found.push(Found { slot: here.polygon.slot, border: here.border, order, seam });
-        }
+            Found { slot: here.polygon.slot, border: here.border, order, seam }
+        })
     }
 
     /// Places closer than this are one. Other bakers round the two sides of a border differently.
@@ -190,7 +179,6 @@ impl Joiner {
 
     /// Takes candidates nearest first, each less what earlier ones took from its two edges.
     fn accept_nearest(&mut self) {
-        self.accepted.clear();
         self.candidates.sort_unstable_by_key(|overlap| (overlap.gap.to_bits(), overlap.stretches));
         for index in 0..self.candidates.len() {
             let candidate = self.candidates[index];
@@ -242,11 +230,13 @@ fn gather(mesh: &NavMesh, column: [i32; 2], side: Side, stretches: &mut Vec<Stre
             let reversed = side.along(end) < side.along(start);
             let ends = if reversed { [end, start] } else { [start, end] };
             let detail = tile.polygon(border.polygon).detail_vertices();
-            let heights = detail
-                .iter()
-                .chain([&end])
-                .fold([start.y; 2], |[low, high], point| [low.min(point.y), high.max(point.y)]);
-            let (span, polygon) = (ends.map(|end| side.along(end)), slot.id(border.polygon));
+            // Heights are finite, and plain comparisons are quicker than `min` and `max`.
+            let widen = |[low, high]: [f32; 2], &Vec3 { y, .. }: &Vec3| {
+                [if y < low { y } else { low }, if y > high { y } else { high }]
+            };
+            let heights = detail.iter().fold(widen([start.y; 2], &end), widen);
+            let span = [side.along(ends[0]), side.along(ends[1])];
+            let polygon = slot.id(border.polygon);
             stretches.push(Stretch {
                 span,
                 ends,
@@ -274,8 +264,8 @@ fn clip_by_height(
     if (a[0] - b[1]).max(b[0] - a[1]) > climb {
         return None;
     }
-    let points = span.map(|place| edges.map(|edge| edge.at(place, side, 0.0)));
-    let [first, last] = points.map(|[a, b]| {
+    let gap_at = |place: f32| {
+        let (a, b) = (edges[0].at(place, side, 0.0), edges[1].at(place, side, 0.0));
         let straight = a.y - b.y;
         if straight.abs() <= climb {
             return straight;
@@ -284,7 +274,8 @@ fn clip_by_height(
         let ground = |edge: &Stretch, point| mesh.known(edge.polygon).shape().on_ground(point).y;
         let detailed = ground(edges[0], a) - ground(edges[1], b);
         if detailed.abs() < straight.abs() { detailed } else { straight }
-    });
+    };
+    let (first, last) = (gap_at(span[0]), gap_at(span[1]));
     if first.min(last) > climb || first.max(last) < -climb {
         return None;
     }

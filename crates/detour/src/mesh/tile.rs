@@ -2,6 +2,7 @@
 //! across its edge, so that walking a polygon reads one or two cache lines.
 
 use std::collections::HashMap;
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -196,9 +197,12 @@ impl Tile {
     /// The distinct corner points in order of first use, and for each corner of each polygon in
     /// turn, its index among them.
     pub fn indexed_corners(&self) -> (Vec<Vec3>, Vec<u32>) {
-        let (mut vertices, mut seen) = (Vec::new(), HashMap::new());
+        let (mut vertices, mut seen) = (Vec::new(), HashMap::with_capacity(self.0.corners.len()));
         let index_of = |corner: &Corner| {
-            *seen.entry(corner.point.to_array().map(f32::to_bits)).or_insert_with(|| {
+            // One number hashes faster than an array of three.
+            let bits = |along: f32| u128::from(along.to_bits());
+            let Vec3 { x, y, z } = corner.point;
+            *seen.entry(bits(x) << 64 | bits(y) << 32 | bits(z)).or_insert_with(|| {
                 vertices.push(corner.point);
                 vertices.len() as u32 - 1
             })
@@ -237,21 +241,28 @@ pub(super) fn label_components(
         state.component =
             if state.flags == 0 || state.hidden { PolygonState::CLOSED } else { UNSEEN };
     }
-    let (mut count, mut pending) = (0, smallvec::SmallVec::<[usize; 64]>::new());
+    // Each polygon is queued once, and one more place takes the writes that do not count.
+    let mut queue = smallvec::SmallVec::<[u32; 128]>::from_elem(0, states.len() + 1);
+    let (queue, mut count, mut next, mut end) = (&mut queue[..], 0, 0, 0);
     for seed in 0..states.len() {
         if states[seed].component != UNSEEN {
             continue;
         }
-        states[seed].component = count;
-        pending.push(seed);
-        while let Some(polygon) = pending.pop() {
+        (states[seed].component, queue[end]) = (count, seed as u32);
+        end += 1;
+        while next < end {
+            let polygon = queue[next] as usize;
+            next += 1;
             let own =
                 &corners[starts[polygon].corner as usize..starts[polygon + 1].corner as usize];
-            for neighbour in own.iter().filter_map(|corner| corner.neighbour()) {
-                if states[neighbour as usize].component == UNSEEN {
-                    states[neighbour as usize].component = count;
-                    pending.push(neighbour as usize);
-                }
+            // What lies across an edge cannot be predicted, so nothing here branches on it.
+            for corner in own {
+                let is_inner = corner.across < Corner::BORDER;
+                queue[end] = select_unpredictable(is_inner, corner.across, polygon as u32);
+                let component = &mut states[queue[end] as usize].component;
+                let is_new = *component == UNSEEN;
+                *component = select_unpredictable(is_new, count, *component);
+                end += usize::from(is_new);
             }
         }
         count += 1;

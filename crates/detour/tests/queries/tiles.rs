@@ -101,7 +101,12 @@ fn any_order_of_edits_gives_the_same_portals() {
             })
             .collect::<Vec<_>>()
     };
-    assert!(tiles.iter().all(|tile| portals(&mesh, tile.key()) == portals(&whole, tile.key())));
+    // A file's tiles come in order of key, and are joined as they come.
+    let loaded = NavMesh::from_bytes(&whole.to_bytes()).unwrap();
+    let backwards = NavMesh::from_tiles(settings(10.0), tiles.iter().rev().cloned()).unwrap();
+    for other in [&mesh, &loaded, &backwards] {
+        assert!(tiles.iter().all(|tile| portals(other, tile.key()) == portals(&whole, tile.key())));
+    }
     assert_eq!(mesh.islands().count(), whole.islands().count());
 }
 

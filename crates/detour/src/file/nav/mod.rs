@@ -9,6 +9,7 @@ mod tile;
 
 pub(super) use self::coarse::read_coarse_graph;
 pub(super) use self::head::{Entry, Head, Preamble};
+use self::tile::TileReader;
 use super::Result;
 use super::bytes::{Put, Reader, malformed};
 use crate::mesh::{CoarseGraph, PolygonChange};
@@ -44,15 +45,18 @@ pub(super) fn read(bytes: &[u8]) -> Result<NavMesh> {
     let mut reader = Reader::new(bytes, SUBJECT);
     let preamble = reader.get::<Preamble>()?.checked()?;
     let head = Head::from_bytes(preamble, reader.take(in_memory(preamble.head_length))?)?;
-    let (mut tiles, mut changes) = (Vec::new(), Vec::new());
-    for entry in &head.index {
-        let block = read_block(entry, reader.take(in_memory(entry.length))?)?;
-        tiles.push(block.0);
-        changes.push(block.1);
-    }
+    let (mut tile_reader, mut changes, mut outcome) = (TileReader::default(), Vec::new(), Ok(()));
+    let tiles = head.index.iter().map_while(|entry| {
+        let bytes = reader.take(in_memory(entry.length));
+        let block = bytes.and_then(|bytes| read_block(entry, bytes, &mut tile_reader));
+        let (tile, changed) = block.map_err(|error| outcome = Err(error)).ok()?;
+        changes.push(changed);
+        Some(tile)
+    });
+    let mut mesh = NavMesh::from_tiles(head.settings.clone(), tiles)?;
+    outcome?;
     reader.finish()?;
 
-    let mut mesh = NavMesh::from_tiles(head.settings.clone(), tiles)?;
     head.add_overrides(&mut mesh)?;
     for (entry, changes) in head.index.iter().zip(changes) {
         mesh.apply_changes(entry.key, &changes);
@@ -93,12 +97,16 @@ fn read_sections(
     Ok(())
 }
 
-pub(super) fn read_block(entry: &Entry, bytes: &[u8]) -> Result<(Tile, Vec<PolygonChange>)> {
+pub(super) fn read_block(
+    entry: &Entry,
+    bytes: &[u8],
+    tile_reader: &mut TileReader,
+) -> Result<(Tile, Vec<PolygonChange>)> {
     if crc32fast::hash(bytes) != entry.checksum {
         return Err(malformed(format!("tile {} is damaged: its checksum is wrong", entry.key)));
     }
     let mut reader = Reader::new(bytes, "a tile");
-    let tile = tile::read(entry.key, &mut reader)?;
+    let tile = tile_reader.read(entry.key, &mut reader)?;
     let changes = changes::read(&tile, &mut reader)?;
     read_sections(reader, |_, _| Ok(false))?;
     Ok((tile, changes))

@@ -187,7 +187,7 @@ fn read_contents(summary: Summary, reader: &mut Reader) -> Result<Snapshot> {
     let mut tiles = Vec::new();
     for _ in 0..reader.get::<u32>()? {
         let (key, last_edit) = (reader.get()?, reader.get()?);
-        let tile = tile::read(key, reader)?;
+        let tile = tile::TileReader::default().read(key, reader)?;
         tiles.push(TileEntry { changes: changes::read(&tile, reader)?, tile, last_edit });
     }
     let links = reader.list::<LinkRecord>()?.into_iter().map(Into::into).collect();

@@ -42,7 +42,7 @@ impl Tile {
         if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
             return Err(malformed("the tile is damaged or cut short: its checksum is wrong"));
         }
-        let tile = read(reader.get()?, &mut reader)?;
+        let tile = TileReader::default().read(reader.get()?, &mut reader)?;
         super::read_sections(reader, |_, _| Ok(false))?;
         Ok(tile)
     }
@@ -67,48 +67,68 @@ pub(super) fn write(tile: &Tile, out: &mut Vec<u8>) {
         out.put_small(polygon.detail_vertices().len() as u32);
         out.put_items(polygon.detail_vertices());
         out.put_small(polygon.detail_triangles().len() as u32);
-        for &index in polygon.detail_triangles().as_flattened() {
-            out.put_small(index.into());
+        match polygon.detail_triangles().as_flattened() {
+            indices if indices.is_ascii() => out.extend_from_slice(indices),
+            indices => indices.iter().for_each(|&index| out.put_small(index.into())),
         }
     }
 }
 
-pub(super) fn read(key: TileKey, reader: &mut Reader) -> Result<Tile> {
-    let mut builder = TileBuilder::new(key);
-    let vertex_count: u32 = reader.get()?;
-    for vertex in reader.items::<Vec3>(vertex_count as usize)? {
-        builder.add_vertex(vertex);
-    }
-    let (mut corners, mut edges) = (Vec::new(), Vec::new());
-    let (mut extra, mut triangles) = (Vec::<Vec3>::new(), Vec::new());
-    for _ in 0..reader.get::<u32>()? {
-        let [corner_count, area] = reader.get()?;
-        let flags = reader.small()?;
-        corners.clear();
-        edges.clear();
-        for _ in 0..corner_count {
-            corners.push(reader.small()?);
-            edges.push(match reader.small()? {
-                0 => Edge::Wall,
-                side @ 1..FIRST_POLYGON => Edge::Border(Side::ALL[side as usize - 1]),
-                neighbour => Edge::Polygon(neighbour - FIRST_POLYGON),
-            });
-        }
-        builder.add_polygon(&corners, &edges, area, flags);
-
-        extra.clear();
-        triangles.clear();
-        let extra_count = reader.small()?;
-        extra.extend(reader.items::<Vec3>(extra_count as usize)?);
-        for _ in 0..reader.small()? {
-            triangles.push([detail_index(reader)?, detail_index(reader)?, detail_index(reader)?]);
-        }
-        builder.add_detail(&extra, &triangles);
-    }
-    builder.build()
+/// Reads tiles, in memory that is kept from one to the next.
+#[derive(Default)]
+pub(crate) struct TileReader {
+    builder: Option<TileBuilder>,
+    triangles: Vec<[u8; 3]>,
 }
 
+impl TileReader {
+    pub(super) fn read(&mut self, key: TileKey, reader: &mut Reader) -> Result<Tile> {
+        let builder = self.builder.get_or_insert_with(|| TileBuilder::new(key));
+        builder.restart(key);
+        let vertex_count: u32 = reader.get()?;
+        for vertex in reader.items::<Vec3>(vertex_count as usize)? {
+            builder.add_vertex(vertex);
+        }
+        for _ in 0..reader.get::<u32>()? {
+            let [corner_count, area]: [u8; 2] = reader.get()?;
+            let flags = reader.small()?;
+            builder.begin_polygon(corner_count.into(), area, flags);
+            for index in 0..corner_count {
+                let vertex = reader.small()?;
+                let edge = match reader.small()? {
+                    0 => Edge::Wall,
+                    side @ 1..FIRST_POLYGON => Edge::Border(Side::ALL[side as usize - 1]),
+                    neighbour => Edge::Polygon(neighbour - FIRST_POLYGON),
+                };
+                builder.add_corner(index, vertex, edge);
+            }
+
+            let extra_count = reader.small()?;
+            let extra = reader.items::<Vec3>(extra_count as usize)?;
+            builder.add_detail_from(extra, read_triangles(reader, &mut self.triangles)?);
+        }
+        builder.build_in_place()
+    }
+}
+
+/// A polygon's detail triangles. Where each index takes one byte, they are used as they lie.
 #[inline]
+fn read_triangles<'a, 'file: 'a>(
+    reader: &mut Reader<'file>,
+    decoded: &'a mut Vec<[u8; 3]>,
+) -> Result<&'a [[u8; 3]]> {
+    let count = reader.small()? as usize;
+    // No byte of ASCII has its top bit set.
+    if reader.rest().get(..count.saturating_mul(3)).is_some_and(<[u8]>::is_ascii) {
+        return Ok(reader.take(3 * count)?.as_chunks().0);
+    }
+    decoded.clear();
+    for _ in 0..count {
+        decoded.push([detail_index(reader)?, detail_index(reader)?, detail_index(reader)?]);
+    }
+    Ok(decoded)
+}
+
 fn detail_index(reader: &mut Reader) -> Result<u8> {
     u8::try_from(reader.small()?).map_err(|_| malformed("a detail index is over 8 bits"))
 }

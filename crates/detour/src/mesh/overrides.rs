@@ -12,7 +12,7 @@ use super::fingerprint::Fingerprint;
 use super::flags::PolygonChange;
 use super::revision::Edit;
 use super::tile::PolygonState;
-use crate::{Error, NavMesh, OverrideId, PolygonId, Tile};
+use crate::{Error, NavMesh, OverrideId, Polygon, PolygonId, Tile, TilePolygon, plan};
 
 /// New flags or a new area for every polygon that meets a box, now and after any rebake.
 ///
@@ -101,36 +101,60 @@ impl Override {
         print.with_option(only_area).with_option(flags).with_option(area)
     }
 
+    fn meets(&self, [low, high]: [Vec3; 2]) -> bool {
+        self.low.cmple(high).all() && low.cmple(self.high).all()
+    }
+
+    fn covers(&self, polygon: TilePolygon<'_>) -> bool {
+        self.only_area.is_none_or(|area| area == polygon.area())
+            && polygon.meets_box(self.low, self.high)
+    }
+
     /// Visits the numbers of a tile's polygons that it applies to.
     fn for_each_covered(&self, tile: &Tile, mut visit: impl FnMut(u32)) {
         tile.0.tree.for_each_near(self.low, self.high, |index| {
-            let polygon = tile.0.polygon(index);
-            if self.only_area.is_none_or(|area| area == polygon.area())
-                && polygon.meets_box(self.low, self.high)
-            {
+            if self.covers(tile.0.polygon(index)) {
                 visit(index);
             }
         });
     }
 
     fn apply(&self, tile: &Tile, states: &mut [PolygonState]) {
-        self.for_each_covered(tile, |index| {
-            let state = &mut states[index as usize];
-            state.flags = self.flags.unwrap_or(state.flags) & !self.clear_flags | self.set_flags;
-            state.area = self.area.unwrap_or(state.area);
-        });
+        self.for_each_covered(tile, |index| self.apply_to(&mut states[index as usize]));
     }
 
-    /// Takes whatever it sets, and nothing else, from the states that there are `without` it.
-    fn undo(&self, tile: &Tile, states: &mut [PolygonState], without: &[PolygonState]) {
-        let bits = if self.flags.is_some() { u32::MAX } else { self.clear_flags | self.set_flags };
-        self.for_each_covered(tile, |index| {
-            let (state, without) = (&mut states[index as usize], without[index as usize]);
-            state.flags = state.flags & !bits | without.flags & bits;
-            if self.area.is_some() {
-                state.area = without.area;
+    fn apply_to(&self, state: &mut PolygonState) {
+        state.flags = self.flags.unwrap_or(state.flags) & !self.clear_flags | self.set_flags;
+        state.area = self.area.unwrap_or(state.area);
+    }
+
+    /// The bits of the flags that it decides.
+    fn bits(&self) -> u32 {
+        if self.flags.is_some() { u32::MAX } else { self.clear_flags | self.set_flags }
+    }
+
+    /// A polygon's state once it is gone. What it sets, and nothing else, comes from the newest of
+    /// the `others` that set the same, or else from the tile.
+    fn undo(&self, polygon: Polygon<'_>, others: &[&Entry]) -> PolygonState {
+        let (mut state, shape) = (polygon.state(), polygon.shape());
+        let (mut bits, mut needs_area, bounds) = (self.bits(), self.area.is_some(), shape.bounds());
+        let mut without = polygon.slot.tile.0.states[polygon.index as usize];
+        // Nothing older matters than the override by which all of that is decided.
+        let oldest = others.iter().rposition(|Entry { change, .. }| {
+            if change.meets(bounds) && change.covers(shape) {
+                bits &= !change.bits();
+                needs_area &= change.area.is_none();
             }
+            bits == 0 && !needs_area
         });
+        for Entry { change, .. } in &others[oldest.unwrap_or(0)..] {
+            if change.meets(bounds) && change.covers(shape) {
+                change.apply_to(&mut without);
+            }
+        }
+        state.flags = state.flags & !self.bits() | without.flags & self.bits();
+        state.area = if self.area.is_some() { without.area } else { state.area };
+        state
     }
 }
 
@@ -147,10 +171,9 @@ pub(super) struct Entry {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Overrides {
     pub(super) entries: Arena<Entry>,
-    /// The indices of those no wider than a tile, under the column of their low corner.
-    small: Columns,
-    /// The indices of the rest.
-    large: Arc<Vec<u32>>,
+    /// Their indices, in grids whose cells are 1, 2, 4 and more columns wide. Each is in the finest
+    /// grid in which it spans at most two cells, under the cell of its low corner.
+    grids: Arc<Vec<Columns>>,
 }
 
 impl NavMesh {
@@ -173,10 +196,8 @@ impl NavMesh {
         let added = self.revision.count;
         let entry = |key| Entry { id: OverrideId(key), added, is_from_file, change };
         let key = self.overrides.entries.insert(change.fingerprint(), entry);
-        match self.home_column(&change) {
-            Some(column) => self.overrides.small.insert(column, key.index, key.index),
-            None => Arc::make_mut(&mut self.overrides.large).push(key.index),
-        }
+        let (grid, cell) = self.grid_of(&change);
+        grid.insert(cell, key.index, key.index);
         let tiles = self.tiles_under(&change);
         for (slot, tile) in &tiles {
             self.change_states(*slot, |states| change.apply(tile, states));
@@ -192,15 +213,21 @@ impl NavMesh {
         let change = self.overrides.entries.remove(key)?.change;
         self.begin_edit(Edit::RemoveOverride);
         self.revision.record(Fingerprint::default().with_pair([key.index, key.generation]));
-        match self.home_column(&change) {
-            Some(column) => self.overrides.small.remove(column, key.index, key.index),
-            None => Arc::make_mut(&mut self.overrides.large).retain(|&index| index != key.index),
-        }
+        let (grid, cell) = self.grid_of(&change);
+        grid.remove(cell, key.index, key.index);
         let tiles = self.tiles_under(&change);
         for (slot, tile) in &tiles {
-            let without = self.overridden_states(tile, &[]);
-            let undo = |states: &mut [PolygonState]| change.undo(tile, states, &without);
-            self.change_states(*slot, undo);
+            let (own, mut covered) = (self.slots.at(*slot), Vec::new());
+            change.for_each_covered(tile, |index| covered.push(own.polygon(index)));
+            let bounds = plan::bounds_of(covered.iter().flat_map(|it| it.shape().bounds()));
+            let others = if covered.is_empty() { Vec::new() } else { self.overrides_near(bounds) };
+            let undone: Vec<_> = covered
+                .into_iter()
+                .map(|it| (it.index as usize, change.undo(it, &others)))
+                .collect();
+            self.change_states(*slot, |states| {
+                undone.into_iter().for_each(|(index, state)| states[index] = state);
+            });
         }
         self.reattach_links_near(tiles.iter().map(|(_, tile)| tile.bounds()));
         Some(change)
@@ -246,25 +273,31 @@ impl NavMesh {
         states
     }
 
-    fn home_column(&self, change: &Override) -> Option<[i32; 2]> {
+    /// The grid that lists an override, and its cell there.
+    fn grid_of(&mut self, change: &Override) -> (&mut Columns, [i32; 2]) {
         let [low, high] = [change.low, change.high].map(|corner| self.settings().column_at(corner));
-        (low[0].abs_diff(high[0]) <= 1 && low[1].abs_diff(high[1]) <= 1).then_some(low)
+        let fits = |level: usize| {
+            (0..2).all(|axis: usize| (low[axis] >> level).abs_diff(high[axis] >> level) <= 1)
+        };
+        let level = (0..31).find(|&level| fits(level)).unwrap_or(31);
+        let grids = Arc::make_mut(&mut self.overrides.grids);
+        grids.resize_with(grids.len().max(level + 1), Columns::default);
+        (&mut grids[level], low.map(|place| place >> level))
     }
 
     /// The overrides that meet a box, oldest first.
-    fn overrides_near(&self, [low, high]: [Vec3; 2]) -> Vec<&Entry> {
-        let [first, last] = [low, high].map(|corner| self.settings().column_at(corner));
-        let mut indices = self.overrides.large.to_vec();
-        self.overrides.small.for_each_within(
-            first.map(|place| place.saturating_sub(1)),
-            last,
-            |index| indices.push(index),
-        );
-        indices.sort_unstable_by_key(|&index| self.overrides.entries.at(index).added);
-        let meets =
-            |change: &Override| change.low.cmple(high).all() && low.cmple(change.high).all();
-        let entries = indices.into_iter().map(|index| self.overrides.entries.at(index));
-        entries.filter(|entry| meets(&entry.change)).collect()
+    fn overrides_near(&self, bounds: [Vec3; 2]) -> Vec<&Entry> {
+        let [first, last] = bounds.map(|corner| self.settings().column_at(corner));
+        let mut near = Vec::<&Entry>::new();
+        for (level, grid) in self.overrides.grids.iter().enumerate() {
+            let first = first.map(|place| (place >> level).saturating_sub(1));
+            grid.for_each_within(first, last.map(|place| place >> level), |index| {
+                let entry = self.overrides.entries.at(index);
+                near.extend(entry.change.meets(bounds).then_some(entry));
+            });
+        }
+        near.sort_unstable_by_key(|entry| entry.added);
+        near
     }
 
     /// The tiles that meet its box, with their slots.

@@ -73,6 +73,37 @@ fn the_later_of_two_overrides_wins() {
 }
 
 #[test]
+fn removing_overrides_of_any_size_leaves_what_the_others_give() {
+    let (blank, mut random) = (pillars(), Random(9));
+    let (mut mesh, mut ids) = (blank.clone(), Vec::new());
+    for _ in 0..80 {
+        let (centre, half) =
+            (random.position(&blank).point, 0.3 * 2f32.powi(random.below(9) as i32));
+        let (place, bits) =
+            (Override::new(centre - half, centre + half), 1 + random.below(15) as u32);
+        let change = [
+            place.with_flags(bits),
+            place.setting_flags(bits),
+            place.clearing_flags(bits).with_area(bits as u8),
+            place.with_area(bits as u8),
+        ];
+        ids.push(mesh.add_override(change[random.below(4)]).unwrap());
+    }
+    let states =
+        |mesh: &NavMesh| mesh.polygons().map(|it| (it.flags(), it.area())).collect::<Vec<_>>();
+    while !ids.is_empty() {
+        mesh.remove_override(ids.swap_remove(random.below(ids.len()))).unwrap();
+        let mut fresh = blank.clone();
+        mesh.overrides().for_each(|(_, &change)| _ = fresh.add_override(change).unwrap());
+        assert!(states(&mesh) == states(&fresh), "with {} left", ids.len());
+        // A tile that comes back finds them through the index.
+        let tile = blank.tiles().nth(random.below(blank.tile_count())).unwrap();
+        mesh.insert_tile(tile.clone()).unwrap();
+        assert!(states(&mesh) == states(&fresh), "with {} left", ids.len());
+    }
+}
+
+#[test]
 fn changes_are_saved_and_restored() {
     let mut mesh = two_rooms();
     mesh.add_override(lock()).unwrap();

@@ -32,8 +32,8 @@ pub struct GeneratedLinkSettings {
     pub arc_height: f32,
     /// The least distance between links that join the same two places. Default 4.
     pub spacing: f32,
-    /// How much shorter than the walk between its ends a link must be. Each link is judged by a
-    /// search this wide, so a large value is slow. Default 5.
+    /// How much shorter than the walk between its ends a link must be. A link that may have a way
+    /// round is judged by a search up to this wide. Default 5.
     pub min_saving: f32,
     /// The links' area, which sets their cost. Default 0.
     pub area: u8,

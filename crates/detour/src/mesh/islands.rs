@@ -4,7 +4,7 @@
 //! over the joins between them. Islands joined by two-way links form a group, and one-way links join groups.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
@@ -52,13 +52,13 @@ pub struct Islands {
 /// The islands of one revision, found when they are first needed.
 #[derive(Debug, Default)]
 pub(super) struct LazyIslands {
-    found: OnceLock<(Islands, Joins)>,
-    earlier: Option<Joins>,
+    found: OnceLock<(Arc<Islands>, Joins)>,
+    earlier: Option<(Arc<Islands>, Joins)>,
 }
 
 impl LazyIslands {
     pub(super) fn after_edit(&self) -> Self {
-        let earlier = self.found.get().map(|found| &found.1).or(self.earlier.as_ref()).cloned();
+        let earlier = self.found.get().or(self.earlier.as_ref()).cloned();
         Self { found: OnceLock::new(), earlier }
     }
 }
@@ -254,12 +254,16 @@ impl Islands {
 }
 
 impl NavMesh {
-    /// The islands. The first call after an edit looks at the tiles near it, and then joins the
-    /// components of all tiles afresh.
+    /// The islands. The first call after an edit looks at the tiles near it. Only if it has changed
+    /// what is joined to what there are the components of all tiles joined afresh.
     pub fn islands(&self) -> &Islands {
         let find = || {
-            let joins = Joins::of(self, self.islands.earlier.as_ref());
-            (Islands::find(self, &joins), joins)
+            let earlier = self.islands.earlier.as_ref();
+            let (joins, is_same) = Joins::of(self, earlier.map(|(_, joins)| joins));
+            match earlier {
+                Some((islands, _)) if is_same => (Arc::clone(islands), joins),
+                _ => (Arc::new(Islands::find(self, &joins)), joins),
+            }
         };
         &self.islands.found.get_or_init(find).0
     }

@@ -65,3 +65,34 @@ fn islands_that_follow_edits_equal_those_of_a_fresh_mesh() {
         assert_eq!([mesh.islands().count(), fresh.islands().count()], [pairs.len(); 2]);
     }
 }
+
+#[test]
+fn islands_are_kept_through_the_edits_that_leave_them_the_same() {
+    let (mut mesh, mut random) = (pillars(), Random(5));
+    let (mut links, mut removed, mut kept) = (Vec::new(), Vec::new(), 0);
+    for step in 0..400 {
+        let before = mesh.clone();
+        before.islands();
+        for _ in 0..=random.below(2) {
+            let [here, there] = [(); 2].map(|()| random.position(&mesh));
+            let key = mesh.polygon(here.polygon).unwrap().tile_key();
+            match random.below(16) {
+                0 if removed.len() < 3 => removed.extend(mesh.remove_tile(key)),
+                1 => removed.pop().into_iter().for_each(|tile| _ = mesh.insert_tile(tile).unwrap()),
+                2 => _ = mesh.insert_tile(mesh.tile(key).unwrap().clone()).unwrap(),
+                3 => links.push(mesh.add_link(Link::new(here.point, there.point)).unwrap()),
+                4 if !links.is_empty() => _ = mesh.remove_link(links.remove(0)),
+                5 if !links.is_empty() => {
+                    let id = links[random.below(links.len())];
+                    mesh.set_link(id, mesh.link(id).unwrap().one_way()).unwrap();
+                }
+                _ => mesh.set_flags(here.polygon, 0).unwrap(),
+            }
+        }
+        // A snapshot has the same slots, so even the numbers must agree.
+        let fresh = NavMesh::from_bytes(&mesh.to_snapshot()).unwrap();
+        assert_eq!(format!("{:?}", mesh.islands()), format!("{:?}", fresh.islands()), "{step}");
+        kept += usize::from(std::ptr::eq(mesh.islands(), before.islands()));
+    }
+    assert!((40..360).contains(&kept), "{kept}");
+}

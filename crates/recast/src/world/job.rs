@@ -9,9 +9,10 @@ use detour::{Tile, TileKey};
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
-use super::cache::CacheUse;
+use super::cache::{CacheUse, CachedTile};
 use super::contents::{Contents, TileInput};
 use super::index::{Column, key_of};
+use super::packed_surface::PackedSurface;
 use crate::bake::TileBaker;
 use crate::settings::{Rules, TileGrid};
 use crate::{Error, Result, Settings};
@@ -56,18 +57,26 @@ impl BakeContext {
             let tally = &mut Default::default();
             return crate::outline::build_tile(grid, &self.settings, sources, volumes, tally);
         }
+        if let CacheUse::Known(cached) = voxels
+            && let Some(tile) = cached.result_for(&input.volumes)
+        {
+            return Ok(tile);
+        }
         let idle = self.idle_bakers().pop();
         let mut baker = idle.unwrap_or_else(|| TileBaker::new(grid));
-        if let CacheUse::Known(surface) = voxels {
-            baker.surface.clone_from(surface);
+        if let CacheUse::Known(cached) = voxels {
+            cached.surface.unpack(&mut baker.surface);
         } else {
             baker.voxelise(grid, sources)?;
             if matches!(voxels, CacheUse::Wanted) {
-                *voxels = CacheUse::Known(Arc::new(baker.surface.clone()));
+                *voxels = CacheUse::Known(CachedTile::new(PackedSurface::new(&mut baker.surface)));
             }
         }
         let tile = baker.finish(volumes, &self.settings.areas);
         self.idle_bakers().push(baker);
+        if let (CacheUse::Known(cached), Ok(tile)) = (voxels, &tile) {
+            cached.add_result(&input.volumes, tile.clone());
+        }
         tile
     }
 }

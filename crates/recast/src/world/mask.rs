@@ -1,15 +1,17 @@
 //! The pruning mask of a live world, kept up from the mesh's record of change.
 //!
 //! What is pruned follows from the mesh without its mask and its overrides. A copy of that is kept
-//! in step tile by tile, with each tile's connected components. An update then reads the polygons
-//! of the changed tiles, and one polygon of every other component.
+//! in step tile by tile, with each tile's connected components. An update reads the polygons of the
+//! changed tiles. Only if it has changed the islands, or which of them are kept, does it look at
+//! every other component.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use detour::internal::DisjointSets;
-use detour::{Edge, LinkId, NavMesh, PolygonId, Revision, TileKey};
+use detour::{Edge, IslandId, LinkId, NavMesh, PolygonId, Revision, TileKey};
 
+use super::update::replace_tiles;
 use crate::bake::{LARGE_ISLAND, island_share, seed_polygons, set_mask};
 use crate::{Result, Settings};
 
@@ -21,6 +23,20 @@ struct Component {
     /// Their sum of [`island_share`].
     share: u64,
     is_hidden: bool,
+}
+
+/// What was found of an island when all components were last judged.
+#[derive(Clone, Copy, Debug, Default)]
+struct IslandState {
+    /// The sum of its components' shares, kept up since.
+    share: u128,
+    is_hidden: bool,
+}
+
+impl IslandState {
+    fn is_large(self) -> bool {
+        self.share >= LARGE_ISLAND.into()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +54,10 @@ pub(super) struct Mask {
     /// Each link of the live mesh, with its id in the unmasked one.
     links: Vec<[LinkId; 2]>,
     tiles: BTreeMap<TileKey, TileComponents>,
+    /// By island of the unmasked mesh.
+    islands: Vec<IslandState>,
+    /// The islands of the seeds, unless one has no ground.
+    seed_islands: Option<Vec<IslandId>>,
 }
 
 impl Mask {
@@ -52,23 +72,29 @@ impl Mask {
             let changed: Vec<TileKey> = mesh.tiles_changed_since(mask.seen)?.collect();
             Some((mask, changed))
         });
-        let (mut mask, mut changed) = match changes {
+        let (mut mask, mut changed, before) = match changes {
             Some((mut mask, mut changed)) => {
                 changed.sort_unstable();
                 changed.dedup();
+                let before = mask.unmasked.clone();
                 mask.copy_tiles(mesh, &changed)?;
                 mask.copy_links(mesh)?;
-                (mask, changed)
+                (mask, changed, Some(before))
             }
-            None => (Self::new(mesh)?, mesh.tiles().map(|tile| tile.key()).collect()),
+            None => (Self::new(mesh)?, mesh.tiles().map(|tile| tile.key()).collect(), None),
         };
+        let mut replaced = Vec::new();
         for &key in &changed {
-            match mask.unmasked.tile(key) {
+            replaced.extend(match mask.unmasked.tile(key) {
                 Some(_) => mask.tiles.insert(key, components(&mask.unmasked, key, settings)),
                 None => mask.tiles.remove(&key),
-            };
+            });
         }
-        changed.extend(mask.judge_components(settings));
+        let is_judged =
+            before.is_some_and(|before| mask.judge_changed(&before, &replaced, &changed, settings));
+        if !is_judged {
+            changed.extend(mask.judge_all(settings));
+        }
         mask.write(mesh, &changed)?;
         mask.seen = mesh.revision();
         Ok(mask)
@@ -79,14 +105,15 @@ impl Mask {
         unmasked.drop_tables();
         set_mask(&mut unmasked, &[])?;
         let links = mesh.links().map(|(id, _)| [id; 2]).collect();
-        Ok(Self { seen: mesh.revision(), unmasked, links, tiles: BTreeMap::new() })
+        let (tiles, islands, seed_islands) = Default::default();
+        Ok(Self { seen: mesh.revision(), unmasked, links, tiles, islands, seed_islands })
     }
 
     fn copy_tiles(&mut self, mesh: &NavMesh, keys: &[TileKey]) -> Result<()> {
         let differs = |key: &TileKey| mesh.tile(*key) != self.unmasked.tile(*key);
         let replaced: Vec<TileKey> = keys.iter().copied().filter(differs).collect();
-        let tiles = replaced.iter().filter_map(|&key| mesh.tile(key).cloned());
-        self.unmasked.update_tiles(replaced.iter().copied(), tiles)?;
+        let tiles: Vec<_> = replaced.iter().map(|&key| mesh.tile(key).cloned()).collect();
+        replace_tiles(&mut self.unmasked, &replaced, &tiles)?;
 
         let bounds: Vec<_> =
             keys.iter().filter_map(|&key| Some(mesh.tile(key)?.bounds())).collect();
@@ -131,40 +158,81 @@ impl Mask {
         Ok(())
     }
 
-    /// Decides which components are hidden, and returns the tiles in which that has changed.
-    fn judge_components(&mut self, settings: &Settings) -> Vec<TileKey> {
-        let roots = match settings.seeds.is_empty() {
-            true => Some(self.large_islands()),
-            false => seed_polygons(&self.unmasked, settings).ok(),
+    /// Gives the components of the `changed` tiles the states of their islands, if every island is
+    /// kept or hidden as it was `before`. Says whether that was so.
+    fn judge_changed(
+        &mut self,
+        before: &NavMesh,
+        replaced: &[TileComponents],
+        changed: &[TileKey],
+        settings: &Settings,
+    ) -> bool {
+        // A mesh keeps its islands for as long as its edits leave them the same.
+        if !std::ptr::eq(before.islands(), self.unmasked.islands())
+            || seed_islands(&self.unmasked, settings) != self.seed_islands
+        {
+            return false;
+        }
+        let mut earlier = BTreeMap::new();
+        for component in replaced.iter().flat_map(|tile| &tile.components) {
+            let Some(island) = island_of(before, component.polygon) else { return false };
+            earlier.entry(island).or_insert(self.islands[island.index()]);
+            self.islands[island.index()].share -= u128::from(component.share);
+        }
+        for key in changed {
+            for component in self.tiles.get_mut(key).into_iter().flat_map(|it| &mut it.components) {
+                let Some(island) = island_of(&self.unmasked, component.polygon) else {
+                    return false;
+                };
+                earlier.entry(island).or_insert(self.islands[island.index()]);
+                self.islands[island.index()].share += u128::from(component.share);
+                component.is_hidden = self.islands[island.index()].is_hidden;
+            }
+        }
+        let is_as_large = |(island, state): (IslandId, IslandState)| {
+            self.islands[island.index()].is_large() == state.is_large()
         };
-        let reachable = roots.map(|roots| self.unmasked.reachable_from(roots));
-        let mut changed = Vec::new();
+        !settings.seeds.is_empty() || earlier.into_iter().all(is_as_large)
+    }
+
+    /// Decides which components are hidden, and returns the tiles in which that has changed.
+    fn judge_all(&mut self, settings: &Settings) -> Vec<TileKey> {
+        let mesh = &self.unmasked;
+        self.islands = vec![IslandState::default(); mesh.islands().count()];
+        self.seed_islands = seed_islands(mesh, settings);
+        // One polygon of each island.
+        let mut samples = vec![None; self.islands.len()];
+        let mut island_of_component = Vec::new();
+        for component in self.tiles.values().flat_map(|tile| &tile.components) {
+            let island = island_of(mesh, component.polygon).map(IslandId::index);
+            island_of_component.push(island);
+            if let Some(island) = island {
+                self.islands[island].share += u128::from(component.share);
+                samples[island] = Some(component.polygon);
+            }
+        }
+        let large = self.islands.iter().zip(&samples).filter(|(state, _)| state.is_large());
+        let roots = match settings.seeds.is_empty() {
+            true => Some(large.filter_map(|(_, &sample)| sample).collect()),
+            false => seed_polygons(mesh, settings).ok(),
+        };
+        if let Some(reachable) = roots.map(|roots: Vec<_>| mesh.reachable_from(roots)) {
+            for (state, sample) in self.islands.iter_mut().zip(samples) {
+                let polygon = sample.and_then(|sample| mesh.polygon(sample));
+                state.is_hidden = polygon.is_some_and(|polygon| !reachable.contains(polygon));
+            }
+        }
+
+        let (mut changed, mut islands) = (Vec::new(), island_of_component.into_iter());
         for (&key, tile) in &mut self.tiles {
-            for component in &mut tile.components {
-                let is_hidden = (reachable.as_ref().zip(self.unmasked.polygon(component.polygon)))
-                    .is_some_and(|(reachable, polygon)| !reachable.contains(polygon));
+            for (component, island) in tile.components.iter_mut().zip(&mut islands) {
+                let is_hidden = island.is_some_and(|island| self.islands[island].is_hidden);
                 if std::mem::replace(&mut component.is_hidden, is_hidden) != is_hidden {
                     changed.push(key);
                 }
             }
         }
         changed
-    }
-
-    /// One polygon of each island that is large enough to keep.
-    fn large_islands(&self) -> Vec<PolygonId> {
-        let islands = self.unmasked.islands();
-        let (mut sums, mut large) = (vec![0; islands.count()], Vec::new());
-        for component in self.tiles.values().flat_map(|tile| &tile.components) {
-            if let Some(polygon) = self.unmasked.polygon(component.polygon)
-                && let Some(island) = islands.of(polygon)
-                && sums[island.index()] < LARGE_ISLAND
-            {
-                sums[island.index()] += component.share;
-                large.extend((sums[island.index()] >= LARGE_ISLAND).then_some(component.polygon));
-            }
-        }
-        large
     }
 
     /// Gives some tiles of the live mesh their mask.
@@ -181,6 +249,15 @@ impl Mask {
         mesh.set_hidden(hidden, true)?;
         Ok(mesh.set_hidden(shown, false)?)
     }
+}
+
+fn island_of(mesh: &NavMesh, polygon: PolygonId) -> Option<IslandId> {
+    mesh.islands().of(mesh.polygon(polygon)?)
+}
+
+fn seed_islands(mesh: &NavMesh, settings: &Settings) -> Option<Vec<IslandId>> {
+    let polygons = seed_polygons(mesh, settings).ok()?;
+    Some(polygons.into_iter().filter_map(|polygon| island_of(mesh, polygon)).collect())
 }
 
 fn components(mesh: &NavMesh, key: TileKey, settings: &Settings) -> TileComponents {

@@ -22,6 +22,7 @@ mod queue;
 mod state;
 
 mod edit;
+mod packed_surface;
 mod passes;
 
 mod create;

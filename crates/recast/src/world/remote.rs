@@ -16,8 +16,8 @@ impl World {
     pub fn bake_tile(&mut self, key: TileKey) -> Result<Option<Tile>> {
         let job = self.job([key.x, key.z], JobToken::default(), CacheUse::Wanted);
         let FinishedJob { job, tile } = job.run();
-        if let CacheUse::Known(surface) = job.voxels {
-            Arc::make_mut(&mut self.cache).insert(job.column, &job.input.pieces, surface);
+        if let CacheUse::Known(cached) = job.voxels {
+            Arc::make_mut(&mut self.cache).insert(job.column, &job.input.pieces, cached);
         }
         Ok(tile?)
     }

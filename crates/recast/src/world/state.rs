@@ -95,8 +95,9 @@ impl World {
         &self.context.settings
     }
 
-    /// Bounds the memory, in bytes, that holds the voxels of lately edited tiles so that the next
-    /// obstacle there is carved sooner. The default is 32 MiB. Results do not depend on it.
+    /// Bounds the memory, in bytes, that holds the voxels and earlier results of lately edited tiles,
+    /// so that the next obstacle there comes and goes sooner. The default is 32 MiB. Results do not
+    /// depend on it.
     pub fn set_cache_limit(&mut self, bytes: usize) {
         Arc::make_mut(&mut self.cache).set_limit(bytes);
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use detour::{Tile, TileKey};
+use detour::{NavMesh, Tile, TileKey};
 
 use super::cache::CacheUse;
 use super::contents::TileInput;
@@ -87,9 +87,9 @@ impl World {
     ) -> Result<WorldUpdate> {
         for FinishedJob { job, tile } in finished {
             if self.queue.deliver(job.column, &job.token, tile)
-                && let CacheUse::Known(surface) = job.voxels
+                && let CacheUse::Known(cached) = job.voxels
             {
-                Arc::make_mut(&mut self.cache).insert(job.column, &job.input.pieces, surface);
+                Arc::make_mut(&mut self.cache).insert(job.column, &job.input.pieces, cached);
             }
         }
         let ReadyWork { tiles, links_to_check } = self.queue.take_ready();
@@ -149,7 +149,18 @@ impl World {
         let keyed = tiles.into_iter().map(|(column, tile)| (key_of(column), tile));
         let (keys, tiles): (Vec<TileKey>, Vec<Option<Tile>>) =
             keyed.filter(|(key, tile)| self.mesh.tile(*key) != tile.as_ref()).unzip();
-        self.mesh.update_tiles(keys.iter().copied(), tiles.into_iter().flatten())?;
+        replace_tiles(&mut self.mesh, &keys, &tiles)?;
         Ok(WorldUpdate { tiles: keys, is_new_mesh: false })
     }
+}
+
+/// Gives each key its tile, or none, in one edit. A tile that replaces another keeps its slot, so
+/// the mesh's islands can stay as they are.
+pub(super) fn replace_tiles(
+    mesh: &mut NavMesh,
+    keys: &[TileKey],
+    tiles: &[Option<Tile>],
+) -> Result<()> {
+    let gone = keys.iter().zip(tiles).filter(|(_, tile)| tile.is_none()).map(|(&key, _)| key);
+    Ok(mesh.update_tiles(gone, tiles.iter().flatten().cloned())?)
 }

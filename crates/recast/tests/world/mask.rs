@@ -3,7 +3,7 @@
 use recast::detour::{Link, NavMesh, Override};
 use recast::{Settings, Vec3, VolumeShape, World};
 
-use crate::{floor, settings};
+use crate::{crate_at, floor, settings};
 
 fn shown(mesh: &NavMesh) -> Vec<[u32; 3]> {
     let centres = mesh.polygons().map(|polygon| polygon.centre().point.to_array());
@@ -66,4 +66,36 @@ fn the_mask_from_a_seed_equals_a_fresh_pruning_after_any_edits() {
 #[test]
 fn the_mask_of_small_islands_equals_a_fresh_pruning_after_any_edits() {
     follows_random_edits(settings(|settings| settings.min_island_area = 200.0));
+}
+
+#[test]
+fn an_island_is_hidden_while_obstacles_leave_too_little_of_it() {
+    let settings = settings(|settings| settings.min_island_area = 800.0);
+    let mut world = World::new(floor(30.0), &settings).unwrap();
+    let (mut crates, mut hidden) = (Vec::new(), Vec::new());
+    for step in 0..32 {
+        let [x, z] = [step % 4, step / 4].map(|place| 4.0 + 7.0 * place as f32);
+        match step {
+            0..16 => crates.push(world.add_obstacle(crate_at(x, z)).unwrap()),
+            _ => _ = world.remove_volume(crates.remove(0)),
+        }
+        world.update().unwrap();
+        assert!(shown(world.mesh()) == shown(&world.pruned_mesh().unwrap()), "step {step}");
+        hidden.push(world.mesh().polygon_count() == 0);
+    }
+    hidden.dedup();
+    assert_eq!(hidden, [false, true, false]);
+}
+
+#[test]
+fn the_mask_follows_a_seed_whose_nearest_ground_changes_sides() {
+    let settings = settings(|settings| settings.seeds.push(Vec3::new(14.9, 0.0, 9.0)));
+    let mut world = World::new(floor(30.0), &settings).unwrap();
+    world.add_obstacle(VolumeShape::cuboid([15.0, -1.0, -1.0], [15.2, 2.0, 31.0])).unwrap();
+    world.update().unwrap();
+    let is_west = |world: &World| world.mesh().polygons().all(|it| it.centre().point.x < 15.0);
+    assert!(is_west(&world));
+    world.add_obstacle(VolumeShape::cuboid([13.0, -1.0, 7.0], [15.0, 2.0, 11.0])).unwrap();
+    world.update().unwrap();
+    assert!(!is_west(&world) && shown(world.mesh()) == shown(&world.pruned_mesh().unwrap()));
 }

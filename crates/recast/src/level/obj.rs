@@ -112,6 +112,9 @@ impl Reader {
         let mut lines = text::lines(text.trim_end_matches(['\0', '\u{1a}']));
         let mut joined = String::new();
         while let Some((number, mut line)) = lines.next() {
+            if reader.plain_statement(line, number).is_some() {
+                continue;
+            }
             let keyword = if line.ends_with('\\') { text::split_keyword(line).0 } else { "" };
             if is_continued(keyword, line) {
                 joined.clear();
@@ -144,6 +147,28 @@ impl Reader {
             self.corners[place] + 1
         );
         Err(Error::Syntax { line, problem })
+    }
+
+    /// A quick way through the vertices and triangles that make up most of a file. Anything unusual
+    /// or wrong gives `None`, and changes nothing.
+    fn plain_statement(&mut self, line: &str, number: usize) -> Option<()> {
+        match line.as_bytes() {
+            [b'v', b' ', ..] => {
+                let mut words = line[2..].split_ascii_whitespace();
+                let mut next = || words.next()?.parse().ok();
+                let vertex = Vec3::new(next()?, next()?, next()?);
+                (vertex.is_finite() && !line.ends_with('\\')).then(|| self.vertices.push(vertex))
+            }
+            [b'f', rest @ ..] => {
+                let (a, rest) = plain_corner(rest)?;
+                let (b, rest) = plain_corner(rest)?;
+                let (c, _) = plain_corner(rest).filter(|(_, rest)| rest.is_empty())?;
+                self.corners.extend([a, b, c]);
+                self.end_face(self.corners.len() - 3, number);
+                Some(())
+            }
+            _ => None,
+        }
     }
 
     fn statement(&mut self, line: &str, number: usize) -> Result<(), String> {
@@ -193,8 +218,14 @@ impl Reader {
         // Some exporters write loose edges as faces of two corners.
         if self.corners.len() - start < 3 {
             self.corners.truncate(start);
-            return Ok(());
+        } else {
+            self.end_face(start, line);
         }
+        Ok(())
+    }
+
+    /// Makes a face of the corners from `start` on.
+    fn end_face(&mut self, start: usize, line: usize) {
         let node = self.group.or(self.object).unwrap_or_else(|| self.node(None, ""));
         self.group = Some(node);
         if !self.runs.last().is_some_and(|run| run.node == node && run.material == self.material) {
@@ -205,7 +236,6 @@ impl Reader {
             });
         }
         self.faces.push(Face { corners: start..self.corners.len(), line });
-        Ok(())
     }
 
     fn vertex_index(&self, word: &str) -> Result<u32, String> {
@@ -255,6 +285,23 @@ impl Reader {
         }
         Ok(triangles)
     }
+}
+
+/// Reads a space and a corner such as `7` or `7/2/5`. Gives its vertex index, and what follows.
+#[inline]
+fn plain_corner(text: &[u8]) -> Option<(u32, &[u8])> {
+    let (mut rest, mut written) = (text.strip_prefix(b" ")?, 0);
+    while let [digit @ b'0'..=b'9', after @ ..] = rest
+        && written < 100_000_000
+    {
+        (written, rest) = (10 * written + u32::from(digit - b'0'), after);
+    }
+    if rest.first() == Some(&b'/') {
+        while let [b'/' | b'0'..=b'9', after @ ..] = rest {
+            rest = after;
+        }
+    }
+    Some((written.checked_sub(1)?, rest))
 }
 
 /// A name may hold a `#`, as in `Material #25`, so only one that stands alone starts a comment.

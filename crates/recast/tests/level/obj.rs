@@ -155,6 +155,19 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn the_quick_way_reads_as_the_general_one(
+        keyword in "[vf]",
+        rest in r"( ([1-4]|[0-9]{1,11}|[1-4]/[0-9/]{0,3}|[-+1-4.e/#\t\\]{0,3})){2,4}",
+    ) {
+        // Only a keyword in lower case takes the quick way.
+        let [quick, general] = [keyword.clone(), keyword.to_uppercase()].map(|keyword| {
+            let text = format!("{SQUARE}{keyword}{rest}\nv 7 7 7\nf 1 2 5");
+            read(text).map_err(|error| error.to_string())
+        });
+        prop_assert_eq!(quick, general);
+    }
+
+    #[test]
     fn no_triangle_of_a_jagged_face_is_turned_over(depths in prop::collection::vec((1u8..6, 1u8..6), 2..20)) {
         let near = (0u8..).zip(&depths).map(|(x, depth)| (f32::from(x), f32::from(depth.0)));
         let far: Vec<_> = (0u8..).zip(&depths).map(|(x, depth)| (f32::from(x), -f32::from(depth.1))).collect();

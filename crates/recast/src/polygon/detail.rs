@@ -238,6 +238,13 @@ impl DetailMesh {
 
     /// Says whether every sample came within `tolerance`.
     fn insert_worst_samples(&mut self, tolerance: f32) -> bool {
+        let heights = self.samples.iter().map(|sample| &sample.height).chain(&self.heights);
+        let [low, high] = heights
+            .fold([f32::MAX, f32::MIN], |[low, high], &height| [low.min(height), high.max(height)]);
+        // On level ground no triangle can be too far. The rest is room for rounding.
+        if high - low < 0.99 * tolerance {
+            return true;
+        }
         self.mesh.changed.clear();
         self.mesh.changed.extend(0..self.mesh.edges.len() as u32 / 3);
         loop {

@@ -4,8 +4,11 @@
 //! round the corner of a wall, which simplifies to several edges, becomes one mitred corner: a right
 //! angle's lies 1.41 radii from the wall.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2};
 
+use super::box_grid::{BoxGrid, bounds_of};
 use super::outline::{Outline, OutlineEdge, Vertex};
 use super::placement::{Target, to_grain};
 use super::trace::Across;
@@ -19,6 +22,8 @@ const MITRE_LIMIT: f32 = 1.41;
 const MITRE_SLACK: f32 = 1.06;
 /// The least room that a mitred corner leaves to any other edge, in cells.
 const LEAST_ROOM: f64 = 0.3;
+/// How far a vertex may lie from its cell's corner along each axis before mitring, in cells.
+const MAX_MOVE: f32 = 1.5;
 const UNUSED: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
@@ -29,14 +34,27 @@ pub(super) struct Mitrer {
     counts: Vec<u32>,
     /// The edges of the current outline that are left.
     ring: Vec<usize>,
+    places: Vec<EdgePlace>,
+    /// The least and greatest height of each region's vertices.
+    heights: Vec<[f32; 2]>,
+    /// Each edge, by a box that holds it wherever its ends move.
+    grid: BoxGrid,
 }
 
-/// The outlines of one region.
+/// Where an edge lies among the outlines.
+#[derive(Clone, Copy, Debug)]
+struct EdgePlace {
+    previous: usize,
+    next: usize,
+    region: u32,
+}
+
+/// The outlines of the tile.
 #[derive(Clone, Copy)]
 struct Shape<'a> {
     vertices: &'a [Vertex],
     edges: &'a [OutlineEdge],
-    outlines: &'a [Outline],
+    mitrer: &'a Mitrer,
 }
 
 impl Mitrer {
@@ -47,13 +65,13 @@ impl Mitrer {
         edges: &mut Vec<OutlineEdge>,
         outlines: &mut [Outline],
     ) {
+        self.index(vertices, edges, outlines);
         self.walls.clear();
         for vertex in 0..vertices.len() {
-            let Vertex { at, cursor, side, .. } = vertices[vertex];
-            let corner = cursor.cell + side.corner();
+            let (Vertex { at, side, .. }, corner) = (vertices[vertex], vertices[vertex].corner());
             let target = Target::of(surface, corner, side).behind_tangents(surface, corner, side);
             let (place, wall) = (
-                corner.as_vec2() + target.within(1.5),
+                corner.as_vec2() + target.within(MAX_MOVE),
                 target.wall.map(|wall| corner.as_vec2() + wall),
             );
             self.walls.push(wall);
@@ -63,17 +81,13 @@ impl Mitrer {
                 // If the whole way is barred, as by the other side of the passage, part may not be.
                 let mut places =
                     [1.0, 0.6].map(|share| to_grain(at.lerp(place, share))).into_iter();
-                let free = places.find(|place| {
-                    can_move(
-                        vertices,
-                        edges,
-                        outlines,
-                        vertex as u32,
-                        place.as_dvec2(),
-                        surface.grid.rules.limits.reach,
-                    )
-                });
-                vertices[vertex].at = free.unwrap_or(at);
+                let (shape, reach) =
+                    (Shape { vertices, edges, mitrer: self }, surface.grid.rules.limits.reach);
+                if let Some(free) =
+                    places.find(|place| shape.can_move(vertex as u32, place.as_dvec2(), reach))
+                {
+                    vertices[vertex].at = free;
+                }
             }
         }
 
@@ -82,19 +96,39 @@ impl Mitrer {
         edges.iter().for_each(|edge| self.counts[edge.vertex as usize] += 1);
         let limit = MITRE_LIMIT * surface.grid.rules.limits.radius;
         let longest = surface.grid.rules.max_edge_length;
-        for region in outlines.chunk_by(|a, b| a.region == b.region) {
-            for outline in region {
-                self.mitre(vertices, edges, region, outline, [limit, longest]);
-            }
+        for outline in &*outlines {
+            self.mitre(vertices, edges, outline, [limit, longest]);
         }
         self.drop_unused(vertices, edges, outlines);
 
         for vertex in vertices {
-            if vertex.at != (vertex.cursor.cell + vertex.side.corner()).as_vec2() {
+            if vertex.at != vertex.corner().as_vec2() {
                 let mut cursor = vertex.cursor;
                 vertex.height = cursor.height_at(surface, vertex.plan()).unwrap_or(vertex.height);
             }
         }
+    }
+
+    fn index(&mut self, vertices: &[Vertex], edges: &[OutlineEdge], outlines: &[Outline]) {
+        self.places.clear();
+        self.heights.clear();
+        let regions = outlines.last().map_or(0, |outline| outline.region as usize + 1);
+        self.heights.resize(regions, [f32::MAX, f32::MIN]);
+        for &Outline { region, edges: Range { start, end }, .. } in outlines {
+            for edge in start..end {
+                let previous = if edge == start { end - 1 } else { edge - 1 };
+                let next = if edge + 1 == end { start } else { edge + 1 };
+                self.places.push(EdgePlace { previous, next, region });
+                let height = vertices[edges[edge].vertex as usize].height;
+                let [low, high] = &mut self.heights[region as usize];
+                (*low, *high) = (low.min(height), high.max(height));
+            }
+        }
+        let corner = |edge: &OutlineEdge| vertices[edge.vertex as usize].corner().as_dvec2();
+        self.grid.rebuild(edges.iter().zip(&self.places).map(|(edge, place)| {
+            let [low, high] = bounds_of([corner(edge), corner(&edges[place.next])]);
+            [low - f64::from(MAX_MOVE), high + f64::from(MAX_MOVE)]
+        }));
     }
 
     /// Replaces edges along walls by the point where their neighbours meet. An edge that goes is
@@ -103,7 +137,6 @@ impl Mitrer {
         &mut self,
         vertices: &mut [Vertex],
         edges: &mut [OutlineEdge],
-        region: &[Outline],
         outline: &Outline,
         [limit, longest]: [f32; 2],
     ) {
@@ -131,10 +164,11 @@ impl Mitrer {
                 })
                 .filter(|(point, _)| {
                     point.distance(corners[0]).max(point.distance(corners[3])) <= longest
-                        && Shape { vertices, edges, outlines: region }.is_clear(
+                        && Shape { vertices, edges, mitrer: self }.is_clear(
                             &path,
                             point.as_dvec2(),
                             LEAST_ROOM,
+                            |region| region == outline.region,
                         )
                 });
             let Some((point, wall)) = meeting else {
@@ -143,10 +177,15 @@ impl Mitrer {
             };
             self.walls[kept] = Some(wall);
             vertices[kept].at = point;
-            for edge in
-                edges[outline.edges.clone()].iter_mut().filter(|edge| edge.vertex == path[2])
-            {
-                edge.vertex = path[1];
+            let mut edge = self.ring[(place + count - 1) % count];
+            while edge != self.ring[(place + 2) % count] {
+                let next = self.places[edge].next;
+                if edges[next].vertex == path[2] {
+                    edges[next].vertex = path[1];
+                }
+                let ends = [edge, next].map(|edge| vertices[edges[edge].vertex as usize].plan());
+                self.grid.insert(edge, bounds_of(ends));
+                edge = next;
             }
             self.ring.remove((place + 1) % count);
             place = place.saturating_sub(1);
@@ -199,42 +238,31 @@ fn meeting_point([a, b, c, d]: [Vec2; 4]) -> Option<Vec2> {
     (bends && share > 0.0 && share < 1e3).then(|| b + to_grain(arriving * share))
 }
 
-/// Whether a vertex can move to `place` in every outline that has it, clear of all regions that
-/// come within `reach` of its height.
-fn can_move(
-    vertices: &[Vertex],
-    edges: &[OutlineEdge],
-    outlines: &[Outline],
-    vertex: u32,
-    place: DVec2,
-    reach: f32,
-) -> bool {
-    let height = |edge: &OutlineEdge| {
-        vertices[edge.vertex as usize].height - vertices[vertex as usize].height
-    };
-    let regions = outlines.chunk_by(|a, b| a.region == b.region).filter(|region| {
-        let own = &edges[region[0].edges.start..region[region.len() - 1].edges.end];
-        own.iter().any(|edge| height(edge) <= reach)
-            && own.iter().any(|edge| height(edge) >= -reach)
-    });
-    outlines.iter().all(|outline| {
-        let ring = &edges[outline.edges.clone()];
-        (0..ring.len()).filter(|&edge| ring[edge].vertex == vertex).all(|edge| {
-            let path = [ring.len() - 1, 0, 1].map(|step| ring[(edge + step) % ring.len()].vertex);
-            let [a, b, c] = path.map(|vertex| vertices[vertex as usize].plan());
-            // No edge lies in the way of a triangle that turns over.
-            (ring.len() > 3 || turn(a, b, c) * turn(a, place, c) > 0.0)
-                && regions.clone().all(|outlines| {
-                    Shape { vertices, edges, outlines }.is_clear(&path, place, GRAIN.into())
-                })
-        })
-    })
-}
-
 impl Shape<'_> {
+    /// Whether a vertex can move to `place` in every outline that has it, clear of all regions that
+    /// come within `reach` of its height.
+    fn can_move(self, vertex: u32, place: DVec2, reach: f32) -> bool {
+        let (Mitrer { places, heights, grid, .. }, own) =
+            (self.mitrer, &self.vertices[vertex as usize]);
+        let is_near = |region: u32| {
+            let [low, high] = heights[region as usize];
+            low - own.height <= reach && high - own.height >= -reach
+        };
+        let is_barred = |edge: usize| {
+            let EdgePlace { previous, next, .. } = places[edge];
+            let path = [previous, edge, next].map(|edge| self.edges[edge].vertex);
+            let [a, b, c] = path.map(|vertex| self.vertices[vertex as usize].plan());
+            // No edge lies in the way of a triangle that turns over.
+            let is_triangle = places[next].next == previous || next == previous;
+            (is_triangle && turn(a, b, c) * turn(a, place, c) <= 0.0)
+                || !self.is_clear(&path, place, GRAIN.into(), is_near)
+        };
+        !grid.any([own.plan(); 2], |edge| self.edges[edge].vertex == vertex && is_barred(edge))
+    }
+
     /// Whether the inner vertices of `path` can all move to `place`, sweeping over no other vertex,
-    /// and leaving `room` to every other edge.
-    fn is_clear(self, path: &[u32], place: DVec2, room: f64) -> bool {
+    /// and leaving `room` to every other edge of the regions that count.
+    fn is_clear(self, path: &[u32], place: DVec2, room: f64, counts: impl Fn(u32) -> bool) -> bool {
         let plan = |vertex: u32| self.vertices[vertex as usize].plan();
         let (first, last, moved) =
             (plan(path[0]), plan(path[path.len() - 1]), &path[1..path.len() - 1]);
@@ -260,19 +288,18 @@ impl Shape<'_> {
                 || cross(ends, [place, last])
                 || [(from, a), (to, b)].into_iter().any(is_swept)
         };
-        self.outlines.iter().all(|outline| {
-            let ring = &self.edges[outline.edges.clone()];
-            let mut before = ring[ring.len() - 1].vertex;
-            !ring.iter().any(|edge| {
-                is_in_the_way([std::mem::replace(&mut before, edge.vertex), edge.vertex])
-            })
+        !self.mitrer.grid.any([low, high], |edge| {
+            let EdgePlace { next, region, .. } = self.mitrer.places[edge];
+            counts(region) && is_in_the_way([self.edges[edge].vertex, self.edges[next].vertex])
         })
     }
 }
 
 /// Whether a triangle of either winding holds a point, its edges included.
+#[inline]
 fn holds([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
-    let sides = [turn(a, b, point), turn(b, c, point), turn(c, a, point)];
-    point.clamp(a.min(b).min(c), a.max(b).max(c)) == point
-        && (sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0))
+    (point.cmpge(a.min(b).min(c)) & point.cmple(a.max(b).max(c))).all() && {
+        let sides = [turn(a, b, point), turn(b, c, point), turn(c, a, point)];
+        sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0)
+    }
 }

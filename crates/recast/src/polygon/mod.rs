@@ -1,5 +1,6 @@
 //! From regions to convex polygons, and the detail mesh that lays them on the ground.
 
+mod box_grid;
 mod contours;
 mod detail;
 mod ears;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use detour::Vec3;
-use glam::{DVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 
 use super::ground::{CellSide, SpanCursor};
 use super::trace::Across;
@@ -23,6 +23,11 @@ pub(super) struct Vertex {
 impl Vertex {
     pub(super) fn plan(&self) -> DVec2 {
         self.at.as_dvec2()
+    }
+
+    /// The corner of the grid that it started from.
+    pub(super) fn corner(&self) -> IVec2 {
+        self.cursor.cell + self.side.corner()
     }
 
     pub(super) fn point(&self, grid: &TileGrid) -> Vec3 {

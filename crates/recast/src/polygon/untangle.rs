@@ -5,6 +5,7 @@
 
 use glam::DVec2;
 
+use super::box_grid::BoxGrid;
 use super::simplify::Simplified;
 use super::trace::{Across, Boundaries, Point};
 use super::{cross, lies_within, turn};
@@ -27,6 +28,7 @@ struct Edge {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Untangler {
     edges: Vec<Edge>,
+    grid: BoxGrid,
     tangled: Vec<Edge>,
     /// For each region, whether it has changed since it was last found sound.
     unchecked: Vec<bool>,
@@ -159,15 +161,17 @@ impl Untangler {
 
     fn find_tangled(&mut self, points: &[Point], simplified: &Simplified) {
         self.tangled.clear();
+        self.grid.rebuild(self.edges.iter().map(|edge| edge.reach));
         for edge in self.edges.iter().filter(|edge| edge.error > 0.0) {
             let path = &points[edge.start..=simplified.shortcuts[edge.start].end];
-            let is_near = |other: &&Edge| {
-                (other.reach[0].cmple(edge.reach[1]) & other.reach[1].cmpge(edge.reach[0])).all()
+            let is_in_the_way = |other: usize| {
+                let other = &self.edges[other];
+                other.start != edge.start
+                    && (other.reach[0].cmple(edge.reach[1]) & other.reach[1].cmpge(edge.reach[0]))
+                        .all()
+                    && (is_tangled(edge, path, other) || pinches(edge, other, self.room))
             };
-            let mut others =
-                self.edges.iter().filter(is_near).filter(|other| other.start != edge.start);
-            if others.any(|other| is_tangled(edge, path, other) || pinches(edge, other, self.room))
-            {
+            if self.grid.any(edge.reach, is_in_the_way) {
                 self.tangled.push(*edge);
             }
         }

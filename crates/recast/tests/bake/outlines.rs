@@ -154,3 +154,27 @@ fn long_walls_are_split_and_corners_limited() {
     // Each long wall is cut in four at 12 units: ten corners, and so eight triangles.
     assert_eq!([count(0.0, 6), count(0.0, 3), count(12.0, 3)], [1, 2, 8]);
 }
+
+#[test]
+fn a_region_with_hundreds_of_holes_is_filled() {
+    let (mut random, mut soup) = (Random(1), Soup::default().floor([1.0, 1.0], [70.0, 70.0], 0.0));
+    let posts: Vec<Vec3> = (0..225)
+        .map(|post| Vec3::new((post % 15 + 1) as f32, 0.0, (post / 15 + 1) as f32) * 4.3)
+        .map(|post| post + random.point([0.0; 3], [1.0, 0.0, 1.0]))
+        .collect();
+    for post in &posts {
+        soup = soup.cuboid([post.x - 0.2, 0.0, post.z - 0.2], [post.x + 0.2, 3.0, post.z + 0.2]);
+    }
+    let (level, settings) = (
+        soup.level(),
+        settings(|settings| {
+            (settings.tile_size, settings.partition) = (256, recast::Partition::Layers)
+        }),
+    );
+    check_stages(&level, &settings);
+    let mesh = soup.bake(&settings);
+    assert!(mesh.validate().is_empty());
+    for post in posts {
+        assert!(!covers(&mesh, post.into()) && covers(&mesh, (post + Vec3::X * 1.5).into()));
+    }
+}

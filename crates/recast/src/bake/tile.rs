@@ -7,7 +7,7 @@ use super::report::{Stage, Tally};
 use crate::polygon::{Contours, DetailMesh, Polygons};
 use crate::region::Regions;
 use crate::settings::{TileGrid, Volume, VolumeEffect};
-use crate::voxel::{DistanceField, Floors, Rasteriser, Removal, RowNumbers, Surface};
+use crate::voxel::{DistanceField, Floors, Rasteriser, Removal, SpanNumbers, Surface};
 use crate::{Level, Result};
 
 /// The pipeline. After a tile, every stage's result for it can be read.
@@ -23,7 +23,8 @@ pub(crate) struct TileBaker {
     pub polygons: Polygons,
     pub detail: DetailMesh,
     pub tally: Tally,
-    numbers: RowNumbers,
+    numbers: SpanNumbers,
+    instructions: InstructionSet,
 }
 
 impl TileBaker {
@@ -43,7 +44,8 @@ impl TileBaker {
             polygons: Polygons::empty(grid),
             detail: DetailMesh::default(),
             tally: Tally::default(),
-            numbers: RowNumbers::default(),
+            numbers: SpanNumbers::default(),
+            instructions,
         }
     }
 
@@ -85,7 +87,7 @@ impl TileBaker {
         let surface = &mut self.surface;
         let is_obstacle = |volume: &&Volume| volume.effect == VolumeEffect::Obstacle;
         volumes.clone().filter(is_obstacle).for_each(|volume| surface.mark(volume));
-        self.distances.rebuild(surface);
+        self.distances.rebuild(surface, self.instructions);
         surface.erode(&self.distances);
         let [blocked, eroded] = surface.removed();
         self.tally.remove(Removal::Obstacle, blocked);

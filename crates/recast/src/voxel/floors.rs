@@ -3,7 +3,7 @@
 //! Floors are laid out in rows, one line of the grid's width for each storey that the row has, so
 //! that the ledge filter and the search for neighbours are one vector pass.
 
-use fearless_simd::{Simd, dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{Level as InstructionSet, Simd, dispatch, f32x16, i32x16, prelude::*};
 
 use super::blocks::{BLOCK_SIDE, FAR, LANES, NOT_WALKABLE, Slab};
 use super::exact::{Boundary, Place, Refiner};
@@ -22,6 +22,7 @@ pub(super) const LEDGE: i32 = -5;
 #[doc(alias = "rcFilterLedgeSpans", alias = "rcFilterLowHangingWalkableObstacles")]
 pub struct Floors {
     pub(super) grid: TileGrid,
+    pub(super) instructions: InstructionSet,
     /// Cells from one line to the next. The slack at the end lets a vector overhang.
     pub(super) stride: usize,
     /// The first line of each row, and one more for the end. Line 0 is empty.
@@ -45,6 +46,8 @@ pub struct Floors {
     refiner: Refiner,
     /// Walkable floors, padding included.
     pub(super) walkable: usize,
+    /// Whether any of the tile's own floors came to the ledge filter.
+    pub(super) has_own: bool,
     /// The tile's own cells that each filter removed: too steep, no headroom, out of bounds, ledge.
     pub(crate) removed: [u32; 4],
 }
@@ -70,6 +73,7 @@ impl Floors {
     pub(crate) fn empty(grid: TileGrid) -> Self {
         Self {
             grid,
+            instructions: InstructionSet::new(),
             stride: 0,
             first_line: Vec::new(),
             floor: Vec::new(),
@@ -83,6 +87,7 @@ impl Floors {
             boundaries: Vec::new(),
             refiner: Refiner::default(),
             walkable: 0,
+            has_own: false,
             removed: [0; 4],
         }
     }
@@ -111,11 +116,11 @@ impl Floors {
     }
 
     pub(crate) fn rebuild(&mut self, field: &Heightfield) {
-        self.grid = field.grid;
-        (self.walkable, self.removed) = (0, [0; 4]);
+        (self.grid, self.instructions) = (field.grid, field.instructions);
+        (self.walkable, self.has_own, self.removed) = (0, false, [0; 4]);
         self.make_room(field);
         dispatch!(field.instructions, simd => self.filter(simd, field));
-        if self.grid.rules.is_exact {
+        if self.grid.rules.is_exact && self.has_own {
             let mut refiner = std::mem::take(&mut self.refiner);
             refiner.refine(self, field);
             self.refiner = refiner;

@@ -158,7 +158,9 @@ impl Floors {
         steps.store_slice(&mut self.steps[cell..cell + LANES]);
         self.walkable += (walkable & !ledge).to_bitmask().count_ones() as usize;
         if self.grid.inner().contains(&row) {
-            self.removed[3] += (ledge.to_bitmask() as u32 & self.own_cells(x, LANES)).count_ones();
+            let own = self.own_cells(x, LANES);
+            self.removed[3] += (ledge.to_bitmask() as u32 & own).count_ones();
+            self.has_own |= walkable.to_bitmask() as u32 & own != 0;
         }
     }
 
@@ -175,10 +177,10 @@ impl Floors {
         let within = ((1 << (last - x).min(LANES)) - 1) & !u64::from(x == 0);
         let pending = if row == 0 || row == last { 0 } else { pending.to_bitmask() & within };
         let ahead = doubtful.select(ahead | DOUBTFUL, ahead);
+        let ahead = mask32x16::from_bitmask(ahead.simd, pending).select(ahead | PENDING, ahead);
         ahead.store_slice(&mut self.ahead[index..index + LANES]);
         let storey = (line - self.first_line[row] + 1) as i32;
         for lane in set_bits(pending) {
-            self.ahead[index + lane] |= PENDING;
             let cell = IVec2::new((x + lane) as i32, row as i32);
             self.pending.push(Place { cell, storey, index: index + lane });
         }
@@ -249,6 +251,6 @@ impl Floors {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, values: &[i32], at: usize) -> i32x16<S> {
+pub(super) fn load<S: Simd>(simd: S, values: &[i32], at: usize) -> i32x16<S> {
     i32x16::from_slice(simd, &values[at..at + LANES])
 }

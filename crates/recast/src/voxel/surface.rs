@@ -9,9 +9,7 @@ use std::ops::Range;
 use detour::Vec3;
 
 use super::exact::WallDistances;
-use super::steps::{STOREY_BITS, STOREY_MASK};
-use super::{Floors, Removal};
-use crate::scan::count_while;
+use super::{Floors, Removal, SpanNumbers};
 use crate::settings::{TileGrid, Volume};
 
 /// The number of the span that stands for "none". It is no part of the surface.
@@ -126,20 +124,11 @@ pub struct SurfaceSpan {
     pub area: Result<u8, Removal>,
 }
 
-/// The span numbers of two rows, laid out as the lines of [`Floors`] are.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct RowNumbers {
-    previous: Vec<u32>,
-    current: Vec<u32>,
-    /// Every row's, for an exact fit or low ceilings.
-    all: Vec<u32>,
-}
-
 impl Surface {
     /// Packs the walkable ones of `floors`.
     pub fn new(floors: &Floors) -> Self {
         let mut surface = Self::empty(floors.grid);
-        surface.rebuild(floors, &mut RowNumbers::default());
+        surface.rebuild(floors, &mut SpanNumbers::default());
         surface
     }
 
@@ -212,185 +201,17 @@ impl Surface {
             + self.walls.size()
     }
 
-    pub(crate) fn rebuild(&mut self, floors: &Floors, numbers: &mut RowNumbers) {
+    pub(crate) fn rebuild(&mut self, floors: &Floors, numbers: &mut SpanNumbers) {
         self.grid = floors.grid;
-        self.runs.clear();
-        // One span more at each end, so that sweeps may look a step past any real one.
-        let count = floors.walkable + 2;
-        self.neighbours.resize(count, [NO_SPAN; 4]);
-        self.ground.resize(count, 0.0);
-        self.state.resize(count, NOWHERE);
-        (self.neighbours[count - 1], self.state[count - 1]) = ([NO_SPAN; 4], NOWHERE);
-
-        numbers.current.clear();
-        numbers.all.clear();
-        let (mut next, low_ceiling) = (1, self.grid.rules.low_ceilings[0]);
-        for z in 0..self.grid.width() {
-            std::mem::swap(&mut numbers.previous, &mut numbers.current);
-            let lines = floors.lines(z);
-            // Storeys count from 1, so the first line stays empty and answers for "no step".
-            numbers.previous.resize(numbers.previous.len().max(floors.stride), NO_SPAN);
-            numbers.current.clear();
-            numbers.current.resize((lines.len() + 1) * floors.stride, NO_SPAN);
-            let row = Row::new(floors, z);
-            for storey in 1..=lines.len() {
-                let mut x = 0;
-                while let Some(start) = row.next_start(storey, x, &numbers.current) {
-                    let length = self.add_run(&row, storey, start, next, numbers);
-                    self.runs.push(Run {
-                        first: next,
-                        length: length as u16,
-                        x: start as u16,
-                        z: z as u16,
-                    });
-                    next += length;
-                    // Another run may start under or over this one, if it left the storey.
-                    let last = storey * floors.stride + start + length as usize - 1;
-                    let numbered = &numbers.current[last + 1 - length as usize..=last];
-                    let stayed = numbered.iter().fold(true, |all, &span| all & (span != NO_SPAN));
-                    x = start + if stayed { length as usize } else { 1 };
-                }
-            }
-            if !floors.boundaries.is_empty() || low_ceiling.is_some() {
-                numbers.all.extend(&numbers.current[floors.stride..]);
-            }
-        }
+        numbers.pack(floors, self);
         self.walls.clear();
         self.area_volumes.clear();
         self.low_spans.clear();
+        let low_ceiling = self.grid.rules.low_ceilings[0];
         let low = low_ceiling.into_iter().flat_map(|ceiling| floors.lower_than(ceiling.height));
-        self.low_spans
-            .extend(low.map(|(floor, headroom)| (numbers.all[floor - floors.stride], headroom)));
+        self.low_spans.extend(low.map(|(floor, headroom)| (numbers.of_floor[floor], headroom)));
         for &(place, boundary) in &floors.boundaries {
-            self.walls.add(numbers.all[place.index - floors.stride], place.cell, boundary);
-        }
-    }
-
-    /// Numbers the spans of the run that starts at `x`, and gives its length.
-    #[inline]
-    fn add_run(
-        &mut self,
-        row: &Row,
-        mut storey: usize,
-        mut x: usize,
-        first: u32,
-        numbers: &mut RowNumbers,
-    ) -> u32 {
-        let (neighbours, ground, state) =
-            (&mut self.neighbours[..], &mut self.ground[..], &mut self.state[..]);
-        let (previous, current) = (&numbers.previous[..], &mut numbers.current[..]);
-        let (mut span, mut before) = (first, NO_SPAN);
-        loop {
-            // A stretch whose floors all step to the same storeys is copied whole.
-            let cell = storey * row.stride + x;
-            let steps = row.steps[cell];
-            let (ahead, length) =
-                ((steps >> STOREY_BITS & STOREY_MASK) as usize, row.count_alike(storey, x));
-            let (cells, spans) = (cell..cell + length, span as usize..span as usize + length);
-            let behind = &previous
-                [(steps >> (2 * STOREY_BITS) & STOREY_MASK) as usize * row.stride + x..][..length];
-            let (earlier, own) = neighbours.split_at_mut(span as usize);
-            for ((number, around), &behind) in (span..).zip(&mut own[..length]).zip(behind) {
-                *around = [number - 1, NO_SPAN, number + 1, behind];
-                // Only a climb above the agent's height lets two spans step to one; the first wins.
-                match &mut earlier[behind as usize][1] {
-                    back if behind != NO_SPAN && *back == NO_SPAN => *back = number,
-                    _ => around[3] = NO_SPAN,
-                }
-            }
-            own[0][0] = before;
-            current[cells.clone()].iter_mut().zip(span..).for_each(|(to, number)| *to = number);
-            // Adding zero turns -0 into 0, on which instruction sets disagree.
-            ground[spans.clone()]
-                .iter_mut()
-                .zip(&row.ground[cells.clone()])
-                .for_each(|(to, from)| *to = from + 0.0);
-            state[spans]
-                .iter_mut()
-                .zip(&row.state[cells])
-                .for_each(|(to, &from)| *to = from as u16);
-
-            (span, x) = (span + length as u32, x + length);
-            if ahead == 0 || !row.steps_back(ahead, x, storey) {
-                own[length - 1][2] = NO_SPAN;
-                return span - first;
-            }
-            (before, storey) = (span - 1, ahead);
-        }
-    }
-}
-
-/// The lines of one row of [`Floors`], indexed by storey from 1.
-struct Row<'a> {
-    stride: usize,
-    width: usize,
-    state: &'a [i32],
-    steps: &'a [i32],
-    ground: &'a [f32],
-}
-
-impl<'a> Row<'a> {
-    fn new(floors: &'a Floors, z: usize) -> Self {
-        let lines = floors.lines(z);
-        let cells = (lines.start - 1) * floors.stride..(lines.end + 1) * floors.stride;
-        Self {
-            stride: floors.stride,
-            width: floors.grid.width(),
-            state: &floors.state[cells.clone()],
-            steps: &floors.steps[cells.clone()],
-            ground: &floors.ground[cells],
-        }
-    }
-
-    /// Whether the floor on `storey` at `x` is walkable and steps toward -x onto storey `to`.
-    #[inline]
-    fn steps_back(&self, storey: usize, x: usize, to: usize) -> bool {
-        let cell = storey * self.stride + x;
-        self.state[cell] >= 0 && (self.steps[cell] & STOREY_MASK) as usize == to
-    }
-
-    /// How many floors from `x` on follow one another on `storey`, all with the same steps.
-    #[inline]
-    fn count_alike(&self, storey: usize, x: usize) -> usize {
-        // The two highest bits hold nothing.
-        let (cell, steps) = (storey * self.stride + x, self.steps[storey * self.stride + x] << 2);
-        let along = (storey as i32) << STOREY_BITS | storey as i32;
-        if (self.steps[cell] ^ along) & (STOREY_MASK << STOREY_BITS | STOREY_MASK) != 0 {
-            return 1;
-        }
-        let is_alike = |other: i32, state: i32| (other << 2 == steps) & (state >= 0);
-        1 + count_while(
-            &self.steps[cell + 1..],
-            &self.state[cell + 1..],
-            self.width - x - 1,
-            is_alike,
-        )
-    }
-
-    /// The first column from `from` on at which a run starts on `storey`.
-    #[inline]
-    fn next_start(&self, storey: usize, mut x: usize, numbered: &[u32]) -> Option<usize> {
-        let line = storey * self.stride;
-        let is_taken = |state: i32, span: u32| (state < 0) | (span != NO_SPAN);
-        loop {
-            x += count_while(
-                &self.state[line + x..],
-                &numbered[line + x..],
-                self.width - x,
-                is_taken,
-            );
-            if x == self.width {
-                return None;
-            }
-            let before = (self.steps[line + x] & STOREY_MASK) as usize;
-            let cell = before * self.stride + x.saturating_sub(1);
-            if before == 0
-                || self.state[cell] < 0
-                || (self.steps[cell] >> STOREY_BITS & STOREY_MASK) as usize != storey
-            {
-                return Some(x);
-            }
-            x += 1;
+            self.walls.add(numbers.of_floor[place.index], place.cell, boundary);
         }
     }
 }

@@ -32,6 +32,23 @@ impl Boundary {
         by_point.x_axis.min(by_point.y_axis).min(by_point.z_axis.min(by_point.w_axis)).into()
     }
 
+    /// As [`offset_from`](Self::offset_from) for four boundaries at once, as their x and their z.
+    #[inline]
+    pub(super) fn offsets_from([a, b, c, d]: [&Self; 4], point: Vec2) -> [Vec4; 2] {
+        let x = Mat4::from_cols(a.x, b.x, c.x, d.x).transpose();
+        let z = Mat4::from_cols(a.z, b.z, c.z, d.z).transpose();
+        let way = |index: usize| {
+            let (x, z) = (x.col(index) - point.x, z.col(index) - point.y);
+            (x, z, x * x + z * z)
+        };
+        let nearer = |a: (Vec4, Vec4, Vec4), b: (Vec4, Vec4, Vec4)| {
+            let second = b.2.cmplt(a.2);
+            (Vec4::select(second, b.0, a.0), Vec4::select(second, b.1, a.1), a.2.min(b.2))
+        };
+        let (x, z, _) = nearer(nearer(way(0), way(1)), nearer(way(2), way(3)));
+        [x, z]
+    }
+
     /// The way from `point` to the nearest of the four.
     #[inline]
     pub(crate) fn offset_from(&self, point: Vec2) -> Vec2 {

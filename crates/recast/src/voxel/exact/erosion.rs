@@ -185,13 +185,10 @@ impl WallDistances {
         corner: Vec2,
         clearance: f32,
     ) -> Option<[Vec2; 2]> {
-        let (mut x, mut z) = ([1e3; 4], [0.0; 4]);
-        for (place, &span) in (0..4).zip(spans) {
-            let offset =
-                self.nearest_to(span).map_or(Vec2::X * 1e3, |wall| wall.offset_from(corner));
-            (x[place], z[place]) = (offset.x, offset.y);
-        }
-        let (x, z) = (Vec4::from(x), Vec4::from(z));
+        let far = Boundary { x: Vec4::splat(corner.x + 1e3), z: Vec4::splat(corner.y) };
+        let piece =
+            |place: usize| spans.get(place).and_then(|&span| self.nearest_to(span)).unwrap_or(&far);
+        let [x, z] = Boundary::offsets_from([piece(0), piece(1), piece(2), piece(3)], corner);
         let distances = x * x + z * z;
         let wall = nearest_of(x, z, distances);
         let normal = (-wall).try_normalize().filter(|_| wall.x < 1e3)?;

@@ -11,6 +11,9 @@ use crate::voxel::blocks::{BLOCK_SIDE, LANES, set_bits};
 pub(super) const SUBCELLS: i32 = BLOCK_SIDE as i32;
 /// How many of a column's latest drawings are searched for one at the same height.
 const SEARCHED: usize = 4;
+/// The most batches whose factors are kept. Working some out again is quicker than memory that
+/// outgrows the processor's cache.
+const KEPT_FACTORS: usize = 512;
 const UNSET: u32 = u32::MAX;
 
 /// One cell near one height. Masks have a bit for each subcell, row by row.
@@ -55,10 +58,12 @@ pub(super) struct SubcellCache {
     drawn: Vec<Subcells>,
     /// Each column's latest drawing.
     latest: Vec<u32>,
-    /// Those from `factor_count` on are left from earlier tiles.
+    /// Places are used in turn, round and round. Those not yet used are left from earlier tiles.
     factors: Vec<Factors>,
+    /// The batch at each place.
+    batches: Vec<usize>,
     factor_count: usize,
-    /// The place in `factors` of each batch of triangles, once it has been needed.
+    /// The place in `factors` of each batch of triangles that has one.
     factors_of: Vec<u32>,
 }
 
@@ -69,10 +74,9 @@ impl SubcellCache {
         self.latest.clear();
         self.latest.resize(field.grid.width().pow(2), 0);
         self.factor_count = 0;
-        if self.factors.capacity() < field.triangles.batch_count() {
-            // Growing would copy the old ones.
-            self.factors = Vec::with_capacity(2 * field.triangles.batch_count());
-        }
+        // Growing would copy the old ones.
+        self.factors.reserve_exact(KEPT_FACTORS - self.factors.len());
+        self.batches.resize(KEPT_FACTORS, 0);
         self.factors_of.clear();
         self.factors_of.resize(field.triangles.batch_count(), UNSET);
     }
@@ -112,12 +116,16 @@ impl SubcellCache {
     #[cold]
     #[inline(never)]
     fn add_factors(&mut self, field: &Heightfield, batch: usize) {
-        if self.factor_count == self.factors.len() {
+        let place = self.factor_count % KEPT_FACTORS;
+        let earlier = std::mem::replace(&mut self.batches[place], batch);
+        if self.factor_count >= KEPT_FACTORS {
+            self.factors_of[earlier] = UNSET;
+        } else if place == self.factors.len() {
             self.factors.push(Factors::default());
         }
-        let (factors, rules) = (&mut self.factors[self.factor_count], &field.grid.rules);
+        let (factors, rules) = (&mut self.factors[place], &field.grid.rules);
         dispatch!(field.instructions, simd => field.triangles.set_factors(simd, batch, rules, factors));
-        self.factors_of[batch] = self.factor_count as u32;
+        self.factors_of[batch] = place as u32;
         self.factor_count += 1;
     }
 
@@ -161,6 +169,9 @@ impl SubcellCache {
                 layers.add(cover, rise, highest);
             }
             open = layers.top.simd_le(highest) & layers.ceiling.simd_ge(lowest + limits.headroom);
+            if !open.any_true() {
+                break;
+            }
         }
 
         let Layers { top, walkable, ground, ceiling, rise } = layers;

@@ -17,7 +17,7 @@ struct Sixteen {
 
 /// Up to sixteen of the triangles in one block, so that one vector pass picks those of a cell.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct Page {
     pub triangles: Lanes<u32>,
     /// A bit for each cell of the block that the triangle touches. Unused places have none.
@@ -27,8 +27,6 @@ pub(super) struct Page {
     pub boxes: Lanes<i32>,
     pub low: Lanes<f32>,
     pub high: Lanes<f32>,
-    /// The block's page before this one, or 0.
-    earlier: u32,
 }
 
 impl Page {
@@ -59,9 +57,10 @@ impl Page {
 #[derive(Clone, Debug, Default)]
 pub(in crate::voxel) struct TileTriangles {
     batches: Vec<Sixteen>,
-    /// Page 0 belongs to no block. Those after `last_page` are left from earlier tiles.
+    /// Page 0 belongs to no block. Those past the end of `earlier` are left from earlier tiles.
     pages: Vec<Page>,
-    last_page: u32,
+    /// For each page, its block's page before it, or 0.
+    earlier: Vec<u32>,
     /// Each block's latest page, and the places that are left on it.
     latest: Vec<[u32; 2]>,
 }
@@ -69,7 +68,8 @@ pub(in crate::voxel) struct TileTriangles {
 impl TileTriangles {
     pub(in crate::voxel) fn reset(&mut self, blocks: usize) {
         self.batches.clear();
-        self.last_page = 0;
+        self.earlier.clear();
+        self.earlier.push(0);
         self.latest.clear();
         self.latest.resize(blocks, [0; 2]);
     }
@@ -101,19 +101,19 @@ impl TileTriangles {
 
     #[inline(always)]
     fn add_page(&mut self, earlier: u32) -> u32 {
-        self.last_page += 1;
-        if self.last_page as usize >= self.pages.len() {
+        let added = self.earlier.len();
+        self.earlier.push(earlier);
+        if added >= self.pages.len() {
             self.grow();
         }
-        let page = &mut self.pages[self.last_page as usize];
-        (page.cells, page.earlier) = ([0; LANES], earlier);
-        self.last_page
+        self.pages[added].cells = [0; LANES];
+        added as u32
     }
 
     #[cold]
     fn grow(&mut self) {
         self.pages.reserve((USUAL_DEPTH * self.latest.len()).saturating_sub(self.pages.len()));
-        self.pages.resize(self.last_page as usize + 1, Page::default());
+        self.pages.resize(self.earlier.len(), Page::default());
     }
 
     pub(super) fn batch_count(&self) -> usize {
@@ -125,7 +125,7 @@ impl TileTriangles {
         let mut next = self.latest[block][0];
         std::iter::from_fn(move || {
             let page = (next != 0).then(|| &self.pages[next as usize])?;
-            next = page.earlier;
+            next = self.earlier[next as usize];
             Some(page)
         })
     }

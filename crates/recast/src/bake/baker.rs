@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use detour::{Conversion, Link, NavMesh, Tile};
 use fearless_simd::Level as InstructionSet;
 
-use super::binning::{Bin, bin_triangles};
+use super::binning::{Bin, Bins};
 use super::diagnosis::unwalkable_cells;
 use super::links::keys_of;
 use super::prune::prune;
@@ -15,6 +15,9 @@ use super::tile::TileBaker;
 use super::warnings::setting_warnings;
 use crate::settings::{Rules, Settings, TileGrid};
 use crate::{ChunkTree, Error, Level, Removal, Result};
+
+/// The fewest triangles that are worth a thread of their own to bin.
+const TRIANGLES_PER_THREAD: usize = 4096;
 
 /// Bakes `level` into a mesh, on all cores. [`Baker`] gives more control, and a report.
 ///
@@ -146,10 +149,7 @@ impl<'a> Baker<'a> {
     /// that the flag was set. The others name a link, a seed or a limit.
     pub fn bake(&self, level: &Level) -> Result<Baked> {
         let mut tally = Tally::default();
-        tally.start();
-        let bins = bin_triangles(level, &self.rules, &self.settings.volumes)?;
-        tally.remove(Removal::Unwalkable, unwalkable_cells(level, &self.rules));
-        tally.lap(Stage::Bin);
+        let bins = self.bin(level, &mut tally)?;
         let tiles = self.bake_tiles(level, &bins, &mut tally)?;
         drop(bins);
         let propose_links = &|mesh: &NavMesh| self.propose_in(mesh, &keys_of(mesh), level);
@@ -179,6 +179,34 @@ impl<'a> Baker<'a> {
         let grid = TileGrid::with_rules(self.rules, x, z)?;
         let bin = Bin::of_tile(level, tree, &grid, &self.settings.volumes)?;
         self.bake_bin(&mut TileBaker::on(grid, self.instructions), level, &bin)
+    }
+
+    /// Each thread bins one stretch of the triangles.
+    fn bin(&self, level: &Level, tally: &mut Tally) -> Result<Vec<Bin>> {
+        let triangles = level.triangles().len();
+        let count = self.threads_for(triangles / TRIANGLES_PER_THREAD);
+        let start = |stretch: usize| triangles.min(stretch * triangles.div_ceil(count));
+        let (next, shared) = (AtomicUsize::new(0), Mutex::new((tally, Vec::new())));
+        self.on_threads(count, || {
+            let (stretch, mut own) = (next.fetch_add(1, Relaxed), Tally::default());
+            own.start();
+            let bins = Bins::new(level, &self.rules, start(stretch)..start(stretch + 1));
+            if stretch == 0 {
+                own.remove(Removal::Unwalkable, unwalkable_cells(level, &self.rules));
+            }
+            own.lap(Stage::Bin);
+            let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            shared.0.add(&own);
+            shared.1.push((stretch, bins));
+        });
+        let (tally, mut stretches) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        tally.start();
+        stretches.sort_unstable_by_key(|&(stretch, _)| stretch);
+        let all =
+            stretches.into_iter().map(|(_, bins)| bins).reduce(|all, later| all?.merged(later?));
+        let bins = all.transpose()?.map(|all| all.finish(&self.rules, &self.settings.volumes));
+        tally.lap(Stage::Join);
+        Ok(bins.unwrap_or_default())
     }
 
     /// The tiles of `bins` that have polygons, in the same order.
@@ -245,13 +273,23 @@ impl<'a> Baker<'a> {
         }
     }
 
-    /// Runs `work` once on each thread that `jobs` can keep busy.
-    pub(crate) fn on_threads(&self, jobs: usize, work: impl Fn() + Sync) {
+    /// How many threads `jobs` can keep busy, which is at least one.
+    fn threads_for(&self, jobs: usize) -> usize {
         let wanted = if self.threads == 0 { jobs } else { self.threads.min(jobs) };
         if wanted > 1 {
             #[cfg(feature = "parallel")]
+            return wanted.min(rayon::current_num_threads());
+        }
+        1
+    }
+
+    /// Runs `work` once on each thread that `jobs` can keep busy.
+    pub(crate) fn on_threads(&self, jobs: usize, work: impl Fn() + Sync) {
+        let count = self.threads_for(jobs);
+        if count > 1 {
+            #[cfg(feature = "parallel")]
             return rayon::in_place_scope(|scope| {
-                (1..wanted.min(rayon::current_num_threads())).for_each(|_| scope.spawn(|_| work()));
+                (1..count).for_each(|_| scope.spawn(|_| work()));
                 work();
             });
         }
@@ -267,7 +305,7 @@ impl<'a> Baker<'a> {
     ) -> Result<Baked> {
         tally.start();
         let mut mesh = NavMesh::from_tiles(self.settings.for_mesh(source.conversion), tiles)?;
-        tally.lap(Stage::Assemble);
+        tally.lap(Stage::Join);
         let mut report = Report::new(tally, self.rules.cell_size);
         for &link in &self.settings.links {
             mesh.add_link(link)?;

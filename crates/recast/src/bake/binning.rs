@@ -46,7 +46,8 @@ impl Bin {
     }
 }
 
-struct Bins {
+/// The bins of some of a level's triangles.
+pub(super) struct Bins {
     bins: Vec<Bin>,
     /// By z, then x.
     index: BTreeMap<[i32; 2], usize>,
@@ -55,6 +56,29 @@ struct Bins {
 }
 
 impl Bins {
+    pub(super) fn new(level: &Level, rules: &Rules, triangles: Range<usize>) -> Result<Self> {
+        let mut bins = Self {
+            bins: Vec::new(),
+            index: BTreeMap::new(),
+            recent: vec![([i32::MIN; 2], 0); 1024],
+        };
+        bins.place_triangles(level, rules, triangles)?;
+        Ok(bins)
+    }
+
+    /// Takes in the bins of triangles that come after these.
+    pub(super) fn merged(mut self, later: Self) -> Result<Self> {
+        for Bin { column: [x, z], triangles, .. } in later.bins {
+            let bin = self.at(x, z);
+            match &mut self.bins[bin].triangles {
+                own if own.is_empty() => *own = triangles,
+                own => own.extend(triangles),
+            }
+        }
+        Error::check_limit("tiles", self.bins.len(), MAX_TILES)?;
+        Ok(self)
+    }
+
     /// The index of a tile's bin, which is made if need be.
     #[inline]
     fn at(&mut self, x: i32, z: i32) -> usize {
@@ -84,13 +108,18 @@ impl Bins {
         Ok(())
     }
 
-    fn place_triangles(&mut self, level: &Level, rules: &Rules) -> Result<()> {
+    fn place_triangles(
+        &mut self,
+        level: &Level,
+        rules: &Rules,
+        triangles: Range<usize>,
+    ) -> Result<()> {
         let [least, most] = rules.bounds.unwrap_or([Vec3::MIN, Vec3::MAX]).map(Vec3A::from);
         let (tiling, reach) = (Tiling::new(rules), Vec3A::from(rules.reach()));
         let (mut placements, mut previous) = (0, IVec4::MIN);
         // The bins of the triangle before, which are mostly those of the next too.
         let mut touched: SmallVec<[usize; 4]> = SmallVec::new();
-        for triangle in 0..level.triangles().len() {
+        for triangle in triangles {
             let corners = level.corners(triangle);
             let (a, b, c) =
                 (Vec3A::from(corners[0]), Vec3A::from(corners[1]), Vec3A::from(corners[2]));
@@ -128,33 +157,35 @@ impl Bins {
         }
         Ok(())
     }
+
+    /// Adds the volumes, and puts the bins in order, row by row.
+    pub(super) fn finish(mut self, rules: &Rules, volumes: &[Volume]) -> Vec<Bin> {
+        for (index, volume) in (0..).zip(volumes) {
+            let [low, high] = volume.bounds();
+            let ([first_x, last_x], [first_z, last_z]) =
+                (rules.tiles_near(low.x, high.x), rules.tiles_near(low.z, high.z));
+            let mut from = [first_z, first_x];
+            while let Some((&[z, x], &bin)) =
+                self.index.range(from..).next().filter(|(key, _)| key[0] <= last_z)
+            {
+                if (first_x..=last_x).contains(&x) {
+                    self.bins[bin].volumes.push(index);
+                }
+                from = if x < first_x {
+                    [z, first_x]
+                } else if x < last_x {
+                    [z, x + 1]
+                } else {
+                    [z + 1, first_x]
+                };
+            }
+        }
+        self.bins.sort_unstable_by_key(|bin| [bin.column[1], bin.column[0]]);
+        self.bins
+    }
 }
 
 /// The tiles that `level` touches with their padding, row by row.
 pub(crate) fn bin_triangles(level: &Level, rules: &Rules, volumes: &[Volume]) -> Result<Vec<Bin>> {
-    let mut bins =
-        Bins { bins: Vec::new(), index: BTreeMap::new(), recent: vec![([i32::MIN; 2], 0); 1024] };
-    bins.place_triangles(level, rules)?;
-    for (index, volume) in (0..).zip(volumes) {
-        let [low, high] = volume.bounds();
-        let ([first_x, last_x], [first_z, last_z]) =
-            (rules.tiles_near(low.x, high.x), rules.tiles_near(low.z, high.z));
-        let mut from = [first_z, first_x];
-        while let Some((&[z, x], &bin)) =
-            bins.index.range(from..).next().filter(|(key, _)| key[0] <= last_z)
-        {
-            if (first_x..=last_x).contains(&x) {
-                bins.bins[bin].volumes.push(index);
-            }
-            from = if x < first_x {
-                [z, first_x]
-            } else if x < last_x {
-                [z, x + 1]
-            } else {
-                [z + 1, first_x]
-            };
-        }
-    }
-    bins.bins.sort_unstable_by_key(|bin| [bin.column[1], bin.column[0]]);
-    Ok(bins.bins)
+    Ok(Bins::new(level, rules, 0..level.triangles().len())?.finish(rules, volumes))
 }

@@ -29,10 +29,12 @@ pub enum Stage {
     Polygons,
     /// Laying polygons on the ground.
     Detail,
-    /// Building tiles and joining them.
+    /// Building tiles.
     Assemble,
     /// Off-mesh links and pruning.
     Finish,
+    /// Merging what the threads have binned, and joining the finished tiles. One thread does this.
+    Join,
 }
 
 impl Stage {
@@ -50,6 +52,7 @@ impl Stage {
         Self::Detail,
         Self::Assemble,
         Self::Finish,
+        Self::Join,
     ];
 }
 

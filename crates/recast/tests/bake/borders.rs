@@ -175,6 +175,21 @@ fn threads_and_the_order_of_triangles_change_no_byte() {
 }
 
 #[test]
+fn threads_and_order_change_no_byte_of_a_tile_with_thousands_of_triangles() {
+    let walls = |x: f32, z: f32| if x % 18.0 == 0.0 || z % 18.0 == 0.0 { 15.0 } else { 0.0 };
+    let mut soup = Soup::default().terrain(110, walls).map(|corner| 0.2 * corner);
+    let settings = settings(|settings| settings.min_region_area = Some(0.0));
+    let bake = |soup: &Soup, threads| {
+        Baker::new(&settings).unwrap().threads(threads).bake(&soup.level()).unwrap().mesh
+    };
+    let expected = bake(&soup, 1);
+    assert_eq!(expected.summary().islands, 36);
+    assert!(bake(&soup, 0).to_bytes() == expected.to_bytes());
+    soup.0.reverse();
+    assert!(bake(&soup, 2).to_bytes() == expected.to_bytes());
+}
+
+#[test]
 fn bounds_cut_the_level_on_every_side() {
     let soup =
         Soup::default().floor([-1e4, -1e4], [1e4, 1e4], 0.0).floor([0.0, 0.0], [30.0, 30.0], 9.0);

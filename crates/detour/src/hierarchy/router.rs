@@ -49,6 +49,8 @@ pub(crate) struct Router {
     backward: Sweep,
     search: LeafSearch,
     nodes: Vec<u16>,
+    /// What the last route cost in the tables.
+    pub(crate) cost: f32,
 }
 
 impl Router {
@@ -100,6 +102,7 @@ impl Router {
             level = above;
         }
 
+        self.cost = best.0;
         let Some(meeting) = best.1 else { return Route::Unreachable };
         draft.begin(start, leaf.graph.rates[usize::from(source.polygon)]);
         let mut writer = CorridorWriter::new(mesh, draft, &mut self.nodes, root.is_large());

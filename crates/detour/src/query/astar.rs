@@ -202,6 +202,8 @@ impl AStar {
                     && let beyond = mesh.beside(polygon, portal.neighbour)
                     && beyond.passes(filter)
                 {
+                    // Starts to load the polygon, for when its node is expanded.
+                    std::hint::black_box(beyond.ring()[0].point.x);
                     let (rate, ends) =
                         (clamp_cost(filter.cost(beyond)), [portal.start, portal.end]);
                     let share = match rate == node.rate {

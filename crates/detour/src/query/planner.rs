@@ -8,7 +8,7 @@ use super::coarse_search::CoarseSearch;
 use super::goal_flood::GoalFlood;
 use super::heuristic::{Guided, Heuristic};
 use super::straight::StraightWalk;
-use super::tables::{Guide, least_cost, may_refuse, own_tables};
+use super::tables::{CostRatio, Guide, least_cost, may_refuse, own_tables};
 use super::task::Task;
 use crate::hierarchy::{Direction, Hierarchy, Potentials, Route, Router};
 use crate::mesh::{Borrowed, Flood, clamp_cost};
@@ -25,14 +25,16 @@ const MOST_REDIRECTIONS: usize = 8;
 /// With more links of a fixed cost, asking the tables is quicker than seeing whether one could help.
 const MANY_PRICED_LINKS: usize = 64;
 /// A goal within this many agent heights is near.
-const NEAR: f32 = 12.0;
+const NEAR: f32 = 16.0;
 /// A* gets this many steps for a near goal, which take about as long as asking the tables. A filter
-/// of the game's own type gets three times as many, since the tables take longer to guide it.
-const STEPS_FOR_NEAR_GOAL: usize = 64;
+/// of the game's own type gets twice as many, since the tables take longer to guide it.
+const STEPS_FOR_NEAR_GOAL: usize = 128;
 /// On a mesh with fewer tiles the tables are shallow, and as quick as A* for a near goal.
 const MANY_TILES: usize = 64;
 /// A way that costs no more than this times the straight line is nearly straight.
 const NEARLY_STRAIGHT: f32 = 1.15;
+/// A way round what a filter adds to the tables' costs is taken to cost at most this much more.
+const DEAREST_DETOUR: f32 = 2.0;
 /// What asking the tables counts for, beside a step for each polygon of the answer.
 const STEPS_OF_TABLES: usize = 32;
 
@@ -45,6 +47,8 @@ enum Stage {
     Near(usize),
     /// The tables have answered in one go, and this many steps are still to be counted for that.
     Counting(usize),
+    /// Comparing the filter's costs with the mesh's, whose way is in the draft.
+    Comparing,
     /// With the steps so far.
     AStar(usize),
     /// Looking for a way over ground that is not loaded.
@@ -73,6 +77,7 @@ pub(super) struct Planner {
     heuristic: Heuristic,
     /// The tables that guide A*, if any do.
     guide: Option<Guide>,
+    cost_ratio: CostRatio,
     potentials: Potentials,
     pub(super) flood: Flood,
     goal_flood: GoalFlood,
@@ -132,6 +137,10 @@ impl Planner {
                         Stage::Counting(steps - counted)
                     }
                 }
+                Stage::Comparing => match self.cost_ratio.run(mesh, filter, budget) {
+                    true => self.after_comparing(mesh, task, &Borrowed(filter)),
+                    false => Stage::Comparing,
+                },
                 Stage::AStar(steps) => self.run_astar(mesh, task, filter, steps, budget),
             };
         }
@@ -194,11 +203,17 @@ impl Planner {
     }
 
     fn begin_search(&mut self, mesh: &NavMesh, task: &mut Task, filter: &dyn Filter) -> Stage {
-        self.ask_tables(mesh, task, filter).unwrap_or_else(|| {
-            let stage = self.begin_astar(mesh, task, filter);
-            self.prefer_straight_line(mesh, task, filter);
-            stage
-        })
+        let stage = self.ask_tables(mesh, task, filter);
+        stage.unwrap_or_else(|| self.begin_guided_astar(mesh, task, filter))
+    }
+
+    fn begin_guided_astar(&mut self, mesh: &NavMesh, task: &Task, filter: &dyn Filter) -> Stage {
+        if let Some((tables, _)) = self.guide.and_then(|guide| guide.tables(mesh)) {
+            self.potentials.begin(tables, mesh, &[task.goal], Direction::Backward);
+        }
+        let stage = self.begin_astar(mesh, task, filter);
+        self.prefer_straight_line(mesh, task, filter);
+        stage
     }
 
     /// Drops the guide if its way is nearly straight, since it makes each step three times as dear.
@@ -235,7 +250,8 @@ impl Planner {
         // The cheapest way for a laxer filter is the cheapest for this one too, if it costs no more.
         let guide = Guide::choose(mesh, filter);
         let (tables, laxer) = guide.tables(mesh)?;
-        match self.route(tables, mesh, task) {
+        let route = self.route(tables, mesh, task);
+        match route {
             Route::Found(_) if self.draft.reprice(mesh, [laxer, filter], guide.scale) => {
                 return Some(Stage::Counting(STEPS_OF_TABLES + self.draft.len()));
             }
@@ -245,9 +261,42 @@ impl Planner {
             }
             _ => {}
         }
-        self.potentials.begin(tables, mesh, &[task.goal], Direction::Backward);
         self.guide = Some(guide);
-        None
+        let may_compare =
+            guide.is_by_length && route != Route::Unknown && filter.library_filter().is_none();
+        may_compare
+            .then(|| self.begin_comparing(mesh, task, filter, guide.scale * self.router.cost))?
+    }
+
+    /// Begins to find out whether the mesh's own tables bound a filter's cost more closely than
+    /// plain lengths do, which give `least`.
+    fn begin_comparing(
+        &mut self,
+        mesh: &NavMesh,
+        task: &Task,
+        filter: &dyn Filter,
+        least: f32,
+    ) -> Option<Stage> {
+        let tables = mesh.own_hierarchy().filter(|tables| tables.is_usable())?;
+        // With a shortcut, ground at any distance could matter.
+        let is_local = !Heuristic::new(mesh, task.goal.point, filter).has_shortcuts();
+        (is_local && matches!(self.route(tables, mesh, task), Route::Found(_))).then_some(())?;
+        let ([low, high], floor) = (self.draft.cost_ratios(mesh, filter), least / self.router.cost);
+        let length = self.router.cost * high.min(DEAREST_DETOUR * low) / least_cost(mesh, filter);
+        (low >= floor && length.is_finite()).then(|| {
+            self.cost_ratio.begin(mesh, [task.start.point, task.goal.point], length, [floor, low]);
+            Stage::Comparing
+        })
+    }
+
+    fn after_comparing(&mut self, mesh: &NavMesh, task: &Task, filter: &dyn Filter) -> Stage {
+        if let Some(scale) = self.cost_ratio.result() {
+            if self.draft.reprice(mesh, [mesh.filter(), filter], scale) {
+                return Stage::Counting(STEPS_OF_TABLES + self.draft.len());
+            }
+            self.guide = Some(Guide { is_by_length: false, scale });
+        }
+        self.begin_guided_astar(mesh, task, filter)
     }
 
     fn route(&mut self, tables: &Hierarchy, mesh: &NavMesh, task: &Task) -> Route {
@@ -404,7 +453,7 @@ impl Planner {
             Stage::Done(Answer::Coarse) => {
                 return self.coarse.write(mesh, task, filter, &mut self.draft, path);
             }
-            Stage::Fresh | Stage::Coarse => {
+            Stage::Fresh | Stage::Coarse | Stage::Comparing => {
                 path.polygons.push(task.start.polygon);
                 return path.pull_string(task.start.point, task.start.point);
             }
@@ -463,7 +512,7 @@ fn steps_before_tables(mesh: &NavMesh, task: &Task, filter: &dyn Filter) -> Opti
         |end: &Position| filter.cost(mesh.known(end.polygon)) <= least_cost(mesh, filter);
     is_near.then_some(())?;
     match filter.library_filter() {
-        None => Some(3 * STEPS_FOR_NEAR_GOAL),
+        None => Some(2 * STEPS_FOR_NEAR_GOAL),
         Some(_) => [task.start, task.goal].iter().all(is_cheapest).then_some(STEPS_FOR_NEAR_GOAL),
     }
 }

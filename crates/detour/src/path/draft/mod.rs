@@ -105,6 +105,17 @@ impl Draft {
         self.steps.push(Step { polygon: link.exit.polygon, rate, crossing: Crossing::default() });
     }
 
+    /// The least and the greatest ratio of a filter's costs to the present ones. Ground that it
+    /// refuses has an infinite one.
+    pub(crate) fn cost_ratios(&self, mesh: &NavMesh, filter: &dyn Filter) -> [f32; 2] {
+        let ratios = self.steps.iter().map(|step| match mesh.known(step.polygon) {
+            polygon if filter.allows(polygon) => clamp_cost(filter.cost(polygon)) / step.rate,
+            _ => f32::INFINITY,
+        });
+        ratios
+            .fold([f32::INFINITY, 0.0], |[least, most], ratio| [least.min(ratio), most.max(ratio)])
+    }
+
     /// Takes on another filter's costs, and says whether that filter allows everything at no more
     /// than `scale` times the cost. `link_cost` gives a link's cost so far.
     pub(crate) fn reprice(

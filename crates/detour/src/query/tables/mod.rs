@@ -1,5 +1,6 @@
 //! The tables that a mesh keeps, and how they follow its edits.
 
+mod cost_ratio;
 mod prepared;
 mod radii;
 mod selection;
@@ -7,6 +8,7 @@ mod selection;
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
+pub(super) use self::cost_ratio::CostRatio;
 pub use self::prepared::PreparedFilter;
 pub(super) use self::selection::{Guide, least_cost, may_refuse, own_tables};
 use crate::hierarchy::Hierarchy;

@@ -58,7 +58,7 @@ pub(in crate::query) fn own_tables<'a>(
 /// Tables for a filter that allows everything, whose costs bound those of another filter.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::query) struct Guide {
-    is_by_length: bool,
+    pub(in crate::query) is_by_length: bool,
     /// No way costs the other filter less than this times what it costs in the tables.
     pub(in crate::query) scale: f32,
 }

@@ -1491,7 +1491,7 @@ navmesh_result navmesh_mesh_overrides(navmesh_mesh mesh,
 // Builds tables that make long searches tens of times faster. Call it once: they follow every edit.
 navmesh_result navmesh_mesh_build_tables(navmesh_mesh mesh);
 
-// The same, and a graph of corners for `navmesh_find_shortest_path`, which any edit drops.
+// The same, and a graph of corners for `navmesh_find_shortest_path`, which follows edits too.
 navmesh_result navmesh_mesh_build_shortest_tables(navmesh_mesh mesh);
 
 navmesh_result navmesh_mesh_drop_tables(navmesh_mesh mesh);

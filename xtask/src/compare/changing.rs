@@ -1,7 +1,8 @@
 //! The tables on paths in a world that changes: the scene, our side of it, and the report.
 //!
 //! Our search tables are built before the links and the obstacles come, and follow them. Detour is
-//! given the mesh that results.
+//! given the mesh that results. The exact search ignores costs, so it is held against Detour without
+//! them.
 
 use std::time::Instant;
 
@@ -39,6 +40,13 @@ impl Filter for OwnFilter<'_> {
     fn link_cost(&self, link: &Link, length: f32) -> Option<f32> {
         self.0.link_cost(link, length)
     }
+}
+
+#[derive(Clone, Copy)]
+enum Search {
+    Default,
+    OwnFilter,
+    Exact,
 }
 
 /// The world before any edit. With costs, it has a marsh on each hectare and a road on every other.
@@ -92,23 +100,28 @@ pub(super) fn drive(job: &Job) -> Result<()> {
     let has_costs = job.task.contains("costs");
     let (level, _) = ours::level_and_settings(job)?;
     let mut plain = world(level, job.recipe(), has_costs)?;
-    let mut with_tables = plain.clone();
+    let (mut with_tables, mut exact) = (plain.clone(), plain.clone());
     with_tables.mesh_mut().build_tables();
-    develop(&mut plain, has_costs)?;
-    develop(&mut with_tables, has_costs)?;
+    exact.mesh_mut().build_shortest_tables();
+    for world in [&mut plain, &mut with_tables, &mut exact] {
+        develop(world, has_costs)?;
+    }
     let mesh = with_tables.mesh();
     report("table_bytes", mesh.table_bytes() as f64);
 
     let pairs = job.pairs();
     // The first round fills the voxel caches and the searches' memory.
     for _ in 0..2 {
-        let (times, costs) = play(&mut with_tables, &pairs, false)?;
+        let (times, costs) = play(&mut with_tables, &pairs, Search::Default)?;
         report("search_ms", times[0]);
         report("update_ms", times[1]);
         costs.into_iter().for_each(|cost| report("cost", cost));
+        let (times, _) = play(&mut exact, &pairs, Search::Exact)?;
+        report("exact_search_ms", times[0]);
+        report("exact_update_ms", times[1]);
+        report("own_search_ms", play(&mut with_tables, &pairs, Search::OwnFilter)?.0[0]);
     }
-    report("own_search_ms", play(&mut with_tables, &pairs, true)?.0[0]);
-    report("plain_search_ms", play(&mut plain, &pairs, false)?.0[0]);
+    report("plain_search_ms", play(&mut plain, &pairs, Search::Default)?.0[0]);
     let sites = pairs.chunks(PATHS_BETWEEN_EDITS).map(|batch| edit(&mut plain, batch[0][0].into()));
     report("plain_update_ms", sites.sum::<Result<f64>>()?);
     Ok(())
@@ -128,7 +141,7 @@ pub(super) fn edit(world: &mut World, site: Vec3) -> Result<f64> {
 fn play(
     world: &mut World,
     pairs: &[[[f32; 3]; 2]],
-    has_own_filter: bool,
+    search: Search,
 ) -> Result<([f64; 2], Vec<f64>)> {
     let (mut query, mut path) = (Query::new(), Path::new());
     let (mut searching, mut updating, mut costs) = (0.0, 0.0, Vec::new());
@@ -139,9 +152,12 @@ fn play(
             let [from, to] = ends.map(|end| mesh.nearest_within(end, REACH, filter));
             let (from, to) = from.zip(to).context("an end is off the mesh")?;
             let start = Instant::now();
-            match has_own_filter {
-                true => query.find_path(mesh, from, to, &OwnFilter(filter), &mut path)?,
-                false => query.find_path(mesh, from, to, filter, &mut path)?,
+            match search {
+                Search::Default => query.find_path(mesh, from, to, filter, &mut path)?,
+                Search::OwnFilter => {
+                    query.find_path(mesh, from, to, &OwnFilter(filter), &mut path)?
+                }
+                Search::Exact => query.find_shortest_path(mesh, from, to, filter, &mut path)?,
             };
             searching += start.elapsed().as_secs_f64() * 1000.0;
             costs.push(if path.is_complete() { path.cost(mesh, filter)?.into() } else { f64::NAN });
@@ -185,6 +201,9 @@ pub(super) fn tables(
             let [detour, ours] = drivers.race(&case, [(Cpp, "paths"), (Ours, task)])?;
             let time = |answers: &Answers, key| answers.least(key) * 1000.0 / PATHS as f64;
             let speed = |key| time(&detour, "search_ms") / time(&ours, key);
+            case.set_costs(&[1.0; 3])?;
+            let [by_length] = drivers.race(&case, [(Cpp, "paths")])?;
+            let exact_speed = time(&by_length, "search_ms") / time(&ours, "exact_search_ms");
             let (complete, excess) = judge(&detour, &ours);
             let title = if has_costs { String::new() } else { case.name.clone() };
             path_rows.push([
@@ -195,6 +214,7 @@ pub(super) fn tables(
                 times(speed("search_ms")),
                 times(speed("own_search_ms")),
                 times(speed("plain_search_ms")),
+                times(exact_speed),
                 percent(excess, 1),
                 complete.map(|share| percent(share, 0)).join(" / "),
             ]);
@@ -207,6 +227,7 @@ pub(super) fn tables(
                 figure(with / updates),
                 figure(without / updates),
                 times(with / without),
+                figure(ours.least("exact_update_ms") / updates),
             ]);
             page.bar(work, &case.name, speed("search_ms"));
             for (how, key) in [
@@ -216,6 +237,7 @@ pub(super) fn tables(
             ] {
                 page.contest(&format!("{work}{how}"), "Detour", &case.name, 1.0 / speed(key));
             }
+            page.contest(&format!("{work}, exact"), "Detour", &case.name, 1.0 / exact_speed);
         }
     }
     let head = [
@@ -226,11 +248,20 @@ pub(super) fn tables(
         "Speed",
         "Own filter",
         "No tables",
+        "Exact",
         "Detour's excess cost",
         "Complete: Detour / ours",
     ];
     page.table("changing", head, path_rows);
-    let head = ["Level", "World", "Bytes a polygon", "Update, ms", "Without tables", "Ratio"];
+    let head = [
+        "Level",
+        "World",
+        "Bytes a polygon",
+        "Update, ms",
+        "Without tables",
+        "Ratio",
+        "With exact tables",
+    ];
     page.table("upkeep", head, upkeep_rows);
     Ok(())
 }

@@ -9,7 +9,7 @@ pub extern "C" fn navmesh_mesh_build_tables(mesh: navmesh_mesh) -> navmesh_resul
     call(|| mesh.write().map(|mut mesh| mesh.build_tables()))
 }
 
-/// The same, and a graph of corners for `navmesh_find_shortest_path`, which any edit drops.
+/// The same, and a graph of corners for `navmesh_find_shortest_path`, which follows edits too.
 #[unsafe(no_mangle)]
 pub extern "C" fn navmesh_mesh_build_shortest_tables(mesh: navmesh_mesh) -> navmesh_result {
     call(|| mesh.write().map(|mut mesh| mesh.build_shortest_tables()))

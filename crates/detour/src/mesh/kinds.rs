@@ -32,7 +32,13 @@ impl Kinds {
     /// Every kind, unless there are very many.
     #[inline]
     pub(crate) fn few(&self) -> Option<impl Iterator<Item = Kind> + Clone> {
-        (self.0.len() <= MOST_KINDS).then(|| self.0.iter().map(|&(kind, _)| kind))
+        self.at_most(MOST_KINDS)
+    }
+
+    /// Every kind, unless there are more than some number.
+    #[inline]
+    pub(crate) fn at_most(&self, most: usize) -> Option<impl Iterator<Item = Kind> + Clone> {
+        (self.0.len() <= most).then(|| self.0.iter().map(|&(kind, _)| kind))
     }
 
     /// Adds polygons with a `sign` of 1, or takes them away with -1.

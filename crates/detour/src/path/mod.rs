@@ -345,6 +345,13 @@ impl Path {
         }
     }
 
+    /// Extends the corridor by a link.
+    pub(crate) fn extend_by_link(&mut self, link: PathLink) {
+        self.links.push(PathLink { step: self.portals.len(), ..link });
+        self.portals.push([link.entry.point; 2]);
+        self.polygons.push(link.exit.polygon);
+    }
+
     /// Fills in the portals of a corridor of this very mesh.
     pub(crate) fn find_portals(&mut self, mesh: &NavMesh) {
         self.portals.clear();

@@ -37,17 +37,7 @@ impl Heuristic {
     /// It takes time for each link that has a fixed cost.
     pub(super) fn new(mesh: &NavMesh, goal: Vec3, filter: &dyn Filter) -> Self {
         let mut heuristic = Self { goal, least_cost: least_cost(mesh, filter), shortcuts: None };
-        for attached in mesh.links.priced.iter().map(|&index| mesh.links.entries.at(index)) {
-            let link = &attached.link;
-            attached.point_links().flat_map(PointLink::samples).for_each(|[start, end]| {
-                if link.is_open_from(0) {
-                    heuristic.allow_for(link, [start.point, end.point], filter);
-                }
-                if link.is_open_from(1) {
-                    heuristic.allow_for(link, [end.point, start.point], filter);
-                }
-            });
-        }
+        for_each_priced_way(mesh, |link, ends| heuristic.allow_for(link, ends, filter));
         heuristic
     }
 
@@ -92,6 +82,22 @@ impl Heuristic {
                 self.least_cost * plan::distance(point, point.max(low).min(high)) + rest
             });
         (self.least_cost * plan::distance(point, self.goal)).min(by_shortcut)
+    }
+}
+
+/// Visits each way by a link with a fixed cost, with its entry and exit.
+#[inline]
+pub(super) fn for_each_priced_way(mesh: &NavMesh, mut visit: impl FnMut(&Link, [Vec3; 2])) {
+    for attached in mesh.links.priced.iter().map(|&index| mesh.links.entries.at(index)) {
+        let link = &attached.link;
+        attached.point_links().flat_map(PointLink::samples).for_each(|[start, end]| {
+            if link.is_open_from(0) {
+                visit(link, [start.point, end.point]);
+            }
+            if link.is_open_from(1) {
+                visit(link, [end.point, start.point]);
+            }
+        });
     }
 }
 

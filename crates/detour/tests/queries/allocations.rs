@@ -28,6 +28,10 @@ fn warm_queries_allocate_nothing() {
         if has_tables {
             mesh.build_shortest_tables();
         }
+        if has_tables && has_link {
+            // The graph of corners goes on without its landmarks.
+            mesh.set_flags(random.position(&mesh).polygon, 0).unwrap();
+        }
         let places: Vec<_> = (0..40).map(|_| random.position(&mesh)).chain([cut_off]).collect();
         let (mut query, mut search, mut path) = (Query::new(), Search::new(), Path::new());
         let (mut waypoints, mut line, filter) = (Vec::new(), Vec::new(), mesh.filter());

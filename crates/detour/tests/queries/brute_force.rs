@@ -145,8 +145,8 @@ fn compare(seed: u64, has_links: bool, avoids_ponds: bool) -> [f64; 2] {
     }
     if !with_tables.has_tables() {
         with_tables.build_shortest_tables();
-        assert_eq!(with_tables.has_shortest_tables(), !has_links);
     }
+    assert!(with_tables.has_shortest_tables());
 
     let table = all_distances(
         &holes,
@@ -188,6 +188,11 @@ fn searches_match_a_visibility_graph() {
 #[test]
 fn searches_match_a_visibility_graph_with_links() {
     compare_many(true, false);
+}
+
+#[test]
+fn searches_match_a_visibility_graph_with_links_that_came_after_the_tables() {
+    compare_many(true, true);
 }
 
 #[test]

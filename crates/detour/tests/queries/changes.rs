@@ -153,7 +153,7 @@ fn tables_outlive_flags_and_new_ground() {
         mesh.has_shortest_tables() && mesh.table_bytes() - ordinary <= 512 * mesh.polygon_count()
     );
     mesh.set_flags(door, 0).unwrap();
-    assert!(!uses_door(&mesh) && mesh.has_tables() && !mesh.has_shortest_tables());
+    assert!(!uses_door(&mesh) && mesh.has_tables() && mesh.has_shortest_tables());
     mesh.insert_tile(mesh.tile(MIDDLE).unwrap().clone()).unwrap();
     assert!(uses_door(&mesh) && mesh.has_tables());
 }

@@ -276,6 +276,91 @@ fn a_filter_of_any_type_is_helped_whatever_the_meshes_own_costs() {
     }
 }
 
+/// A filter of the game's own type that multiplies the mesh's costs, by a factor that depends on z.
+struct Scaled<'a>(&'a AreaFilter, fn(f32) -> f32);
+
+impl Filter for Scaled<'_> {
+    fn allows(&self, _: Polygon<'_>) -> bool {
+        true
+    }
+
+    fn cost(&self, polygon: Polygon<'_>) -> f32 {
+        self.0.cost(polygon) * self.1(polygon.centre().point.z)
+    }
+
+    fn least_cost(&self) -> f32 {
+        0.5
+    }
+}
+
+#[test]
+fn a_filter_that_adds_to_the_meshes_costs_is_guided_by_them_and_one_that_lowers_them_is_not() {
+    let area = |x: f32, z: f32| Some(if (x - 100.0).abs() < 20.0 && z < 160.0 { SWAMP } else { 0 });
+    let plain = with_costs(10.0, floor_tiles([200.0; 2], 10.0, 2.0, area), 0.5);
+    let (mesh, ends) = (fresh(&plain), [at(&plain, 40.0, 100.0), at(&plain, 160.0, 100.0)]);
+    let compare = |factor: fn(f32) -> f32| {
+        let filter = Scaled(plain.filter(), factor);
+        let [(quick, path), (slow, reference)] = [&mesh, &plain].map(|mesh| {
+            let (steps, path) = work(mesh, ends.map(|end| twin(&plain, mesh, end)), &filter);
+            (steps, path.cost(mesh, &filter).unwrap())
+        });
+        assert!(path < 1.02 * reference, "{path} {reference}");
+        (slow / quick, path)
+    };
+    // The way round the swamp has two sides of 40 by 60, and 40 along its end.
+    let round = 2.0 * 40_f32.hypot(60.0) + 40.0;
+    let (gain, cost) = compare(|_| 2.0);
+    assert!(gain >= 8 && (cost - 2.0 * round).abs() < 1.0, "{gain} {cost}");
+    let (gain, _) = compare(|z| if (140.0..150.0).contains(&z) { 3.0 } else { 2.0 });
+    assert!(gain >= 4, "{gain}");
+    // A ford that the tables know nothing of.
+    let (_, cost) = compare(|z| if (70.0..80.0).contains(&z) { 0.5 } else { 2.0 });
+    assert!(cost < 1.6 * round, "{cost}");
+}
+
+#[test]
+fn after_any_history_the_graph_of_corners_gives_the_shortest_paths_of_a_fresh_one() {
+    let shortest = |mesh: &NavMesh, [from, to]: [Position; 2]| {
+        let mut path = Path::new();
+        Query::new().find_shortest_path(mesh, from, to, mesh.filter(), &mut path).unwrap();
+        assert_walkable(mesh, &path, mesh.filter());
+        let by_links = path.links().iter().map(|taken| {
+            let length = taken.entry.point.distance(taken.exit.point);
+            mesh.link(taken.link).unwrap().cost.map_or(0.0, |cost| cost - length)
+        });
+        (path.plan_length() + by_links.sum::<f32>(), path)
+    };
+    for seed in 0..std::env::var("NAVMESH_SEEDS").map_or(6, |count| count.parse().unwrap()) {
+        let tile_size = [4.0, 4.0, 8.0][seed as usize % 3];
+        let (mut mesh, mut random) = (countryside(seed, tile_size), Random(seed));
+        // Its tiles have other pillars.
+        let other = countryside(seed + 7777, tile_size);
+        let mut streamer = Streamer::new(Cursor::new(mesh.to_bytes())).unwrap();
+        mesh.build_shortest_tables();
+        for round in 0..16 {
+            let earlier = (round % 4 == 0).then(|| mesh.clone());
+            let tile = other.tiles().nth(random.below(other.tile_count())).unwrap();
+            mesh.insert_tile(tile.clone()).unwrap();
+            (0..random.below(3)).for_each(|_| edit(&mut mesh, &mut streamer, &mut random));
+            mesh.set_streamed(false);
+            for mesh in [&mesh].into_iter().chain(&earlier) {
+                let restored = NavMesh::from_bytes(&mesh.to_snapshot()).unwrap();
+                let mut plain = mesh.clone();
+                plain.drop_tables();
+                assert!(mesh.has_shortest_tables() && restored.has_shortest_tables());
+                for _ in 0..8 {
+                    let ends = [(); 2].map(|()| random.position(mesh));
+                    let [(length, path), (_, fresh), (least, _)] =
+                        [mesh, &restored, &plain].map(|mesh| shortest(mesh, ends));
+                    assert_eq!(path, fresh, "seed {seed}");
+                    let is_shortest = !path.is_complete() || (length - least).abs() < 1e-3;
+                    assert!(is_shortest, "seed {seed}: {length} for {least}, {ends:?}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_filter_that_differs_by_a_gate_shares_most_of_the_tables() {
     let mesh = fresh(&yard());

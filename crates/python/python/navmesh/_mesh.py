@@ -191,8 +191,7 @@ class NavMesh(PathQueries, SurfaceQueries, Pictured):
         """Builds tables that make long searches tens of times faster. They follow every edit.
 
         Args:
-            shortest: Also builds those for `shortest=True`, which any edit drops. They are left out
-                if the mesh has links or closed polygons.
+            shortest: Also builds those for `shortest=True`, which follow edits too.
         """
         self._inner.build_tables(shortest)
 

@@ -17,6 +17,7 @@ const MAGIC: [u8; 4] = *b"\x89SNP";
 const VERSION: u32 = 1;
 const SUBJECT: &str = "the snapshot";
 const LINK_EDGES: [u8; 4] = *b"LWID";
+const UNGUIDED_GRAPH: [u8; 4] = *b"ungd";
 
 const STREAMED: u8 = 1;
 const TABLES: u8 = 2;
@@ -105,6 +106,9 @@ impl NavMesh {
         if let Some(edges) = link_edges(&snapshot.links) {
             write_section(LINK_EDGES, &edges, &mut out);
         }
+        if self.has_shortest_tables() && !self.has_guided_graph() {
+            write_section(UNGUIDED_GRAPH, &[], &mut out);
+        }
         out.put(crc32fast::hash(&out));
         out
     }
@@ -131,8 +135,10 @@ pub(in crate::file) fn read(bytes: &[u8]) -> Result<NavMesh> {
         radii = reader.list()?;
     }
     let coverage = has(LANDMARKS).then(|| read_coverage(&mut reader)).transpose()?;
+    let mut is_guided = true;
     read_sections(reader, |tag, content| match tag {
         LINK_EDGES => set_link_edges(&mut snapshot.links, content.list()?).map(|()| true),
+        UNGUIDED_GRAPH => Ok(std::mem::replace(&mut is_guided, false)),
         _ => Ok(false),
     })?;
     let mut mesh = snapshot.restore()?;
@@ -146,7 +152,7 @@ pub(in crate::file) fn read(bytes: &[u8]) -> Result<NavMesh> {
     if has(AWAITS_REPAIR) {
         mesh.tables = mesh.tables.take().map(|tables| tables.after_edit());
     }
-    mesh.restore_exact_tables(coverage, has(CORNER_GRAPH));
+    mesh.restore_exact_tables(coverage, has(CORNER_GRAPH), is_guided);
     mesh.set_radii(&radii)?;
     Ok(mesh)
 }

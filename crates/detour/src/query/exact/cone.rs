@@ -6,7 +6,7 @@
 
 use glam::DVec2;
 
-use crate::query::exact::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex};
+use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE, Vertex};
 
 /// The angle by which a shadow is widened, to cover ties between nearly collinear ways.
 const OVERLAP: f64 = 1e-5;
@@ -134,13 +134,5 @@ impl HalfEdgeMesh {
     #[inline]
     pub(super) fn beyond(&self, edge: u32) -> u32 {
         self.edge(self.edge(edge).twin).face
-    }
-}
-
-impl Bend {
-    /// Whether a shortest path can turn here.
-    #[inline]
-    pub(super) fn can_turn(self) -> bool {
-        matches!(self, Self::Corner | Self::Tip)
     }
 }

@@ -71,6 +71,10 @@ pub(super) struct LinkEdge {
     pub(super) exit: (u32, u8),
 }
 
+/// The edges that began at the vertices of some detached faces, each with the polygon among those
+/// that it led to.
+pub(super) type Rim = Vec<(u32, Option<PolygonId>)>;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct HalfEdgeMesh {
     /// By face.
@@ -87,18 +91,62 @@ pub(super) struct HalfEdgeMesh {
 
 impl HalfEdgeMesh {
     /// Flattens `self.polygons`. `face_of` gives a polygon's index among them, or `NONE`.
-    pub(super) fn fill(&mut self, mesh: &NavMesh, mut face_of: impl FnMut(Polygon<'_>) -> u32) {
+    pub(super) fn fill(&mut self, mesh: &NavMesh, face_of: impl FnMut(Polygon<'_>) -> u32) {
         self.first_edges.clear();
         self.edges.clear();
+        self.vertices.clear();
         self.neighbours.clear();
         self.links.clear();
-        for face in 0..self.polygons.len() {
-            self.add_outline(mesh, face as u32, &mut face_of);
+        self.extend(mesh, &Rim::new(), face_of);
+    }
+
+    /// Flattens the polygons that have been added since, and joins them to a rim.
+    pub(super) fn extend(
+        &mut self,
+        mesh: &NavMesh,
+        rim: &Rim,
+        mut face_of: impl FnMut(Polygon<'_>) -> u32,
+    ) {
+        self.first_edges.pop();
+        let (first_face, first_edge) = (self.first_edges.len() as u32, self.edges.len() as u32);
+        self.neighbours.resize(self.edges.len(), NONE);
+        for &(edge, beyond) in rim {
+            let beyond = beyond.and_then(|id| mesh.polygon(id));
+            self.neighbours[edge as usize] = beyond.map_or(NONE, &mut face_of);
+        }
+        for face in first_face..self.polygons.len() as u32 {
+            self.add_outline(mesh, face, &mut face_of);
         }
         self.first_edges.push(self.edges.len() as u32);
-        self.pair_edges();
+        self.pair_edges(first_face);
+        self.find_vertices(mesh, rim, first_edge..self.edges.len() as u32);
+    }
 
-        self.find_vertices();
+    /// Cuts some sorted faces off from the rest, which is whole again once it has been extended.
+    pub(super) fn detach(&mut self, faces: &[u32]) -> Rim {
+        let is_detached = |edge: u32| faces.binary_search(&self.edge(edge).face).is_ok();
+        let vertices = self.vertices_of(faces).into_iter();
+        let edges = vertices.flat_map(|vertex| self.fan(self.vertices[vertex as usize].edge));
+        let polygon_beyond = |edge: u32| {
+            let twin = Some(self.edge(edge).twin).filter(|&twin| twin != NONE && is_detached(twin));
+            twin.map(|_| self.polygons[self.beyond(edge) as usize])
+        };
+        let kept = edges.filter(|&edge| !is_detached(edge));
+        let rim: Rim = kept.map(|edge| (edge, polygon_beyond(edge))).collect();
+        for &(edge, beyond) in &rim {
+            let edge = &mut self.edges[edge as usize];
+            (edge.vertex, edge.twin) = (NONE, beyond.map_or(edge.twin, |_| NONE));
+        }
+        rim
+    }
+
+    /// The vertices of some faces, each once.
+    pub(super) fn vertices_of(&self, faces: &[u32]) -> Vec<u32> {
+        let edges = faces.iter().flat_map(|&face| self.outline(face));
+        let mut vertices: Vec<u32> = edges.map(|edge| self.edge(edge).vertex).collect();
+        vertices.sort_unstable();
+        vertices.dedup();
+        vertices
     }
 
     /// Adds the ways by links between faces. `cost` says what one of some length costs, if it counts.
@@ -126,18 +174,12 @@ impl HalfEdgeMesh {
 
     /// Adds links that count in both directions. They serve distances only, and cannot be written
     /// to a path.
-    pub(super) fn add_two_way_links(
-        &mut self,
-        links: &[([Position; 2], f32)],
-        face_of: impl Fn(PolygonId) -> u32,
-    ) {
-        for &([start, end], cost) in links {
-            for ends in [[start, end], [end, start]] {
-                let faces = ends.map(|end| face_of(end.polygon));
-                let points = ends.map(|end| flatten(end.point));
-                if !faces.contains(&NONE) {
-                    self.links.push(LinkEdge { faces, points, cost, exit: (NONE, 0) });
-                }
+    pub(super) fn add_two_way_links(&mut self, links: &[([Position; 2], [u32; 2], f32)]) {
+        for &(ends, faces, cost) in links {
+            for [from, to] in [[0, 1], [1, 0]] {
+                let points = [ends[from], ends[to]].map(|end| flatten(end.point));
+                let faces = [faces[from], faces[to]];
+                self.links.push(LinkEdge { faces, points, cost, exit: (NONE, 0) });
             }
         }
         self.links.sort_by_key(|link| link.faces[0]);
@@ -167,10 +209,10 @@ impl HalfEdgeMesh {
     }
 
     /// Pairs each portal with the nearest one that leads back. One that has none becomes a wall.
-    fn pair_edges(&mut self) {
-        for index in 0..self.edges.len() as u32 {
+    fn pair_edges(&mut self, first_face: u32) {
+        for index in self.first_edges[first_face as usize]..self.edges.len() as u32 {
             let (edge, neighbour) = (*self.edge(index), self.neighbours[index as usize]);
-            if neighbour == NONE || neighbour <= edge.face {
+            if neighbour == NONE || (first_face..=edge.face).contains(&neighbour) {
                 continue;
             }
             let end = self.edge(edge.next).point;
@@ -185,20 +227,39 @@ impl HalfEdgeMesh {
         }
     }
 
-    fn find_vertices(&mut self) {
-        self.vertices.clear();
-        for wall in 0..self.edges.len() as u32 {
-            if self.edge(wall).twin == NONE {
-                self.add_vertex(self.edge(wall).next, wall);
-            }
+    fn find_vertices(&mut self, mesh: &NavMesh, rim: &Rim, edges: Range<u32>) {
+        let (first_vertex, rim) = (self.vertices.len(), rim.iter().map(|&(edge, _)| edge));
+        for edge in rim.clone() {
+            self.add_vertex_after_wall(self.previous(edge));
         }
-        for edge in 0..self.edges.len() as u32 {
+        edges.clone().for_each(|edge| self.add_vertex_after_wall(edge));
+        for edge in rim.chain(edges) {
             if self.edge(edge).vertex == NONE {
-                self.add_vertex(edge, NONE);
+                self.add_vertex(self.edge_to_weld_to(mesh, edge), NONE);
             }
         }
-        for index in 0..self.vertices.len() {
+        for index in first_vertex..self.vertices.len() {
             self.vertices[index].bend = self.bend_of(&self.vertices[index]);
+        }
+    }
+
+    /// The edge that gives its point to a vertex with no wall. Where tiles differ by rounding, the
+    /// lowest key wins, which keeps a border straight and does not depend on the order of faces.
+    fn edge_to_weld_to(&self, mesh: &NavMesh, first: u32) -> u32 {
+        if self.fan(first).all(|edge| self.edge(edge).point == self.edge(first).point) {
+            return first;
+        }
+        let rank = |&edge: &u32| {
+            let polygon = mesh.known(self.polygons[self.edge(edge).face as usize]);
+            (polygon.tile_key(), polygon.index)
+        };
+        self.fan(first).min_by_key(rank).unwrap_or(first)
+    }
+
+    #[inline]
+    fn add_vertex_after_wall(&mut self, edge: u32) {
+        if self.edge(edge).twin == NONE {
+            self.add_vertex(self.edge(edge).next, edge);
         }
     }
 
@@ -314,8 +375,9 @@ impl HalfEdgeMesh {
         [self.point(edge), self.point(self.edge(edge).next)]
     }
 
+    /// Where an edge begins, in space.
     #[inline]
-    fn corner(&self, edge: u32) -> Vec3 {
+    pub(super) fn corner(&self, edge: u32) -> Vec3 {
         lift(self.edge(edge).point, self.edge(edge).height)
     }
 
@@ -347,16 +409,13 @@ impl HalfEdgeMesh {
         mesh: &NavMesh,
         link: &LinkEdge,
         path: &mut Path,
-    ) -> Option<PathLink> {
+    ) -> Option<()> {
         let polygon = mesh.known(self.polygons[link.faces[0] as usize]);
         let way_out = polygon.slot.exits_from(polygon.index).get(link.exit.0 as usize)?;
         let attached = mesh.links.by_exit(way_out);
         let [entry, exit] = attached.samples_from(way_out.end).nth(link.exit.1.into())?;
-        let link = PathLink { step: path.portals.len(), link: attached.id, entry, exit };
-        path.portals.push([link.entry.point; 2]);
-        path.polygons.push(link.exit.polygon);
-        path.links.push(link);
-        Some(link)
+        path.extend_by_link(PathLink { step: 0, link: attached.id, entry, exit });
+        Some(())
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -18,10 +18,10 @@ impl Interval {
     #[inline]
     pub(super) fn new([start, end]: [DVec2; 2], cone: Cone) -> Self {
         let along = end - start;
-        let shares = [cone.right, cone.left]
-            .map(|ray| (start.perp_dot(ray) / ray.perp_dot(along)).clamp(0.0, 1.0));
-        let ends = shares.map(|share| start + along * share);
-        let (reach, length) = (ends.map(DVec2::length), along.length());
+        let share_at = |ray: DVec2| (start.perp_dot(ray) / ray.perp_dot(along)).clamp(0.0, 1.0);
+        let shares = [share_at(cone.right), share_at(cone.left)];
+        let ends = [start + along * shares[0], start + along * shares[1]];
+        let (reach, length) = ([ends[0].length(), ends[1].length()], along.length());
         Self {
             ends,
             reach,

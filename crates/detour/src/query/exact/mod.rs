@@ -1,25 +1,23 @@
-//! The exact search. Where the visibility graph of corners applies, it runs on that. Otherwise the
-//! ordinary search first bounds the length, and Polyanya then runs on the ground within that bound.
+//! The exact search. The ordinary search bounds the length, and within that bound A* runs on the
+//! visibility graph of corners or, where that does not apply, Polyanya on the ground. A graph that
+//! has its landmarks needs no bound.
 
 mod cone;
 mod half_edge_mesh;
 mod interior;
 mod interval;
 mod polyanya;
+mod search_area;
 pub(super) mod tables;
 
-use glam::Vec3;
-
-use self::half_edge_mesh::{HalfEdgeMesh, flatten};
-use self::polyanya::{Place, Polyanya};
-use self::tables::{CornerSearch, ExactTables, SearchBound};
+use self::polyanya::Polyanya;
+use self::search_area::SearchArea;
+use self::tables::{CornerGraph, CornerSearch};
+use super::heuristic::Heuristic;
+use super::straight::StraightWalk;
 use super::task::Task;
-use crate::mesh::clamp_cost;
 use crate::path::Draft;
-use crate::scratch::Marks;
-use crate::{
-    Error, Filter, Link, NavMesh, Path, PathStatus, Polygon, PolygonId, Position, Query, plan,
-};
+use crate::{Error, Filter, Link, NavMesh, Path, PathStatus, Polygon, Position, Query, plan};
 
 /// A filter that keeps another's refusals and drops its costs.
 struct ByLength<'a, F: ?Sized>(&'a F);
@@ -40,11 +38,9 @@ impl<F: Filter + ?Sized> Filter for ByLength<'_, F> {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct ExactSearch {
+    straight: StraightWalk,
     corners: CornerSearch,
-    /// The ground that a shorter path could use.
-    search_area: HalfEdgeMesh,
-    /// Each polygon's face in the search area, plus one.
-    faces: Marks<u32>,
+    area: SearchArea,
     polyanya: Polyanya,
     /// For sliding the crossings of wide links, and the path that the result must beat.
     draft: Draft,
@@ -71,53 +67,98 @@ impl Query {
     ) -> Result<PathStatus, Error> {
         path.clear();
         let (task, filter) = (Task::new(mesh, from, to)?, ByLength(filter));
-        if let Some(tables) = ExactTables::of(mesh)
-            && let Some(graph) = tables.graph_for(&filter)
-            && self.exact.corners.find(mesh, (tables.landmarks(mesh), graph), &task, &filter, path)
+        let graph = CornerGraph::for_filter(mesh, &filter);
+        if let Some(graph) = &graph
+            && self.exact.find_by_landmarks(mesh, graph, [task.start, task.goal], &filter, path)
         {
+            path.status = PathStatus::Complete;
             return Ok(path.status);
         }
         self.plan(mesh, task, &filter, path);
         if let (Some(start), Some(end)) = (path.start(), path.end())
             && (path.points().len() > 2 || !mesh.links.priced.is_empty())
         {
-            self.exact.shorten(mesh, [start, end], &filter, path);
+            self.exact.shorten(mesh, graph.as_deref(), [start, end], &filter, path);
         }
         Ok(path.status)
     }
 }
 
 impl ExactSearch {
+    /// Writes the shortest path, if the graph has its landmarks and there is one.
+    fn find_by_landmarks(
+        &mut self,
+        mesh: &NavMesh,
+        graph: &CornerGraph,
+        ends: [Position; 2],
+        filter: &impl Filter,
+        path: &mut Path,
+    ) -> bool {
+        if graph.landmarks(mesh).is_none() || mesh.links.wide_count > 0 {
+            return false;
+        }
+        self.straight.begin(ends[0].polygon);
+        if mesh.links.priced.is_empty()
+            && self.straight.run(mesh, ends, filter, &mut { usize::MAX }) == Some(true)
+        {
+            self.straight.write(path);
+            path.begin_string(ends[0].point);
+            path.end_string(ends[1].point);
+            return true;
+        }
+        let is_found = self.corners.find(mesh, graph, ends, f32::INFINITY, filter, path);
+        is_found.inspect(|()| path.pull_string(ends[0].point, ends[1].point)).is_some()
+    }
+
     /// Replaces a path by the shortest with the same ends.
     fn shorten(
         &mut self,
         mesh: &NavMesh,
+        graph: Option<&CornerGraph>,
         ends: [Position; 2],
         filter: &impl Filter,
         path: &mut Path,
     ) {
-        self.fill_search_area(mesh, ends, filter, path);
-        let mut place = |end: Position| -> Place {
-            let face = self.faces.of(mesh.known(end.polygon)).wrapping_sub(1);
-            (face, self.search_area.interior_point(face, flatten(end.point)))
-        };
-        let (start, goal) = (place(ends[0]), place(ends[1]));
-        self.polyanya.reset(&self.search_area, Some(goal));
-        if let Some(arrival) = self.polyanya.run(&self.search_area, start) {
-            let has_wide_links = mesh.links.wide_count > 0;
-            if has_wide_links {
-                self.known.copy_from(path);
-            }
-            path.clear_line();
-            self.polyanya.trace(mesh, &self.search_area, arrival, path);
-            path.pull_string(ends[0].point, ends[1].point);
+        let ([start, goal], has_wide_links) =
+            (ends.map(|end| end.point), mesh.links.wide_count > 0);
+        if has_wide_links {
+            self.known.copy_from(path);
+        }
+        let rounding = 4.0 * plan::rounding(start.abs().max(goal.abs()));
+        // A way over a wide link is this much longer, at most, before its crossing has been slid.
+        let unslid = if has_wide_links { mesh.settings().node_spacing() } else { 0.0 };
+        let bound = length_of(mesh, path, filter) * 1.001 + rounding + unslid;
+        let is_found = graph
+            .and_then(|graph| self.corners.find(mesh, graph, ends, bound, filter, path))
+            .or_else(|| self.find_by_polyanya(mesh, ends, bound, filter, path));
+        if is_found.is_some() {
+            path.pull_string(start, goal);
             if has_wide_links {
                 self.slide_links(mesh, ends, filter, path);
             }
         }
     }
 
-    /// Polyanya crosses wide links at a few points of each part, so its way can still be shortened,
+    /// Puts the corridor of the shortest path in place of a path that is within a bound.
+    fn find_by_polyanya(
+        &mut self,
+        mesh: &NavMesh,
+        ends: [Position; 2],
+        bound: f32,
+        filter: &impl Filter,
+        path: &mut Path,
+    ) -> Option<()> {
+        let has_shortcuts = Heuristic::new(mesh, ends[1].point, filter).has_shortcuts();
+        self.area.fill(mesh, (ends, path.polygons()), (bound, has_shortcuts), filter);
+        let [start, goal] = ends.map(|end| self.area.place_of(mesh, end));
+        self.polyanya.reset(&self.area.half_edges, Some(goal));
+        let arrival = self.polyanya.run(&self.area.half_edges, start)?;
+        path.clear_line();
+        self.polyanya.trace(mesh, &self.area.half_edges, arrival, path);
+        Some(())
+    }
+
+    /// Both searches cross wide links at a few points of each part, so their way can still be shortened,
     /// and the known path may be shorter even then.
     fn slide_links(
         &mut self,
@@ -136,76 +177,6 @@ impl ExactSearch {
         {
             path.copy_from(&self.known);
         }
-    }
-
-    /// Flattens the ground that can be reached within the ellipse, or with tables the closer bound, that a
-    /// known path allows.
-    fn fill_search_area(
-        &mut self,
-        mesh: &NavMesh,
-        ends: [Position; 2],
-        filter: &impl Filter,
-        known: &Path,
-    ) {
-        let [start, goal] = ends.map(|end| end.point);
-        let has_shortcuts = super::heuristic::Heuristic::new(mesh, goal, filter).has_shortcuts();
-        let rounding = 4.0 * plan::rounding(start.abs().max(goal.abs()));
-        // A way over a wide link is this much longer, at most, before its crossing has been slid.
-        let unslid = if mesh.links.wide_count > 0 { mesh.settings().node_spacing() } else { 0.0 };
-        let length = length_of(mesh, known, filter) * 1.001 + rounding + unslid;
-        let tables = ExactTables::of(mesh).map(|tables| tables.landmarks(mesh));
-        let by_landmarks =
-            tables.and_then(|tables| SearchBound::new(tables, ends, length, has_shortcuts));
-        let bound = if has_shortcuts { f32::INFINITY } else { length };
-        let is_within = |a: Vec3, b: Vec3| {
-            let distance_to = |end| plan::distance(plan::closest_on_segment(a, b, end), end);
-            distance_to(start) + distance_to(goal) <= bound + 4.0 * plan::rounding(a)
-        };
-
-        let Self { search_area, faces, .. } = self;
-        faces.clear();
-        search_area.polygons.clear();
-        let mut add = |polygons: &mut Vec<_>, polygon: Polygon<'_>| {
-            if *faces.of(polygon) == 0 {
-                polygons.push(polygon.id());
-                *faces.of(polygon) = polygons.len() as u32;
-            }
-        };
-        known.polygons().iter().for_each(|&id| add(&mut search_area.polygons, mesh.known(id)));
-        let mut next = 0;
-        while let Some(polygon) = search_area.polygons.get(next).map(|&id| mesh.known(id)) {
-            let mut enter = |neighbour: PolygonId| {
-                let neighbour = mesh.beside(polygon, neighbour);
-                if neighbour.passes(filter) {
-                    add(&mut search_area.polygons, neighbour);
-                }
-            };
-            match &by_landmarks {
-                Some(by_landmarks) => by_landmarks.for_each_neighbour(polygon.id(), &mut enter),
-                None => polygon.for_each_portal(|_, portal| {
-                    if is_within(portal.start, portal.end) {
-                        enter(portal.neighbour);
-                    }
-                }),
-            }
-            let exits = polygon.slot.exits_from(polygon.index).iter();
-            for [_, exit] in exits.flat_map(|it| mesh.links.by_exit(it).samples_from(it.end)) {
-                if by_landmarks.as_ref().map_or_else(
-                    || is_within(exit.point, exit.point),
-                    |by_landmarks| by_landmarks.may_hold(exit),
-                ) {
-                    enter(exit.polygon);
-                }
-            }
-            next += 1;
-        }
-
-        // A polygon that was left out wraps round to `NONE`.
-        let mut face_of = |polygon: Polygon<'_>| faces.of(polygon).wrapping_sub(1);
-        search_area.fill(mesh, &mut face_of);
-        search_area.add_links(mesh, face_of, |link, length| {
-            filter.link_cost(link, length).map(clamp_cost)
-        });
     }
 }
 

@@ -206,6 +206,9 @@ impl Polyanya {
         // A root may be all but on a corner, where its heading says nothing of the shadow.
         let is_within = matches!(step, Step::Within { .. });
         let entry = if let Step::Through { edge, .. } = step { edge } else { NONE };
+        // The ends of the portal that it came through were seen from the face before.
+        let twin = half_edges.edges.get(entry as usize).map(|edge| edge.twin);
+        let [first, second] = twin.map_or([NONE; 2], |twin| [twin, half_edges.edge(twin).next]);
         half_edges.look(
             face,
             entry,
@@ -213,6 +216,7 @@ impl Polyanya {
             cone,
             #[inline(always)]
             |visible| match visible {
+                Visible::Vertex(edge, _) if (edge == first) | (edge == second) => {}
                 Visible::Vertex(edge, offset) => {
                     let (vertex, distance) =
                         (half_edges.edge(edge).vertex as usize, distance + offset.length());
@@ -238,41 +242,33 @@ impl Polyanya {
                         });
                     }
                 }
-                Visible::Portal(edge, cone) => {
-                    let interval = Interval::new(
-                        [edge, half_edges.edge(edge).next]
-                            .map(|edge| half_edges.point(edge) - root),
-                        cone,
-                    );
-                    let limits = interval
-                        .limits
-                        .map(|limit| (distance + limit) - 1e-9 * (distance + interval.reach[0]));
-                    if !self.is_dominated(half_edges, edge, limits) {
-                        let rest = self
-                            .heuristic_goal
-                            .map_or(interval.reach[0].min(interval.reach[1]), |heuristic_goal| {
-                                interval.way_to(heuristic_goal - root)
-                            });
-                        self.push(
-                            distance + rest,
-                            Node {
-                                root,
-                                distance,
-                                parent,
-                                step: Step::Through { edge, cone, limits },
-                            },
-                        );
-                    }
-                }
+                Visible::Portal(edge, cone) => self.push_interval(half_edges, parent, edge, cone),
             },
         );
     }
 
+    /// Adds the part of a portal that a node's root sees, unless it is of no use.
+    #[inline(always)]
+    fn push_interval(&mut self, half_edges: &HalfEdgeMesh, parent: u32, edge: u32, cone: Cone) {
+        let Node { root, distance, .. } = self.nodes[parent as usize];
+        let [start, end] = half_edges.ends(edge);
+        let interval = Interval::new([start - root, end - root], cone);
+        let limit = |limit: f64| (distance + limit) - 1e-9 * (distance + interval.reach[0]);
+        let limits = [limit(interval.limits[0]), limit(interval.limits[1])];
+        if !self.is_dominated(half_edges, edge, limits) {
+            let rest = match self.heuristic_goal {
+                Some(goal) => interval.way_to(goal - root),
+                None => interval.reach[0].min(interval.reach[1]),
+            };
+            let step = Step::Through { edge, cone, limits };
+            self.push(distance + rest, Node { root, distance, parent, step });
+        }
+    }
+
     #[inline]
     fn is_dominated(&self, half_edges: &HalfEdgeMesh, edge: u32, limits: [f64; 2]) -> bool {
-        let [start, end] = [edge, half_edges.edge(edge).next]
-            .map(|edge| self.distances[half_edges.edge(edge).vertex as usize]);
-        (start < limits[0]) | (end < limits[1])
+        let distance = |edge: u32| self.distances[half_edges.edge(edge).vertex as usize];
+        (distance(edge) < limits[0]) | (distance(half_edges.edge(edge).next) < limits[1])
     }
 
     /// Writes the corridor that leads to the goal's node.

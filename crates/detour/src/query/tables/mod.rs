@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 pub(super) use self::cost_ratio::CostRatio;
 pub use self::prepared::PreparedFilter;
 pub(super) use self::selection::{Guide, least_cost, may_refuse, own_tables};
+use super::exact::tables::LazyGraph;
 use crate::hierarchy::Hierarchy;
 use crate::mesh::AttachedTables;
 use crate::{AreaFilter, NavMesh};
@@ -46,13 +47,14 @@ struct Tables {
     own: Lazy,
     /// For all ground at cost 1. It is built only if the mesh has costs and a filter needs it.
     by_length: Lazy,
+    corners: LazyGraph,
     is_manual: bool,
 }
 
 impl AttachedTables for Tables {
     fn after_edit(&self) -> Arc<dyn AttachedTables> {
         let (own, by_length) = (self.own.after_edit(), self.by_length.after_edit());
-        Arc::new(Self { own, by_length, is_manual: self.is_manual })
+        Arc::new(Self { own, by_length, corners: self.corners.clone(), is_manual: self.is_manual })
     }
 }
 
@@ -76,6 +78,18 @@ impl NavMesh {
     fn hierarchy_by_length(&self) -> Option<&Hierarchy> {
         let own = self.own_hierarchy()?;
         Some(self.tables()?.by_length.get(|tables| tables.catch_up(self, &BY_LENGTH, Some(own))))
+    }
+
+    /// The exact search's graph of corners, which may be empty.
+    #[inline]
+    pub(super) fn lazy_graph(&self) -> Option<&LazyGraph> {
+        Some(&self.tables()?.corners)
+    }
+
+    pub(super) fn set_lazy_graph(&mut self, corners: LazyGraph) {
+        if let Some(tables) = self.tables() {
+            self.tables = Some(Arc::new(Tables { corners, ..tables.clone() }));
+        }
     }
 
     /// Builds tables that make [`Query::find_path`](crate::Query::find_path) and
@@ -111,11 +125,13 @@ impl NavMesh {
 
     /// Repairs the tables for about `budget` steps, and says whether nothing is left to repair. A
     /// step takes about as long as one of a [`Search`](crate::Search), and the count is the same on
-    /// every machine. The last piece of work may overrun the budget. Bringing the meshes of
+    /// every machine. The last piece of work may overrun the budget. Bringing the graph of
+    /// [`build_shortest_tables`](Self::build_shortest_tables) and the meshes of
     /// [`set_radii`](Self::set_radii) up to date is one such piece, and the last of all.
     pub fn repair_tables(&mut self, budget: usize) -> bool {
         let is_done = self.repair_own_tables(budget);
         if is_done {
+            self.repair_corner_graph();
             self.update_insets();
         }
         is_done
@@ -131,7 +147,8 @@ impl NavMesh {
             true => Lazy { earlier: Hierarchy::default(), current: own.into() },
             false => Lazy { earlier: own, current: OnceLock::new() },
         };
-        self.tables = Some(Arc::new(Tables { own, by_length, is_manual: tables.is_manual }));
+        let (corners, is_manual) = (tables.corners.clone(), tables.is_manual);
+        self.tables = Some(Arc::new(Tables { own, by_length, corners, is_manual }));
         is_done
     }
 

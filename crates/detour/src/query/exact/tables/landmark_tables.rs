@@ -3,9 +3,12 @@
 //! They cover ground and links whatever their flags, so the distances stay lower bounds under any
 //! flags and any filter, and after ground is hidden or a link is removed.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::flat_mesh::FlatMesh;
 use super::landmarks::Landmarks;
-use crate::query::exact::half_edge_mesh::{HalfEdgeMesh, NONE};
-use crate::{NavMesh, Polygon, PolygonId, Position};
+use crate::{NavMesh, PolygonId, Position};
 
 /// What the tables are built from, besides the tiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,44 +33,25 @@ impl Coverage {
 
 #[derive(Debug)]
 pub(in crate::query::exact) struct LandmarkTables {
-    pub(super) half_edges: HalfEdgeMesh,
+    /// A graph of corners shares it until the next edit.
+    pub(super) ground: Arc<FlatMesh>,
     pub(super) landmarks: Landmarks,
-    /// By slot, where its polygons begin in `faces`.
-    first_polygons: Vec<u32>,
-    faces: Vec<u32>,
 }
 
 impl LandmarkTables {
     pub(super) fn new(mesh: &NavMesh, coverage: &Coverage) -> Self {
-        let (mut first_polygons, mut count) = (vec![0; mesh.slots.index_limit()], 0);
-        for slot in mesh.slots.values() {
-            first_polygons[slot.key.index as usize] = count as u32;
-            count += slot.tile.polygon_count();
-        }
-        let place = |id: PolygonId| (first_polygons[id.slot as usize] + id.index) as usize;
-        let (mut half_edges, mut faces) = (HalfEdgeMesh::default(), vec![0; count]);
-        coverage.hidden.iter().for_each(|&id| faces[place(id)] = NONE);
-        for id in mesh.slots.values().flat_map(|slot| slot.polygons()).map(Polygon::id) {
-            if faces[place(id)] != NONE {
-                faces[place(id)] = half_edges.polygons.len() as u32;
-                half_edges.polygons.push(id);
-            }
-        }
-        half_edges.fill(mesh, |polygon| faces[place(polygon.id())]);
-        half_edges.add_two_way_links(&coverage.links, |id| faces[place(id)]);
-        half_edges.shrink_to_fit();
-        Self { landmarks: Landmarks::new(&half_edges), half_edges, first_polygons, faces }
-    }
-
-    /// The face of a polygon of the same mesh, unless it was hidden.
-    #[inline]
-    pub(super) fn face_of(&self, polygon: PolygonId) -> Option<u32> {
-        Some(self.faces[(self.first_polygons[polygon.slot as usize] + polygon.index) as usize])
-            .filter(|&face| face != NONE)
+        let hidden: HashSet<PolygonId> = coverage.hidden.iter().copied().collect();
+        let mut ground = FlatMesh::new(mesh, |polygon| !hidden.contains(&polygon.id()));
+        let links = coverage.links.iter().filter_map(|&(ends, cost)| {
+            let [first, last] = ends.map(|end| ground.face_of(end.polygon));
+            Some((ends, [first?, last?], cost))
+        });
+        let links: Vec<_> = links.collect();
+        ground.half_edges.add_two_way_links(&links);
+        Self { landmarks: Landmarks::new(&ground.half_edges), ground: ground.into() }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let lists = size_of_val(&self.first_polygons[..]) + size_of_val(&self.faces[..]);
-        self.half_edges.bytes() + self.landmarks.bytes() + lists
+        self.ground.bytes() + self.landmarks.bytes()
     }
 }

@@ -22,7 +22,7 @@ const STEPS: f64 = 32_000.0;
 pub(super) struct Distances([i16; COUNT]);
 
 #[derive(Debug)]
-pub(super) struct Landmarks {
+pub(in crate::query::exact) struct Landmarks {
     /// By vertex.
     distances: Vec<Distances>,
     /// By face, the part that it is in.

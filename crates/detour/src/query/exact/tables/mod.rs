@@ -1,28 +1,34 @@
 //! The tables of the exact search: distances from landmarks, and the visibility graph of corners.
 //!
-//! Both depend on the whole mesh, so they are not repaired. An edit that could shorten a distance
-//! drops the landmarks, and any edit drops the graph.
+//! The landmarks depend on the whole mesh, so an edit that could shorten a distance drops them.
+//! The graph is repaired, and searched without them from the first edit on.
 
 mod corner_graph;
 mod corner_search;
+mod flat_mesh;
+mod graph_repair;
 mod landmark_tables;
 mod landmarks;
+mod rectangle;
 mod search_bound;
+mod shortcuts;
 mod visibility;
 
 use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use self::corner_graph::CornerGraph;
+pub(super) use self::corner_graph::CornerGraph;
 pub(super) use self::corner_search::CornerSearch;
+use self::flat_mesh::FlatMesh;
 pub(crate) use self::landmark_tables::Coverage;
 use self::landmark_tables::LandmarkTables;
+use self::landmarks::Landmarks;
 pub(super) use self::search_bound::SearchBound;
-use crate::mesh::AttachedTables;
+use crate::mesh::{AttachedTables, Carrier};
 use crate::{Filter, NavMesh};
 
-/// The most that the exact search's tables may take for each polygon.
-const BYTES_PER_POLYGON: usize = 512;
+/// The most that the exact search's tables may take for each polygon when they are built.
+const BYTES_PER_POLYGON: usize = 768;
 /// With more distinct areas and flags than this, asking a filter about each would cost too much.
 const MAX_KINDS: usize = 256;
 
@@ -30,19 +36,11 @@ const MAX_KINDS: usize = 256;
 pub(super) struct ExactTables {
     /// Built by the first exact search, so that programs which make none do not pay.
     landmarks: Arc<(Coverage, OnceLock<LandmarkTables>)>,
-    corners: Option<Arc<Corners>>,
-}
-
-#[derive(Debug)]
-struct Corners {
-    graph: CornerGraph,
-    /// The distinct areas and flags of the ground.
-    kinds: Vec<(u8, u32)>,
 }
 
 impl AttachedTables for ExactTables {
     fn after_edit(&self) -> Arc<dyn AttachedTables> {
-        Arc::new(Self { corners: None, ..self.clone() })
+        Arc::new(self.clone())
     }
 }
 
@@ -58,50 +56,98 @@ impl ExactTables {
         let (coverage, built) = &*self.landmarks;
         built.get_or_init(|| LandmarkTables::new(mesh, coverage))
     }
+}
 
-    /// The graph, if there is one and the filter allows all the ground.
-    #[inline]
-    pub(super) fn graph_for(&self, filter: &impl Filter) -> Option<&CornerGraph> {
-        let Corners { graph, kinds } = self.corners.as_deref()?;
-        kinds.iter().all(|&(area, flags)| filter.fixed_cost(area, flags).is_some()).then_some(graph)
+/// A graph of corners that is repaired when it is first needed: in place, unless a snapshot of the
+/// mesh shares it.
+#[derive(Debug, Default)]
+pub(in crate::query) struct LazyGraph(Mutex<Option<Arc<CornerGraph>>>);
+
+impl Clone for LazyGraph {
+    fn clone(&self) -> Self {
+        Self(self.lock().clone().into())
+    }
+}
+
+impl LazyGraph {
+    fn lock(&self) -> MutexGuard<'_, Option<Arc<CornerGraph>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn build_corners(&self, mesh: &NavMesh) -> Option<Corners> {
-        let tables = self.landmarks(mesh);
-        let mut kinds: Vec<_> =
-            mesh.polygons().map(|polygon| (polygon.area(), polygon.flags())).collect();
-        let room = (BYTES_PER_POLYGON * kinds.len()).saturating_sub(tables.bytes());
-        kinds.sort_unstable();
-        kinds.dedup();
-        kinds.shrink_to_fit();
-        (kinds.len() <= MAX_KINDS && kinds.iter().all(|&(_, flags)| flags != 0)).then_some(())?;
-        Some(Corners { graph: CornerGraph::new(&tables.half_edges, room)?, kinds })
+    /// `mesh` is the one that holds it.
+    fn get(&self, mesh: &NavMesh) -> Option<Arc<CornerGraph>> {
+        let mut graph = self.lock();
+        graph.take_if(|graph| {
+            graph.revision != Some(mesh.revision()) && Arc::make_mut(graph).repair(mesh).is_none()
+        });
+        graph.clone()
+    }
+}
+
+impl CornerGraph {
+    /// A mesh's graph, if it has one that is not awaiting repair and a filter allows all the ground.
+    #[inline]
+    pub(super) fn for_filter(mesh: &NavMesh, filter: &impl Filter) -> Option<Arc<Self>> {
+        let (graph, kinds) = (mesh.lazy_graph()?, mesh.kinds.at_most(MAX_KINDS)?);
+        let mut ground = kinds.filter(|kind| kind.carrier == Carrier::Ground);
+        let is_allowed = ground.all(|kind| filter.fixed_cost(kind.area, kind.flags).is_some());
+        (is_allowed && !mesh.awaits_repair()).then(|| graph.get(mesh))?
+    }
+
+    /// The mesh's landmarks, if they were built on this graph's ground.
+    #[inline]
+    pub(super) fn landmarks<'a>(&self, mesh: &'a NavMesh) -> Option<&'a Landmarks> {
+        let tables = ExactTables::of(mesh)?.landmarks.1.get()?;
+        Arc::ptr_eq(&tables.ground, &self.ground).then_some(&tables.landmarks)
     }
 }
 
 impl NavMesh {
     /// As [`build_tables`](Self::build_tables), and adds a graph of corners for
-    /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). Any edit drops the graph.
+    /// [`Query::find_shortest_path`](crate::Query::find_shortest_path). It serves filters that allow
+    /// all the open ground, and takes in links.
     ///
-    /// The graph serves filters that allow all the ground. It is left out if a polygon has flags 0,
-    /// if a link is attached, or if it would take the exact search's tables past 512 bytes a
-    /// polygon.
+    /// The graph follows every later edit, and is [repaired](Self::repair_tables) with the other
+    /// tables. The landmarks that guide its search do not: call this again to have them back.
+    ///
+    /// It is left out if it would take the exact search's tables past 768 bytes a polygon.
     #[doc(alias("visibility_graph", "VisibilityGraph"))]
     pub fn build_shortest_tables(&mut self) {
         self.build_tables();
-        self.build_corner_graph();
+        // The landmarks cover closed ground, so their ground is not the graph's if there is any.
+        let with_landmarks = self.polygons().all(|polygon| polygon.is_open());
+        if !self.has_shortest_tables() || with_landmarks && !self.has_guided_graph() {
+            self.build_corner_graph(with_landmarks);
+            if self.exact_table_bytes() > BYTES_PER_POLYGON * self.polygon_count() {
+                self.set_lazy_graph(LazyGraph::default());
+            }
+        }
     }
 
     /// Whether the graph of [`build_shortest_tables`](Self::build_shortest_tables) is there.
     pub fn has_shortest_tables(&self) -> bool {
-        ExactTables::of(self).is_some_and(|tables| tables.corners.is_some())
+        self.corner_graph().is_some()
     }
 
-    fn build_corner_graph(&mut self) {
-        if let Some(tables) = ExactTables::of(self).filter(|tables| tables.corners.is_none()) {
-            let corners = tables.build_corners(self).map(Arc::new);
-            self.exact_tables = Some(Arc::new(ExactTables { corners, ..tables.clone() }));
-        }
+    /// Whether it is, and has its landmarks.
+    pub(crate) fn has_guided_graph(&self) -> bool {
+        self.corner_graph().is_some_and(|graph| graph.landmarks(self).is_some())
+    }
+
+    fn corner_graph(&self) -> Option<Arc<CornerGraph>> {
+        self.lazy_graph()?.get(self)
+    }
+
+    pub(in crate::query) fn repair_corner_graph(&self) {
+        self.corner_graph();
+    }
+
+    fn build_corner_graph(&mut self, with_landmarks: bool) {
+        let ground = match ExactTables::of(self).filter(|_| with_landmarks) {
+            Some(tables) => tables.landmarks(self).ground.clone(),
+            None => FlatMesh::new(self, |polygon| polygon.is_open()).into(),
+        };
+        self.set_lazy_graph(LazyGraph(CornerGraph::new(self, ground).map(Arc::new).into()));
     }
 
     /// Lets the next exact search build landmarks for the mesh as it is now.
@@ -112,7 +158,7 @@ impl NavMesh {
     fn prepare_landmarks(&mut self, coverage: Coverage) {
         if ExactTables::of(self).is_none_or(|tables| tables.landmarks.0 != coverage) {
             let landmarks = Arc::new((coverage, OnceLock::new()));
-            self.exact_tables = Some(Arc::new(ExactTables { landmarks, corners: None }));
+            self.exact_tables = Some(Arc::new(ExactTables { landmarks }));
         }
     }
 
@@ -122,18 +168,28 @@ impl NavMesh {
     }
 
     /// Gives a restored mesh the tables that it was saved with.
-    pub(crate) fn restore_exact_tables(&mut self, coverage: Option<Coverage>, has_graph: bool) {
+    pub(crate) fn restore_exact_tables(
+        &mut self,
+        coverage: Option<Coverage>,
+        has_graph: bool,
+        is_guided: bool,
+    ) {
         self.exact_tables = None;
         coverage.into_iter().for_each(|coverage| self.prepare_landmarks(coverage));
-        if has_graph && self.landmark_coverage() == Some(&Coverage::of(self)) {
-            self.build_corner_graph();
+        if has_graph {
+            let with_landmarks = is_guided
+                && self.landmark_coverage() == Some(&Coverage::of(self))
+                && self.polygons().all(|polygon| polygon.is_open());
+            self.build_corner_graph(with_landmarks);
         }
     }
 
     pub(crate) fn exact_table_bytes(&self) -> usize {
-        ExactTables::of(self).map_or(0, |tables| {
-            tables.landmarks.1.get().map_or(0, LandmarkTables::bytes)
-                + tables.corners.as_ref().map_or(0, |corners| corners.graph.bytes())
-        })
+        let landmarks = ExactTables::of(self).and_then(|tables| tables.landmarks.1.get());
+        let graph = self.lazy_graph().and_then(|graph| graph.lock().clone());
+        let of_graph = graph.map_or(0, |graph| {
+            graph.bytes() + graph.landmarks(self).map_or(graph.ground.bytes(), |_| 0)
+        });
+        landmarks.map_or(0, LandmarkTables::bytes) + of_graph
     }
 }

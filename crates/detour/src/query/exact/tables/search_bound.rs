@@ -29,7 +29,11 @@ impl<'a> SearchBound<'a> {
             let point = flatten(end.point);
             Some((
                 point,
-                tables.landmarks.bounds(&tables.half_edges, tables.face_of(end.polygon)?, point),
+                tables.landmarks.bounds(
+                    &tables.ground.half_edges,
+                    tables.ground.face_of(end.polygon)?,
+                    point,
+                ),
             ))
         };
         let straight_cost = if has_shortcuts { 0.0 } else { 1.0 };
@@ -42,7 +46,8 @@ impl<'a> SearchBound<'a> {
         polygon: PolygonId,
         mut visit: impl FnMut(PolygonId),
     ) {
-        let (half_edges, Some(face)) = (&self.tables.half_edges, self.tables.face_of(polygon))
+        let (half_edges, Some(face)) =
+            (&self.tables.ground.half_edges, self.tables.ground.face_of(polygon))
         else {
             return;
         };
@@ -62,8 +67,8 @@ impl<'a> SearchBound<'a> {
 
     /// Whether a place may be within the bound.
     pub(in crate::query::exact) fn may_hold(&self, place: Position) -> bool {
-        let (half_edges, point) = (&self.tables.half_edges, flatten(place.point));
-        self.tables.face_of(place.polygon).is_some_and(|face| {
+        let (half_edges, point) = (&self.tables.ground.half_edges, flatten(place.point));
+        self.tables.ground.face_of(place.polygon).is_some_and(|face| {
             let mut corners = half_edges.outline(face).map(|edge| half_edges.edge(edge));
             corners
                 .all(|edge| self.least_by(edge) - 2.0 * edge.point.distance(point) <= self.length)

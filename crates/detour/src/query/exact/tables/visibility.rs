@@ -16,7 +16,8 @@ pub(super) struct VisibleFace {
     pub(super) crossed: u32,
 }
 
-/// A vertex in sight: an edge that starts at it, and the visible face of that edge's face.
+/// A vertex in sight: an edge that starts at it, and the visible face of that edge's face. A point
+/// inside a face has the edge `NONE`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct VisibleVertex {
     pub(super) edge: u32,
@@ -35,16 +36,16 @@ impl VisibilityWalk {
         self.visible_faces.push(VisibleFace { face, cone: None, parent: NONE, crossed: NONE });
     }
 
-    /// Begins at the vertex at the start of an edge, looking within a cone or all round.
+    /// Begins at a vertex, looking within a cone or all round.
     pub(super) fn begin_at_vertex(
         &mut self,
         half_edges: &HalfEdgeMesh,
-        edge: u32,
+        vertex: u32,
         cone: Option<Cone>,
     ) {
         self.visible_faces.clear();
-        let faces =
-            half_edges.fan(half_edges.vertex_of(edge).edge).map(|edge| half_edges.edge(edge).face);
+        let fan = half_edges.fan(half_edges.vertices[vertex as usize].edge);
+        let faces = fan.map(|edge| half_edges.edge(edge).face);
         self.visible_faces.extend(faces.map(|face| VisibleFace {
             face,
             cone,
@@ -100,43 +101,46 @@ impl VisibilityWalk {
         self.visible_faces.len() > 16 * half_edges.edges.len()
     }
 
-    /// Looks into every visible face, unless it loops.
+    /// Looks into every visible face whose cone `wanted` accepts, unless it loops.
     pub(super) fn look_everywhere(
         &mut self,
         half_edges: &HalfEdgeMesh,
         eye: DVec2,
+        wanted: impl Fn(&Cone) -> bool,
         mut see: impl FnMut(u32, DVec2),
     ) -> Option<()> {
         let mut visible_face = 0;
         while visible_face < self.visible_faces.len() && !self.is_looping(half_edges) {
-            self.look(half_edges, eye, visible_face as u32, |_| true, &mut see);
+            self.look(half_edges, eye, visible_face as u32, &wanted, &mut see);
             visible_face += 1;
         }
         (!self.is_looping(half_edges)).then_some(())
     }
 
-    /// Looks from the vertex at the start of an edge towards another vertex, until it is in sight.
+    /// Looks from an eye towards a point, which is a vertex or lies in a face, until it is in sight.
     pub(super) fn look_for(
         &mut self,
         half_edges: &HalfEdgeMesh,
-        from: u32,
-        vertex: u32,
+        [eye, point]: [DVec2; 2],
+        vertex: Option<u32>,
+        face: Option<u32>,
     ) -> Option<VisibleVertex> {
-        let eye = half_edges.point(from);
-        let heading = half_edges.point(half_edges.vertices[vertex as usize].edge) - eye;
-        self.begin_at_vertex(half_edges, from, None);
+        let heading = point - eye;
         let (mut visible_face, mut found) = (0, None);
         while found.is_none()
             && (visible_face as usize) < self.visible_faces.len()
             && !self.is_looping(half_edges)
         {
+            if face == Some(self.visible_faces[visible_face as usize].face) {
+                return Some(VisibleVertex { edge: NONE, visible_face });
+            }
             self.look(
                 half_edges,
                 eye,
                 visible_face,
                 |cone| cone.contains(heading),
                 |edge, _| {
-                    if half_edges.edge(edge).vertex == vertex {
+                    if Some(half_edges.edge(edge).vertex) == vertex {
                         found = Some(VisibleVertex { edge, visible_face });
                     }
                 },
@@ -144,6 +148,19 @@ impl VisibilityWalk {
             visible_face += 1;
         }
         found
+    }
+
+    /// The face in which the way to a visible face begins.
+    pub(super) fn first_face(&self, half_edges: &HalfEdgeMesh, visible_face: u32) -> u32 {
+        let own = self.visible_faces[visible_face as usize].face;
+        self.way_back(visible_face).last().map_or(own, |edge| half_edges.edge(edge).face)
+    }
+
+    /// Adds the edges crossed on the way to a visible face.
+    pub(super) fn add_way_to(&self, visible_face: u32, crossed: &mut Vec<u32>) {
+        let first = crossed.len();
+        crossed.extend(self.way_back(visible_face));
+        crossed[first..].reverse();
     }
 
     /// The edges crossed on the way to a visible face, last first.

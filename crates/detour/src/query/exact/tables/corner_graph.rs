@@ -14,7 +14,7 @@ use super::rectangle::Rectangle;
 use super::visibility::{VisibilityWalk, VisibleVertex};
 use crate::query::exact::cone::Cone;
 use crate::query::exact::half_edge_mesh::{Bend, HalfEdgeMesh, NONE, Vertex, lift};
-use crate::{Position, Revision, plan};
+use crate::{NavMesh, Position, Revision, plan};
 
 /// What a corner of the graph is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,16 +79,8 @@ pub(super) struct LineFinder {
     walk: VisibilityWalk,
     passes: Vec<Pass>,
     sorted: Vec<(u64, [u32; 2], Pass)>,
-    /// A length that is small beside the agent.
-    margin: f32,
     /// How many faces it has looked into.
     pub(super) work: usize,
-}
-
-impl LineFinder {
-    pub(super) fn new(margin: f32) -> Self {
-        Self { margin, ..Self::default() }
-    }
 }
 
 impl CornerGraph {
@@ -96,6 +88,7 @@ impl CornerGraph {
     /// in circles.
     pub(super) fn find_lines(
         &mut self,
+        mesh: &NavMesh,
         corner: usize,
         within: Option<Rectangle>,
         finder: &mut LineFinder,
@@ -104,7 +97,7 @@ impl CornerGraph {
         let mut new = [first as u32; 3];
         for side in 0..2 {
             if side == 0 || matches!(site, Site::Wedge(_)) {
-                self.add_lines_of_side((corner, side), within, finder)?;
+                self.add_lines_of_side(mesh, (corner, side), within, finder)?;
             }
             new[side + 1] = self.lines.len() as u32;
         }
@@ -124,11 +117,12 @@ impl CornerGraph {
 
     fn add_lines_of_side(
         &mut self,
+        mesh: &NavMesh,
         (corner, side): (usize, usize),
         within: Option<Rectangle>,
         finder: &mut LineFinder,
     ) -> Option<()> {
-        let LineFinder { walk, passes, sorted, margin, work } = finder;
+        let LineFinder { walk, passes, sorted, work } = finder;
         let (half_edges, Corner { site, lines }) = (&self.ground.half_edges, self.corners[corner]);
         let (point, eye) = (self.points[corner], self.eye(corner as u32));
         let cone = match site {
@@ -137,7 +131,7 @@ impl CornerGraph {
             }
             _ => None,
         };
-        let margin = *margin + 4.0 * plan::rounding(lift(point, 0.0));
+        let margin = margin_at(mesh, point);
         let wider = within.map(|within| within.grown(margin));
         let is_wanted = |cone: &Cone| wider.is_none_or(|wider| wider.meets_cone(eye, cone));
         let points = &self.points;
@@ -288,6 +282,12 @@ impl CornerGraph {
             + size_of_val(&self.link_ends[..])
             + size_of_val(&self.first_link_ends[..])
     }
+}
+
+/// A length that is small beside the agent, and well above what rounding does near a point.
+#[inline]
+pub(super) fn margin_at(mesh: &NavMesh, point: Vec2) -> f32 {
+    mesh.settings().node_spacing() / 100.0 + 4.0 * plan::rounding(lift(point, 0.0))
 }
 
 /// The directions that graze a corner on one side: the shadow of a path that comes along its

@@ -6,7 +6,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::corner_graph::{CornerGraph, Pass, Site};
+use super::corner_graph::{CornerGraph, Pass, Site, margin_at};
 use super::landmarks::{Bounds, Landmarks};
 use super::shortcuts::Shortcuts;
 use super::visibility::{VisibilityWalk, VisibleVertex};
@@ -378,7 +378,10 @@ impl CornerSearch {
             }
             _ => (Vec2::ZERO, [corner.lines[0], corner.lines[2]]),
         };
-        let (lines, slack) = (&graph.lines[first as usize..end as usize], -SLACK * inward.length());
+        let (lines, inward) =
+            (&graph.lines[first as usize..end as usize], inward.normalize_or_zero());
+        // A link may end all but on this corner, where rounding gives it any direction.
+        let margin = if scene.mesh.link_count() == 0 { 0.0 } else { margin_at(scene.mesh, from) };
         // Which lines pass each test cannot be predicted, so both are written without a branch.
         let mut successors = std::mem::take(&mut self.successors);
         successors.resize(successors.len().max(lines.len()), Successor::default());
@@ -386,8 +389,7 @@ impl CornerSearch {
         for &pass in lines {
             let point = graph.points[pass as usize / 2];
             let length = point.distance(from);
-            // A link may end all but on this corner, where rounding gives it any direction.
-            if inward.dot(point - from) < slack * length && graph.link_end(pass / 2).is_none() {
+            if inward.dot(point - from) < -SLACK * length - margin {
                 break;
             }
             let (distance, heuristic) = (so_far + length, self.shortcuts.rough_bound(point));

@@ -10,12 +10,12 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::BYTES_PER_POLYGON;
-use super::corner_graph::{Corner, CornerGraph, LineFinder, LinkEnd, Pass, Site};
+use super::corner_graph::{Corner, CornerGraph, LineFinder, LinkEnd, Pass, Site, margin_at};
 use super::flat_mesh::FlatMesh;
 use super::rectangle::Rectangle;
 use crate::mesh::Fingerprint;
 use crate::query::exact::half_edge_mesh::{Bend, NONE, flatten};
-use crate::{NavMesh, Position, plan};
+use crate::{NavMesh, Position};
 
 /// The time that building or a repair may take, in faces looked at for each face of the mesh.
 const VISIBLE_FACES_PER_FACE: usize = 1000;
@@ -78,7 +78,6 @@ impl CornerGraph {
         self.add_link_ends(mesh);
         features.extend(self.features(vertices, first_link_end..self.link_ends.len(), true));
 
-        let margin = mesh.settings().node_spacing() / 100.0;
         let (mut changes, mut added, mut removed) = (BTreeMap::new(), Vec::new(), Vec::new());
         features.sort_unstable_by_key(|feature| (feature.print, feature.is_new));
         for alike in features.chunk_by(|a, b| a.print == b.print) {
@@ -91,7 +90,7 @@ impl CornerGraph {
                 if had_corners {
                     let column = mesh.settings().column_at(feature.point);
                     let change = changes.entry(column).or_insert(Rectangle::EMPTY);
-                    let margin = margin + 4.0 * plan::rounding(feature.point);
+                    let margin = margin_at(mesh, flatten(feature.point));
                     *change = change.union(feature.extent.grown(margin));
                 }
                 match feature.site {
@@ -111,10 +110,10 @@ impl CornerGraph {
         });
         due.extend(added.into_iter().map(|(site, point)| (self.add_corner(site, point), None)));
 
-        let (mut finder, face_count) = (LineFinder::new(margin), self.ground.face_count());
+        let (mut finder, face_count) = (LineFinder::default(), self.ground.face_count());
         let most_lines = BYTES_PER_POLYGON / size_of::<Pass>() * face_count;
         for (corner, within) in due {
-            self.find_lines(corner, within, &mut finder)?;
+            self.find_lines(mesh, corner, within, &mut finder)?;
             let may_go_on = finder.work <= VISIBLE_FACES_PER_FACE * face_count;
             (may_go_on && self.line_count <= most_lines).then_some(())?;
         }

@@ -49,6 +49,12 @@ impl NavMesh {
         }
     }
 
+    /// Reads only `.nav`, for a binding that must stay small. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn from_nav_bytes(bytes: &[u8]) -> Result<Self> {
+        nav::read(bytes)
+    }
+
     /// The mesh as a `.nav` file, with its links, overrides, changed flags and hidden polygons.
     ///
     /// A mesh of over 64 tiles also gets a coarse graph, by which a [`Streamer`]'s paths head the

@@ -78,6 +78,13 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// npm, in a folder of the checkout.
+fn npm(folder: &str) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    command.current_dir(root().join(folder)).args(["--no-audit", "--no-fund"]);
+    command
+}
+
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Assets => assets::write(),

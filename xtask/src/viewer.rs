@@ -5,19 +5,21 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::run;
+use crate::{npm, run};
+
+const FOLDER: &str = "crates/cli/viewer";
 
 /// Checks the page's types and style, and then drives it in headless Chromium.
 pub(crate) fn browser_test() -> Result<()> {
-    run(npm().arg("ci"))?;
-    run(npm().args(["run", "check"]))?;
-    run_with_navmesh(npm().arg("test"), "debug")
+    run(npm(FOLDER).arg("ci"))?;
+    run(npm(FOLDER).args(["run", "check"]))?;
+    run_with_navmesh(npm(FOLDER).arg("test"), "debug")
 }
 
 /// Takes the picture of the viewer that the documentation shows.
 pub(crate) fn screenshot() -> Result<()> {
-    run(npm().arg("ci"))?;
-    run_with_navmesh(npm().args(["run", "screenshot"]), "release")
+    run(npm(FOLDER).arg("ci"))?;
+    run_with_navmesh(npm(FOLDER).args(["run", "screenshot"]), "release")
 }
 
 /// Replaces the vendored three.js, its licence and the types that the page is checked against.
@@ -25,14 +27,8 @@ pub(crate) fn update_three(version: &str) -> Result<()> {
     // The types follow only the library's first two numbers.
     let series = version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".");
     let packages = [format!("three@{version}"), format!("@types/three@{series}")];
-    run(npm().args(["install", "--save-dev", "--save-exact"]).args(packages))?;
-    run(npm().args(["run", "vendor"]))
-}
-
-fn npm() -> Command {
-    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
-    command.current_dir(crate::root().join("crates/cli/viewer")).args(["--no-audit", "--no-fund"]);
-    command
+    run(npm(FOLDER).args(["install", "--save-dev", "--save-exact"]).args(packages))?;
+    run(npm(FOLDER).args(["run", "vendor"]))
 }
 
 /// Builds the command and tells the scripts where it is, unless `$NAVMESH` names one.

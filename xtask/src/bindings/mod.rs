@@ -6,6 +6,7 @@
 mod bevy;
 mod c;
 mod python;
+mod web;
 
 use std::path::Path;
 
@@ -20,6 +21,8 @@ pub(crate) enum Language {
     C,
     /// It needs Python 3.10 or later, as `python3` or as $PYTHON
     Python,
+    /// The npm package. It needs Node 20.19 or later and Rust's wasm32 target, and its tests chromium
+    Web,
 }
 
 impl Language {
@@ -39,6 +42,7 @@ impl Language {
             Self::Bevy => Ok(()),
             Self::C => c::package(target, packages),
             Self::Python => python::package(target, packages),
+            Self::Web => web::package(target, packages),
         }
     }
 
@@ -48,6 +52,7 @@ impl Language {
             Self::Bevy => bevy::test(outside),
             Self::C => c::test(packages, outside),
             Self::Python => python::test(packages, outside),
+            Self::Web => web::test(packages, outside),
         }
     }
 }

@@ -105,3 +105,10 @@ test("a bake in a worker is cancelled by its signal, and rejects with its own er
   await assert.rejects(bakeInWorker(floor(20), { maxSlope: 120 }), refusal("invalidValue", /^maxSlope/));
   await assert.rejects(bakeInWorker(floor(20), AGENT, { onProgress: () => assert.fail("mine") }), /mine/);
 });
+
+test("an OBJ file may have any byte-order mark", () => {
+  const text = "\ufeffo Café\nv 0 0 0\nv 0 0 9\nv 9 0 9\nf 1 2 3\n";
+  for (const bytes of [Buffer.from(text), Buffer.from(text, "utf16le"), Buffer.from(text, "utf16le").swap16()]) {
+    assert.equal(readObj(bytes)[0].name, "Café");
+  }
+});

@@ -62,11 +62,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     mesh.set_hidden(mesh.polygons().last().map(|polygon| polygon.id()), true)?;
     let mut world = recast::World::new(navmesh_fuzz::level(), &navmesh_fuzz::settings())?;
     world.add_obstacle(recast::VolumeShape::cuboid([1.0; 3], [2.0; 3]))?;
+    let mut edited = mesh.clone();
+    let edge = |z: f32| [[-3.0, 0.0, z], [-1.0, 0.0, z]];
+    edited.add_link(detour::Link::wide(edge(-3.0), edge(3.0)))?;
+    edited.set_radii(&[0.9])?;
+    edited.build_tables();
+    edited.build_shortest_tables();
+    edited.remove_tile(TileKey::new(0, 0, 0));
     let key = TileKey::new(-1, -1, 0);
 
     let seeds = [
         ("nav", mesh.to_bytes()),
         ("nav", include_bytes!("../../crates/detour/tests/files/kept/coarse-graph.nav").into()),
+        ("nav", edited.to_bytes()),
+        ("snapshot", edited.to_snapshot()),
+        ("snapshot", mesh.to_snapshot()),
         ("tile", mesh.tile(key).ok_or("no such tile")?.to_bytes()),
         ("detour_file", mesh.to_detour_set(ReferenceSize::Bits32)?.bytes),
         ("detour_file", mesh.to_detour_tile(key, ReferenceSize::Bits64)?.bytes),
@@ -92,6 +102,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         ),
         ("crowd", serde_json::to_vec(&crowd.to_saved())?),
         ("crowd", serde_json::to_vec(&grouped.to_saved())?),
+        (
+            "crowd",
+            include_bytes!("../../crates/crowd/tests/crowd/kept/version-2-sections.json").into(),
+        ),
+        ("settings_file", include_bytes!("../../assets/citadel.toml").into()),
+        ("table", "A title\nx;Target Y;mass\n1,5;\"2\";\n\n3;4;5\n".into()),
         ("queries", "pf 0 0 0  1 0 1  0xffff 0x0 # far\nrc 0 0 0  1 0 1\n".into()),
     ];
     for (index, (target, bytes)) in seeds.into_iter().enumerate() {

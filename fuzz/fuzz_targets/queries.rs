@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use navmesh_fuzz::text_of_path as read_text;
+
 #[path = "../../crates/cli/src/files/queries.rs"]
 #[allow(dead_code)]
 mod queries;
@@ -12,11 +14,6 @@ mod arguments {
     pub(crate) fn number(text: &str) -> Result<f32, String> {
         text.parse().map_err(|_| text.to_owned())
     }
-}
-
-/// The text travels as the path, so that no file is needed.
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    Ok(path.to_string_lossy().into_owned())
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

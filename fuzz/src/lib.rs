@@ -34,6 +34,11 @@ pub fn with_checksum(bytes: &[u8]) -> Vec<u8> {
     [body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
+/// Stands in for the command's reading of a file: the text travels as the path.
+pub fn text_of_path(path: &std::path::Path) -> anyhow::Result<String> {
+    Ok(path.to_string_lossy().into_owned())
+}
+
 /// Saves, exports and queries a mesh. Errors are answers; only a panic or a hang is a finding.
 pub fn exercise(mesh: &NavMesh) {
     let bytes = mesh.to_bytes();

@@ -113,19 +113,31 @@ pub(super) fn obstacles(drivers: &Drivers, cases: &[Case], page: &mut Page) -> R
         let edits = 2.0 * OBSTACLES as f64;
         let [theirs, mine] = [&cpp, &ours].map(|answers| answers.least("edits_ms") / edits);
         let first_visit = ours.least("first_edits_ms") / edits;
+        let adding = ours.least("adding_ms") / OBSTACLES as f64;
         rows.push([
             case.name.clone(),
             figure(theirs),
             figure(mine),
             figure(first_visit),
             times(theirs / mine),
+            figure(adding),
+            times(theirs / adding),
         ]);
         page.contest("Time of an obstacle update", "DetourTileCache", &case.name, mine / theirs);
+        page.contest("Time to add an obstacle", "DetourTileCache", &case.name, adding / theirs);
         page.bar("Obstacle update", &case.name, theirs / mine);
     }
     page.table(
         "obstacles",
-        ["Level", "DetourTileCache, ms", "Ours, ms", "Ours, first round", "Speed"],
+        [
+            "Level",
+            "DetourTileCache, ms",
+            "Ours, ms",
+            "Ours, first round",
+            "Speed",
+            "Ours, adding alone",
+            "Speed",
+        ],
         rows,
     );
     Ok(())

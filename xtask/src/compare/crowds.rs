@@ -25,9 +25,9 @@ pub(super) fn standard(
     untiled: &Case,
     page: &mut Page,
 ) -> Result<()> {
-    let throng = Scenario { case: large, agents: 10_000, range: 100.0, steps: 100 };
+    let very_large = Scenario { case: large, agents: 10_000, range: 100.0, steps: 100 };
     let errands = Scenario { case: untiled, agents: 1000, range: 50.0, steps: 600 };
-    table(drivers, [throng, errands], page)
+    table(drivers, [very_large, errands], page)
 }
 
 pub(super) fn named(drivers: &Drivers, cases: &[Case], page: &mut Page) -> Result<()> {

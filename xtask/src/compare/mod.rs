@@ -12,6 +12,7 @@ mod growth;
 mod judge;
 pub(crate) mod ours;
 mod page;
+mod pipeline;
 mod searching;
 mod sizes;
 
@@ -61,6 +62,7 @@ pub(crate) struct Arguments {
 enum Section {
     Bake,
     Fit,
+    Pipeline,
     Memory,
     Paths,
     Changing,
@@ -92,7 +94,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     };
     let levels = || chosen_levels(&arguments.levels, [500, 400, 400]);
     let bakes_its_own = |section: &Section| {
-        matches!(section, Section::Changing | Section::Sizes | Section::Peers | Section::Growth)
+        use Section::{Changing, Growth, Peers, Pipeline, Sizes};
+        matches!(section, Pipeline | Changing | Sizes | Peers | Growth)
     };
     let tiled = if arguments.only.is_empty() || !arguments.only.iter().all(bakes_its_own) {
         cases(levels()?, recipe)?
@@ -115,6 +118,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         match section {
             Section::Bake => baking::bake(&drivers, &tiled, &mut page)?,
             Section::Fit if standard => fit::table(&drivers, &tiled[0], &mut page)?,
+            Section::Pipeline if standard => pipeline::table(recipe, &mut page)?,
             Section::Memory => baking::memory(&drivers, &tiled, &mut page)?,
             Section::Obstacles => baking::obstacles(&drivers, &tiled, &mut page)?,
             Section::Paths => searching::paths(&drivers, &tiled, &mut page)?,
@@ -131,7 +135,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             Section::Rays => searching::rays(&drivers, &tiled, &mut page)?,
             Section::Peers => searching::peers(&drivers, &untiled, &mut page)?,
             Section::Growth if standard => growth::table(&drivers, recipe, &mut page)?,
-            Section::Fit | Section::Growth => {}
+            Section::Fit | Section::Pipeline | Section::Growth => {}
             Section::Crowds if standard => {
                 crowds::standard(&drivers, &tiled[1], &untiled[1], &mut page)?
             }

@@ -1,6 +1,7 @@
 //! This toolkit's driver. It runs in a process of its own, as the others do.
 
 use std::fs;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use benches::driver::{self, Job, Recipe, memory, repeated, report, report_points, timed};
@@ -149,12 +150,16 @@ fn obstacles(job: &Job) -> Result<()> {
     let (level, settings) = level_and_settings(job)?;
     let (mut world, pairs) = (World::new(level, &settings)?, job.pairs());
     let mut edits = || {
+        let mut adding = Duration::ZERO;
         for &[[x, y, z], _] in &pairs {
+            let start = Instant::now();
             let obstacle = world.add_obstacle(VolumeShape::cylinder([x, y - 0.5, z], 1.0, 2.0))?;
             world.update()?;
+            adding += start.elapsed();
             world.remove_volume(obstacle);
             world.update()?;
         }
+        report("adding_ms", adding.as_secs_f64() * 1000.0);
         Ok(())
     };
     timed("first_edits_ms", &mut edits)?;

@@ -17,7 +17,7 @@ const PATHS: usize = 300;
 const EDITS: usize = 20;
 
 /// The least milliseconds of three rounds.
-fn fastest(mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+pub(super) fn fastest(mut work: impl FnMut() -> Result<()>) -> Result<f64> {
     (0..3).try_fold(f64::INFINITY, |least, _| {
         let start = Instant::now();
         work().map(|()| least.min(start.elapsed().as_secs_f64() * 1000.0))

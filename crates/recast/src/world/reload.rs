@@ -48,6 +48,8 @@ impl World {
         let tiles = bake_columns(&context, &contents, &stale, &false.into())?;
 
         let tables = self.mesh.has_tables().then(|| self.mesh.has_manual_repair());
+        let has_shortest_tables = self.mesh.has_shortest_tables();
+        let radii: Vec<f32> = self.mesh.radii().collect();
         if !same_mesh {
             self.start_mesh(blank.settings().clone())?;
         }
@@ -64,7 +66,14 @@ impl World {
         self.restart_passes()?;
         if let Some(is_manual) = tables.filter(|_| !same_mesh) {
             self.mesh.build_tables();
+            if has_shortest_tables {
+                self.mesh.build_shortest_tables();
+            }
             self.mesh.set_manual_repair(is_manual);
+        }
+        if !same_mesh {
+            // They are refused only if the new tiles are too small for them, and the reload stands.
+            _ = self.mesh.set_radii(&radii);
         }
         Ok(changes)
     }

@@ -54,3 +54,14 @@ fn tables_equal_a_fresh_build_after_every_kind_of_update() {
         }
     }
 }
+
+#[test]
+fn a_new_mesh_gets_the_exact_tables_and_the_radii_that_are_still_larger() {
+    let mut world = World::new(floor(60.0), &settings(|_| {})).unwrap();
+    world.mesh_mut().build_shortest_tables();
+    world.mesh_mut().set_radii(&[0.8, 1.5]).unwrap();
+    let wider = settings(|settings| settings.agent_radius = 0.9);
+    assert!(world.reload(floor(60.0), &wider).unwrap().is_new_mesh());
+    assert!(world.mesh().has_shortest_tables());
+    assert_eq!(world.mesh().radii().collect::<Vec<_>>(), [1.5]);
+}

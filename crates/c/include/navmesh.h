@@ -2287,8 +2287,8 @@ navmesh_result navmesh_crowd_add_dock(navmesh_crowd crowd,
 
 navmesh_result navmesh_crowd_remove_dock(navmesh_crowd crowd, navmesh_dock_id id);
 
-// Keeps a dock closed wherever its carrier is, as shut doors do, or lets it open again.
-navmesh_result navmesh_crowd_set_dock_shut(navmesh_crowd crowd, navmesh_dock_id id, bool shut);
+// Keeps a dock closed wherever its carrier is, as locked doors do, or lets it open again.
+navmesh_result navmesh_crowd_set_dock_locked(navmesh_crowd crowd, navmesh_dock_id id, bool locked);
 
 navmesh_result navmesh_crowd_dock_status(navmesh_crowd crowd,
                                          navmesh_dock_id id,

@@ -696,8 +696,8 @@ public:
         return detail::get<DockId>(navmesh_crowd_add_dock, handle_, &dock);
     }
     Result<void> remove_dock(DockId id) { return navmesh_crowd_remove_dock(handle_, id); }
-    Result<void> set_dock_shut(DockId id, bool shut) {
-        return navmesh_crowd_set_dock_shut(handle_, id, shut);
+    Result<void> set_dock_locked(DockId id, bool locked) {
+        return navmesh_crowd_set_dock_locked(handle_, id, locked);
     }
     Result<DockStatus> dock_status(DockId id) const {
         return detail::get<DockStatus>(navmesh_crowd_dock_status, handle_, id);

@@ -15,7 +15,7 @@ static void an_agent_waits_boards_and_is_carried(navmesh_mesh mesh, navmesh_crow
     EXPECT(navmesh_crowd_set_transform(crowd, 1, WEST, too_long) == NAVMESH_INVALID_VALUE);
     OK(navmesh_crowd_set_transform(crowd, 1, vec3(30, 0, 0), upright));
     OK(navmesh_crowd_add_dock(crowd, &dock, &dock_id));
-    OK(navmesh_crowd_set_dock_shut(crowd, dock_id, true));
+    OK(navmesh_crowd_set_dock_locked(crowd, dock_id, true));
     navmesh_agent_id id = add(crowd, mesh, EAST, small());
     OK(navmesh_crowd_go_to_on(crowd, id, 1, WEST));
     sail(crowd, mesh, 5);
@@ -25,7 +25,7 @@ static void an_agent_waits_boards_and_is_carried(navmesh_mesh mesh, navmesh_crow
     EXPECT(details.dock == dock_id && details.target_kind == NAVMESH_TARGET_POINT_ON);
     EXPECT(details.target_mesh == 1 && details.settings.mesh == 0);
 
-    OK(navmesh_crowd_set_dock_shut(crowd, dock_id, false));
+    OK(navmesh_crowd_set_dock_locked(crowd, dock_id, false));
     bool has_crossed = false;
     for (int second = 0; second < 10; second++) {
         navmesh_event events[8];
@@ -40,7 +40,7 @@ static void an_agent_waits_boards_and_is_carried(navmesh_mesh mesh, navmesh_crow
     sail(crowd, mesh, 1);
     NEAR(agent_of(crowd, id).point.x, 95, 0.11);
     OK(navmesh_crowd_remove_dock(crowd, dock_id));
-    EXPECT(navmesh_crowd_set_dock_shut(crowd, dock_id, true) == NAVMESH_STALE_DOCK);
+    EXPECT(navmesh_crowd_set_dock_locked(crowd, dock_id, true) == NAVMESH_STALE_DOCK);
 }
 
 void test_moving_ground(navmesh_mesh mesh) {

@@ -350,8 +350,8 @@ impl Crowd {
         removed.map(drop).ok_or_else(|| Error::stale("dock", id))
     }
 
-    fn set_dock_shut(&self, py: Python, id: u32, shut: bool) -> Result {
-        self.with(py, |crowd| Ok(crowd.set_dock_shut(DockId::from_bits(id), shut)?))
+    fn set_dock_locked(&self, py: Python, id: u32, locked: bool) -> Result {
+        self.with(py, |crowd| Ok(crowd.set_dock_locked(DockId::from_bits(id), locked)?))
     }
 
     fn dock_status(&self, py: Python, id: u32) -> Result<(bool, bool, u32, u32)> {

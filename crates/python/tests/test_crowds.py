@@ -162,9 +162,9 @@ def test_an_agent_waits_for_a_ferry_boards_it_and_is_carried():
     assert (crowd.dock_status(dock), crowd.agent(agent).dock) == ((False, False, 1, 0), dock)
 
     crowd.set_transform(1, (10, 3, 0))
-    crowd.set_dock_shut(dock)
+    crowd.set_dock_locked(dock)
     assert walk(crowd, 2) == []
-    crowd.set_dock_shut(dock, False)
+    crowd.set_dock_locked(dock, False)
     assert kinds(walk(crowd, 5)) == ["dock_crossed", "arrived"]
     close(crowd.points, [(14, 4, 0)], 0.11)
 

@@ -175,8 +175,8 @@ export class Crowd {
     this.#handle.use((crowd) => crowd.removeDock(id));
   }
 
-  setDockShut(id: number, shut = true): void {
-    this.#handle.use((crowd) => crowd.setDockShut(id, shut));
+  setDockLocked(id: number, locked = true): void {
+    this.#handle.use((crowd) => crowd.setDockLocked(id, locked));
   }
 
   /** `boarding` and `leaving` count the agents that mean to cross. */

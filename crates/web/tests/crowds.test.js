@@ -132,12 +132,12 @@ test("an agent boards moving ground at a dock, once that is open", () => {
   const crowd = new Crowd([open, bake(floor(8), AGENT)]);
   crowd.setTransform(1, [30, 0, 0]);
   const dock = crowd.addDock({ shore: 0, shorePoint: [29.5, 0, 4], carrier: 1, carrierPoint: [0.5, 0, 4], reach: 1.5 });
-  crowd.setDockShut(dock);
+  crowd.setDockLocked(dock);
   const id = crowd.add(EAST);
   crowd.goTo(id, [5, 0, 4], { mesh: 1 });
   walk(crowd, 4);
   assert.deepEqual([crowd.dockStatus(dock).isOpen, crowd.agent(id).settings.mesh], [false, 0]);
-  crowd.setDockShut(dock, false);
+  crowd.setDockLocked(dock, false);
   assert.ok(kinds(walk(crowd, 8)).includes("dockCrossed"));
   crowd.setTransform(1, [60, 0, 0]);
   walk(crowd, 1);

@@ -119,14 +119,14 @@ pub extern "C" fn navmesh_crowd_remove_dock(
     call(|| Ok(crowd.write()?.remove_dock(id).map(drop).ok_or(crowd::Error::StaleDock(id))?))
 }
 
-/// Keeps a dock closed wherever its carrier is, as shut doors do, or lets it open again.
+/// Keeps a dock closed wherever its carrier is, as locked doors do, or lets it open again.
 #[unsafe(no_mangle)]
-pub extern "C" fn navmesh_crowd_set_dock_shut(
+pub extern "C" fn navmesh_crowd_set_dock_locked(
     crowd: navmesh_crowd,
     id: navmesh_dock_id,
-    shut: bool,
+    locked: bool,
 ) -> navmesh_result {
-    call(|| Ok(crowd.write()?.set_dock_shut(dock_id(id), shut)?))
+    call(|| Ok(crowd.write()?.set_dock_locked(dock_id(id), locked)?))
 }
 
 #[unsafe(no_mangle)]

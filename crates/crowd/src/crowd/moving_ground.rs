@@ -90,14 +90,14 @@ impl Crowd {
         Some(dock)
     }
 
-    /// Keeps a dock closed wherever its carrier is, as shut doors do, or lets it open again. Agents still wait for it.
+    /// Keeps a dock closed wherever its carrier is, or lets it open again. Agents still wait for it.
     ///
     /// # Errors
     /// If it is not in the crowd.
-    pub fn set_dock_shut(&mut self, id: DockId, shut: bool) -> Result {
+    pub fn set_dock_locked(&mut self, id: DockId, locked: bool) -> Result {
         let docks = &mut self.moving_ground.docks;
         let index = docks.index_of(id)?;
-        docks.all[index].is_shut = shut;
+        docks.all[index].is_locked = locked;
         Ok(())
     }
 

@@ -20,7 +20,7 @@ pub(crate) struct DockState {
     pub id: DockId,
     pub dock: Dock,
     pub status: DockStatus,
-    pub is_shut: bool,
+    pub is_locked: bool,
     /// From the shore's point to the carrier's, at the last step.
     pub gap: Option<Vec3>,
     /// The seconds for which the ends have rested together, up to [`OPENING_SECONDS`].
@@ -39,7 +39,7 @@ impl DockState {
             id,
             dock,
             status: DockStatus::default(),
-            is_shut: false,
+            is_locked: false,
             gap: None,
             rested: 0.0,
             turn: Side::Carrier,
@@ -55,7 +55,7 @@ impl DockState {
         let drift = self.gap.replace(gap).map_or(0.0, |before| before.distance(gap));
         let is_resting = gap.length() <= reach && drift <= reach * seconds;
         self.rested = if is_resting { (self.rested + seconds).min(OPENING_SECONDS) } else { 0.0 };
-        let is_open = self.rested >= OPENING_SECONDS && !self.is_shut;
+        let is_open = self.rested >= OPENING_SECONDS && !self.is_locked;
         let has_opened = !std::mem::replace(&mut self.status.is_open, is_open) && is_open;
         if has_opened {
             self.give_turn(Side::Carrier);

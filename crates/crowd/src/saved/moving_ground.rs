@@ -32,7 +32,7 @@ struct SavedDock {
     reach: f32,
     cost: f32,
     capacity: u32,
-    is_shut: bool,
+    is_locked: bool,
     is_open: bool,
     is_in_use: bool,
     boarding: u32,
@@ -148,7 +148,7 @@ pub(super) fn check(crowd: &Crowd) -> Result {
 
 impl SavedDock {
     fn of(state: &DockState) -> Self {
-        let DockState { id, dock, status, is_shut, gap, rested, turn, waited, idle } = *state;
+        let DockState { id, dock, status, is_locked, gap, rested, turn, waited, idle } = *state;
         let Dock { shore, shore_point, carrier, carrier_point, reach, cost, capacity } = dock;
         let DockStatus { is_open, is_in_use, boarding, leaving } = status;
         Self {
@@ -158,7 +158,7 @@ impl SavedDock {
             reach,
             cost,
             capacity,
-            is_shut,
+            is_locked,
             is_open,
             is_in_use,
             boarding,
@@ -172,7 +172,7 @@ impl SavedDock {
     }
 
     fn restore(self) -> Result<DockState> {
-        let Self { id, shore, carrier, is_shut, gap, rested, turn, waited, idle, .. } = self;
+        let Self { id, shore, carrier, is_locked, gap, rested, turn, waited, idle, .. } = self;
         let Self { reach, cost, capacity, is_open, is_in_use, boarding, leaving, .. } = self;
         let dock =
             Dock { reach, cost, capacity, ..Dock::new(shore.0, shore.1, carrier.0, carrier.1) };
@@ -180,7 +180,7 @@ impl SavedDock {
         let is_in_range = gap.is_none_or(Vec3::is_finite) && are_sizes([rested, waited, idle]);
         expect(is_in_range, "a dock has a value out of range")?;
         let status = DockStatus { is_open, is_in_use, boarding, leaving };
-        Ok(DockState { id, dock, status, is_shut, gap, rested, turn, waited, idle })
+        Ok(DockState { id, dock, status, is_locked, gap, rested, turn, waited, idle })
     }
 }
 

@@ -379,9 +379,9 @@ class Crowd(Pictured):
         """Removes a dock. Those who were bound for it find another way."""
         self._inner.remove_dock(id)
 
-    def set_dock_shut(self, id: int, shut: bool = True) -> None:
+    def set_dock_locked(self, id: int, locked: bool = True) -> None:
         """Keeps a dock closed wherever its carrier is, or lets it open again."""
-        self._inner.set_dock_shut(id, shut)
+        self._inner.set_dock_locked(id, locked)
 
     def dock_status(self, id: int) -> DockStatus:
         """Whether a dock is open, and who waits at it."""

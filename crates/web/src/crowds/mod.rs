@@ -155,9 +155,9 @@ impl Crowd {
         self.crowd()?.remove_dock(dock_id(id)?).map(drop).ok_or_else(|| Error::stale("dock"))
     }
 
-    #[wasm_bindgen(js_name = setDockShut)]
-    pub fn set_dock_shut(&self, id: &JsValue, shut: bool) -> Result {
-        Ok(self.crowd()?.set_dock_shut(dock_id(id)?, shut)?)
+    #[wasm_bindgen(js_name = setDockLocked)]
+    pub fn set_dock_locked(&self, id: &JsValue, locked: bool) -> Result {
+        Ok(self.crowd()?.set_dock_locked(dock_id(id)?, locked)?)
     }
 
     #[wasm_bindgen(js_name = dockStatus)]

@@ -56,11 +56,11 @@ fn nobody_boards_a_passing_train_or_through_shut_doors() {
         port.step();
         assert!(!port.status(0).is_open);
     }
-    port.crowd.set_dock_shut(port.docks[0], true).unwrap();
+    port.crowd.set_dock_locked(port.docks[0], true).unwrap();
     port.put(SHIP, BERTH);
     port.run(5.0);
     assert_eq!(port.mesh_of(id), LAND);
-    port.crowd.set_dock_shut(port.docks[0], false).unwrap();
+    port.crowd.set_dock_locked(port.docks[0], false).unwrap();
     port.arrive_within(5.0);
 }
 

@@ -139,7 +139,7 @@ fn bad_values_are_refused_by_name() {
         (crowd.add_dock(dock.with_cost(-1.0)).err(), "cost"),
         (crowd.add_dock(dock.with_capacity(0)).err(), "capacity"),
         (crowd.go_to_on(id, 1, Vec3::NAN).err(), "target"),
-        (crowd.set_dock_shut(DockId::from_bits(7), true).err(), "dock 7"),
+        (crowd.set_dock_locked(DockId::from_bits(7), true).err(), "dock 7"),
     ];
     for (error, name) in refusals {
         assert!(error.unwrap().to_string().contains(name), "{name}");

@@ -106,7 +106,7 @@ struct Reader {
 
 impl Reader {
     fn read(bytes: &[u8]) -> Result<Self> {
-        let text = text::decode(bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         text::check_is_text(&text)?;
         let mut reader = Self::default();
         let mut lines = text::lines(text.trim_end_matches(['\0', '\u{1a}']));

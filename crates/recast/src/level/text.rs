@@ -1,22 +1,6 @@
 //! Lines and numbers of the text formats.
 
-use std::borrow::Cow;
-
 use crate::{Error, Result};
-
-/// UTF-8, or UTF-16 after its byte-order mark. `encoding_rs` would add 200 kB of tables to WebAssembly.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xFF, 0xFE, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => (rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            // The plain check is much the faster.
-            return str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::from);
-        }
-    };
-    let units = rest.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
-    String::from_utf16_lossy(&units.collect::<Vec<_>>()).into()
-}
 
 /// The lines of a text, numbered from 1 and trimmed. They may end in LF, CRLF or a lone CR.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {

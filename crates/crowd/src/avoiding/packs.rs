@@ -60,7 +60,7 @@ impl Company {
 impl Agent {
     #[inline]
     pub(super) fn rest_or_return(&mut self, company: Company, is_near_walker: bool, seconds: f32) {
-        let may_return = !is_near_walker || company.has_driver && self.goal.pack.is_none();
+        let may_return = !is_near_walker || company.has_driver && self.resists_driving();
         if self.machine.is_following() {
             if company.has_member
                 || company.has_rival
@@ -81,6 +81,15 @@ impl Agent {
                 self.machine.apply(Transition::SetOutAgain);
             }
         }
+    }
+
+    /// A pack's member lets others shift it, unless it has a place in a group or has been driven right out. There it may
+    /// stand in others' places, so that they never stop walking.
+    fn resists_driving(&self) -> bool {
+        self.goal.pack.is_none_or(|pack| {
+            self.membership().is_some()
+                || self.distance_from_place() > pack.radius + PACK_LEEWAY * self.settings.radius
+        })
     }
 
     fn look_for_place(&mut self, company: Company, seconds: f32) {

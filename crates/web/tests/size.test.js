@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 
 /** All that a page downloads for an entry, and the most kB gzipped, with 5% of room for other compilers. */
 const ENTRIES = [
-  ["recast-nav", ["index.js", "worker.js", "index.wasm"], 1560],
+  ["recast-nav", ["index.js", "worker.js", "index.wasm"], 1530],
   ["recast-nav/query", ["query.js", "query.wasm"], 455],
   ["recast-nav/three", ["three.js"], 3],
 ];

@@ -3,22 +3,10 @@ import { test } from "node:test";
 
 import { bake, Crowd, init, NavMesh } from "recast-nav";
 
-import { AGENT, EAST, floor, near, refusal, walk, walled, WEST } from "./scenes.js";
+import { AGENT, EAST, floor, MUDDY, near, refusal, walk, walled, WEST } from "./scenes.js";
 
 await init();
-const open = bake(floor(30), {
-  ...AGENT,
-  areas: [{ name: "mud", flags: 2 }],
-  volumes: [
-    {
-      box: [
-        [14, -1, 0],
-        [16, 1, 24],
-      ],
-      area: "mud",
-    },
-  ],
-});
+const open = bake(floor(30), MUDDY);
 const ROW = [
   [5, 0, 5],
   [5, 0, 7],

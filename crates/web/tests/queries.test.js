@@ -3,27 +3,14 @@ import { test } from "node:test";
 
 import { bake, init, NavMesh } from "recast-nav";
 
-import { AGENT, EAST, floor, near, refusal, walled, WEST } from "./scenes.js";
+import { AGENT, EAST, floor, MUDDY, near, refusal, walled, WEST } from "./scenes.js";
 
 await init();
 const mesh = bake(walled(), AGENT);
 const NOWHERE = [500, 0, 500];
 const ROUND_THE_WALL = 2 * Math.hypot(9, 19.5) + 2;
 
-const swamp = () =>
-  bake(floor(30), {
-    ...AGENT,
-    areas: [{ name: "mud", flags: 2 }],
-    volumes: [
-      {
-        box: [
-          [14, -1, 0],
-          [16, 1, 24],
-        ],
-        area: "mud",
-      },
-    ],
-  });
+const swamp = () => bake(floor(30), MUDDY);
 
 test("a path is a plain value that goes round the wall", () => {
   for (const options of [undefined, { shortest: true }, { followGround: true }]) {

@@ -48,3 +48,18 @@ export const refusal = (code, message = /./) => ({ name: "NavMeshError", code, m
 export function walk(crowd, seconds) {
   return Array.from({ length: seconds * 30 }, () => crowd.step(1 / 30)).flat();
 }
+
+/** Settings that lay a strip of mud across most of a floor 30 wide. */
+export const MUDDY = {
+  ...AGENT,
+  areas: [{ name: "mud", flags: 2 }],
+  volumes: [
+    {
+      box: [
+        [14, -1, 0],
+        [16, 1, 24],
+      ],
+      area: "mud",
+    },
+  ],
+};
